@@ -1,0 +1,1 @@
+"""The `hazari` command: flags in, a call, a view out."""

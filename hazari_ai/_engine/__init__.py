@@ -1,0 +1,1 @@
+"""Numba kernels over arrays, and the pools that run them in chunks."""

@@ -1,0 +1,1 @@
+"""The rule book in plain Python: cards, ranking, partitions, deals and matches."""

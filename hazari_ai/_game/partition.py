@@ -1,0 +1,96 @@
+"""A hand split into groups, and which splits the rules allow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from hazari_ai._game.cards import BIG, SMALL, Card, Group, Hand
+from hazari_ai._game.errors import PartitionError
+from hazari_ai._game.ranking import best_three, category, strength
+from hazari_ai._game.rules import Rules
+from hazari_ai._game.shown import Shown
+
+
+@dataclass(frozen=True, repr=False)
+class Partition(Shown):
+    """Small groups from the strongest down, then the big group."""
+
+    groups: tuple[Group, ...]
+    rules: Rules = field(compare=False)
+
+    @classmethod
+    def of(cls, groups: Iterable[Iterable[int]], rules: Rules) -> Partition:
+        """The partition with these groups, given in any order. It is not checked."""
+        made = [Group(group) for group in groups]
+        made.sort(key=lambda group: (len(group), -strength(group, rules), group))
+        return cls(tuple(made), rules)
+
+    @property
+    def small(self) -> tuple[Group, ...]:
+        return self.groups[:-1]
+
+    @property
+    def big(self) -> Group:
+        return self.groups[-1]
+
+    @property
+    def hand(self) -> Hand:
+        return Hand(card for group in self.groups for card in group)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return tuple(category(group, self.rules) for group in self.groups)
+
+    @property
+    def is_all_indi(self) -> bool:
+        return set(self.categories) == {"indi"}
+
+    def __iter__(self) -> Iterator[Group]:
+        return iter(self.groups)
+
+    def __str__(self) -> str:
+        return " | ".join(map(str, self.groups))
+
+    def __repr__(self) -> str:
+        return f"<Partition {self}>"
+
+
+def is_valid(partition: Partition) -> bool:
+    """Whether a partition of the right shape keeps to `big_weakest`."""
+    rules = partition.rules
+    if not rules.big_weakest:
+        return True
+    return strength(best_three(partition.big, rules), rules) <= strength(partition.small[-1], rules)
+
+
+def check_valid(partition: Partition) -> Partition:
+    if not is_valid(partition):
+        rules, weakest = partition.rules, partition.small[-1]
+        three = Group(best_three(partition.big, rules))
+        raise PartitionError(
+            f"the big group must be the weakest (big_weakest), but its best three cards, {three} "
+            f"({category(three, rules)}), beat the small group {weakest} "
+            f"({category(weakest, rules)})"
+        )
+    return partition
+
+
+def valid_partitions(hand: Hand, rules: Rules) -> Iterator[Partition]:
+    """Every valid partition of a hand, slowly: the kernels are checked against this."""
+    for big in combinations(hand, BIG):
+        for small in _splits_in_threes([card for card in hand if card not in big]):
+            partition = Partition.of([*small, big], rules)
+            if is_valid(partition):
+                yield partition
+
+
+def _splits_in_threes(cards: list[Card]) -> Iterator[list[tuple[Card, ...]]]:
+    if not cards:
+        yield []
+        return
+    first, *others = cards
+    for mates in combinations(others, SMALL - 1):
+        for rest in _splits_in_threes([card for card in others if card not in mates]):
+            yield [(first, *mates), *rest]

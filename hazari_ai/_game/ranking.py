@@ -1,0 +1,115 @@
+"""How groups rank: their category, their strength, and the bonus that they earn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from hazari_ai._game.cards import ACE, JACK, KING, SMALL, Card
+from hazari_ai._game.rules import Rules
+
+# Weakest first. A low indi is a big group with a lone pair, where that counts for nothing.
+CATEGORIES = ("low-indi", "indi", "pair", "two-pair", "colour", "run", "colour-run", "troy", "quad")
+
+
+class Ranking(NamedTuple):
+    """Where a group stands among those of its size."""
+
+    strength: int
+    kind: str
+    deciders: tuple[int, ...]  # what is compared, in turn, within the kind
+
+    @property
+    def category(self) -> str:
+        return "indi" if self.kind == "low-indi" else self.kind
+
+
+def rank_group(group: Sequence[Card], rules: Rules) -> Ranking:
+    if len(group) == SMALL or rules.big_group == "extended":
+        return _rank_whole(group, rules)
+    three = best_three(group, rules)
+    ranking = _rank_whole(three, rules)
+    if rules.big_group == "best-three":
+        return ranking
+    (kicker,) = (card for card in group if card not in three)
+    return _ranking(ranking.kind, (*ranking.deciders, kicker.rank))
+
+
+def strength(group: Sequence[Card], rules: Rules) -> int:
+    """Among groups of one size, the higher number wins."""
+    return rank_group(group, rules).strength
+
+
+def category(group: Sequence[Card], rules: Rules) -> str:
+    return rank_group(group, rules).category
+
+
+def best_three(group: Sequence[Card], rules: Rules) -> tuple[Card, ...]:
+    """The three cards of a group that make the strongest small group."""
+    return max(combinations(group, SMALL), key=lambda three: _rank_whole(three, rules))
+
+
+def bonus(ranking: Ranking, rules: Rules) -> int:
+    """What a group of this ranking earns on top of a trick that it takes."""
+    top = ranking.deciders[0]
+    if is_troy(ranking):
+        return rules.bonus_ace_troy if top == ACE else rules.bonus_face_troy * (top >= JACK)
+    if ranking.kind == "colour-run" and top == _run_height(ACE):
+        return rules.bonus_top_colour_run
+    return 0
+
+
+def is_troy(ranking: Ranking) -> bool:
+    """Bonuses and the tie-break count a quad as a troy."""
+    return ranking.kind in ("troy", "quad")
+
+
+def _rank_whole(cards: Sequence[Card], rules: Rules) -> Ranking:
+    """The ranking in which every card counts."""
+    ranks = tuple(sorted([card.rank for card in cards], reverse=True))
+    one_suit = len({card.suit for card in cards}) == 1
+    return _rank_pattern(ranks, one_suit, rules.ace_low_run, rules.big_pair)
+
+
+@cache
+def _rank_pattern(
+    ranks: tuple[int, ...], one_suit: bool, ace_low_run: str, big_pair: str
+) -> Ranking:
+    by_count = tuple(sorted(set(ranks), key=lambda rank: (ranks.count(rank), rank), reverse=True))
+    match [ranks.count(rank) for rank in by_count]:
+        case [4]:
+            return _ranking("quad", by_count)
+        case [3, *_]:
+            return _ranking("troy", by_count[:1])
+        case [2, 2]:
+            return _ranking("two-pair", by_count)
+        case [2, 1]:
+            return _ranking("pair", by_count)
+        case [2, 1, 1]:
+            return _ranking(big_pair, by_count)
+    if height := _height_as_run(ranks, ace_low_run):
+        return _ranking("colour-run" if one_suit else "run", (height,))
+    return _ranking("colour" if one_suit else "indi", ranks)
+
+
+def _height_as_run(ranks: tuple[int, ...], ace_low_run: str) -> int:
+    """How high different, falling ranks stand among runs, or 0 if they are no run."""
+    if ranks[0] - ranks[-1] == len(ranks) - 1:
+        return _run_height(ranks[0])
+    if ranks[0] == ACE and ranks[1] == len(ranks):
+        return {"no": 0, "lowest": 1, "second": _run_height(KING) + 1}[ace_low_run]
+    return 0
+
+
+def _run_height(top_rank: int) -> int:
+    # Doubled, to leave room for A-2-3 between A-K-Q and K-Q-J.
+    return 2 * top_rank
+
+
+def _ranking(kind: str, deciders: tuple[int, ...]) -> Ranking:
+    number = CATEGORIES.index(kind)
+    for digit in (*deciders, 0, 0, 0)[:4]:
+        number = number * 32 + digit
+    return Ranking(number, kind, deciders)

@@ -1,0 +1,1 @@
+"""Arrangers and players: the built-in ones, and the way in for a user's own."""

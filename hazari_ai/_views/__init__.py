@@ -1,0 +1,1 @@
+"""Results as people see them: text, SVG, plots and the notebook widget."""
