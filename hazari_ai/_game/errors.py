@@ -53,3 +53,13 @@ def check_range(name: str, value: object, low: int, high: int) -> int:
     if not low <= number <= high:
         raise OptionError(f"{name} must be from {low:,} to {high:,}, not {number:,}")
     return number
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """A user's value as it goes into a message: one short line, with no control characters."""
+    if isinstance(value, str):
+        return repr(value if len(value) <= limit else value[:limit] + "...")
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a number that large"
+    shown = " ".join(repr(value).split())
+    return shown if len(shown) <= limit else shown[:limit] + "..."
