@@ -39,19 +39,21 @@ def count_ranks(words: Sequence[str]) -> int:
     return sum(char in RANKS for word in words if _is_near_cards(word) for char in spelt(word))
 
 
-def numbered_columns(cells: Sequence[str]) -> range | None:
-    """Where a header runs `card 1, card 2, …` or `C1, C2, …`, which looks much like clubs."""
-    names = [re.sub(r"(?<=\d)(?:st|nd|rd|th)|[\W_]", "", plain(cell).lower()) for cell in cells]
-    names = [re.sub(r"(?<!\d)0(?=\d)", "", name) for name in names]
-    for start, name in enumerate(names):
-        if first := re.fullmatch(r"(\D*)([01])(\D*)", name):
-            before, after, shift = first[1], first[3], int(first[2]) - start
-            stop = start
-            while stop < len(names) and names[stop] == f"{before}{stop + shift}{after}":
-                stop += 1
-            if stop - start >= _FEWEST_COLUMNS:
-                return range(start, stop)
-    return None
+def numbered_columns(cells: Sequence[str]) -> list[int]:
+    """Where a header has `card 1, card 2, …` or `C1, C2, …`, which looks much like clubs."""
+    if any(spelt(cell) in tuple(SUITS) for cell in cells):
+        return []
+    series: dict[tuple[str, str], dict[int, int]] = {}
+    for column, cell in enumerate(cells):
+        name = re.sub(r"(?<=\d)(?:st|nd|rd|th)|[\s_#.-]", "", plain(cell).lower())
+        if found := re.fullmatch(r"(\D*)(\d\d?)(\D*)", name):
+            series.setdefault((found[1], found[3]), {})[column] = int(found[2])
+    for numbers in series.values():
+        first, count = min(numbers.values()), len(numbers)
+        unbroken = sorted(numbers.values()) == list(range(first, first + count))
+        if unbroken and first <= 1 and count >= _FEWEST_COLUMNS:
+            return list(numbers)
+    return []
 
 
 def _is_near_cards(word: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from hazari_ai._game.card_text import is_card, read_cards, words_of
@@ -19,9 +19,12 @@ from hazari_ai._game.text import plain
 MAX_TITLE_LINES = 100
 MAX_ROW = 10_000
 
+_MOST_BREAKS = 20
 _DELIMITERS = "\t;,|"
+_NUMBER = re.compile(r"\d+(?:\.0+)?")
 _QUOTED = re.compile(r'"[^"]*"')
 _ID_HEADING = re.compile(r"(?:hand|deal|row|game)?[\W_]*(?:id|no|nr|number|#)\.?|index", re.I)
+_HAND_HEADING = re.compile("hand|cards", re.I)
 # `#12` in a cell of its own is an id, and `#NAME?` is a cell that a spreadsheet has spoilt.
 _COMMENT = re.compile(r"""[\s,;"']*#(?!\d+"?[\t;,]+[^\t;,]|N/A|[A-Z]+[!?])""")
 # An id that is not in a cell of its own: `7`, `7.`, `7)`, `Hand 7`, `Rina:`.
@@ -43,8 +46,8 @@ def read_hands(path: PathLike, rules: Rules, on_skip: Callable[[str], None]) -> 
     layout = _Layout(rules)
     headings: list[str] = []
     started = False
-    for number, text in enumerate(read_lines(path), 1):
-        if _COMMENT.match(text) or not plain(text).strip(" \t,;|\"'"):
+    for number, text in _rows(read_lines(path), rules):
+        if _COMMENT.match(text) or not words_of(plain(text)):
             continue
         if len(text) > MAX_ROW:
             yield HandLine(number, None, None, f"the line is over {MAX_ROW:,} characters long")
@@ -61,6 +64,28 @@ def read_hands(path: PathLike, rules: Rules, on_skip: Callable[[str], None]) -> 
         raise FileError(f"{path_name(path)} holds no hands; expected a hand a line")
 
 
+def _rows(lines: Iterable[str], rules: Rules) -> Iterator[tuple[int, str]]:
+    """Numbered lines, joined where a quoted cell holds a line break.
+
+    A stray quote must not swallow what follows, so a row never takes in a second hand.
+    """
+    held: list[tuple[int, str]] = []
+    for number, text in enumerate(lines, 1):
+        joined = " ".join(line for _, line in held)
+        second_hand = held and _holds_hand(joined, rules) and _holds_hand(text, rules)
+        if second_hand or len(held) > _MOST_BREAKS:
+            yield from held
+            held = []
+        if held and text.count('"') % 2:
+            yield held[0][0], f"{joined} {text}"
+            held = []
+        elif held or (text.count('"') % 2 and _opens_cell(text)):
+            held.append((number, text))
+        else:
+            yield number, text
+    yield from held
+
+
 class _Layout:
     """What the header and the good lines so far have shown of a file's columns.
 
@@ -71,8 +96,9 @@ class _Layout:
         self.rules = rules
         self.delimiter = ""
         self.id_column: int | None = None
-        self.card_columns: range | None = None
+        self.card_columns: list[int] = []
         self.width = 0
+        self.has_header = False
         self.has_labels = False
 
     def take_heading(self, text: str) -> bool:
@@ -80,12 +106,18 @@ class _Layout:
         delimiter = _delimiter_of(text)
         cells = _cells(text, delimiter)
         numbered = numbered_columns(cells)
-        if not numbered and not numbered_columns(text.split()):
-            if looks_like_hand(text) or any(map(looks_like_hand, cells)) or _is_spoilt(cells):
-                return False
+        is_numbered = bool(numbered or numbered_columns(text.split()))
+        if not is_numbered and (any(map(looks_like_hand, [text, *cells])) or _is_spoilt(cells)):
+            return False
         named = [column for column, cell in enumerate(cells) if _ID_HEADING.fullmatch(cell)]
+        is_header = is_numbered or any(map(_HAND_HEADING.fullmatch, cells))
+        is_header |= bool(named) and len(cells) > 1
+        # Under a header, or after a row's number, stands a hand, however little it looks like one.
+        if not is_header and (self.has_header or (cells[0].isdigit() and any(cells[1:]))):
+            return False
+        self.has_header |= is_header
         if numbered or (named and len(cells) > 1):
-            before = range(numbered.start if numbered else 0)
+            before = range(min(numbered, default=0))
             leading = [column for column in before if cells[column]] or before[-1:]
             self.id_column = next(iter([*named, *leading]), None)
             self.delimiter, self.card_columns, self.width = delimiter, numbered, len(cells)
@@ -117,26 +149,28 @@ class _Layout:
     def _id_column_in(self, cells: list[str]) -> int | None:
         filled = [column for column, cell in enumerate(cells) if cell]
         if self.id_column is not None and self.id_column < len(cells) > 1:
-            return None if self._holds_hand(cells[self.id_column]) else self.id_column
+            return None if _holds_hand(cells[self.id_column], self.rules) else self.id_column
         if len(filled) < 2:
             return None
         first, rest = cells[filled[0]], cells[filled[0] + 1 :]
-        if first.isdigit():
+        if _NUMBER.fullmatch(first):
             return filled[0]
-        if any(map(self._holds_hand, rest)) and re.fullmatch(r"\D\d+", first):
-            return filled[0]
-        if _has_cards(first):
-            return None
-        is_word = len(first) > 3 and not looks_like_hand(first)
-        return filled[0] if is_word or self._is_hand(" ".join(rest)) else None
+        if any(_holds_hand(cell, self.rules) for cell in rest):
+            is_cards = _is_cards(first) or looks_like_hand(first)
+            is_id = not is_cards or bool(re.fullmatch(r"\D\d+", first))
+        else:
+            is_word = len(first) > 3 and not looks_like_hand(first)
+            is_id = not _has_cards(first) and (is_word or self._is_hand(" ".join(rest)))
+        return filled[0] if is_id else None
 
     def _card_cells(self, cells: list[str], id_column: int | None) -> list[str]:
         """The cells without the id and any notes."""
-        if self.card_columns and len(cells) > self.card_columns.start + 1:
-            return cells[self.card_columns.start : self.card_columns.stop] + cells[self.width :]
+        if self.card_columns and len(cells) > self.card_columns[0] + 1:
+            wanted = [*self.card_columns, *range(self.width, len(cells))]
+            return [cells[column] for column in wanted if column < len(cells)]
         rest = [cell for column, cell in enumerate(cells) if cell and column != id_column]
         if 1 < len(rest) != self.rules.cards:
-            whole = [cell for cell in rest if self._holds_hand(cell)]
+            whole = [cell for cell in rest if _holds_hand(cell, self.rules)]
             if len(whole) == 1 and not any(_is_cards(cell) for cell in rest if cell != whole[0]):
                 return whole
         return rest
@@ -146,17 +180,9 @@ class _Layout:
         if not found:
             return None, text
         label, rest = (found[1] or found[2]).strip(), text[found.end() :]
-        if self.has_labels and not looks_like_hand(label + " label"):
-            might_be_card = found[2] and is_card(label) and not self._is_hand(rest)
-            return (None, text) if might_be_card and " " not in rest.strip() else (label, rest)
-        if _has_cards(label) or self._is_hand(text):
+        if not self.has_labels and (_has_cards(label) or self._is_hand(text)):
             return None, text
         return label, rest
-
-    def _holds_hand(self, cell: str) -> bool:
-        """Whether one cell holds a whole hand, or all but."""
-        enough = self.rules.cards - 3
-        return len(cell) >= enough and count_ranks(words_of(plain(cell))) >= enough
 
     def _is_hand(self, text: str) -> bool:
         try:
@@ -167,14 +193,13 @@ class _Layout:
 
 
 def _delimiter_of(text: str) -> str:
-    bare = _QUOTED.sub("", text).strip()
-    return next((delimiter for delimiter in _DELIMITERS if delimiter in bare), "") or next(
-        (delimiter for delimiter in _DELIMITERS if delimiter in _QUOTED.sub("", text)), ","
-    )
+    bare = _QUOTED.sub("", text)
+    # Tabs that only pad the line count last.
+    found = (mark for part in (bare.strip(), bare) for mark in _DELIMITERS if mark in part)
+    return next(found, ",")
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
-    # A line at a time, so that one stray quote cannot swallow the lines after it.
     row = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in row]
 
@@ -188,17 +213,27 @@ def _without_comment(text: str) -> str:
     return text
 
 
+def _opens_cell(text: str) -> bool:
+    return not _COMMENT.match(text) and bool(re.search(r'(?:^|[\t;,])"(?:[^"]|"")*$', text))
+
+
+def _holds_hand(text: str, rules: Rules) -> bool:
+    """Whether text holds a whole hand, or all but."""
+    enough = rules.cards - 3
+    return len(text) >= enough and count_ranks(words_of(plain(text))) >= enough
+
+
 def _is_spoilt(cells: list[str]) -> bool:
     return any(re.fullmatch(r"#N/A|#[A-Z]+[!?]", cell) for cell in cells)
 
 
 def _is_cards(text: str) -> bool:
+    """Whether text is cards alone, and not a word such as `sad` that can be read suit by suit."""
     try:
-        return bool(read_cards(text))
+        return bool(read_cards(text)) and (is_card(text) or not text.isalpha())
     except CardError:
         return False
 
 
 def _has_cards(text: str) -> bool:
-    words = words_of(plain(text))
-    return any(map(is_card, words)) or (_is_cards(text) and not text.isalpha())
+    return any(map(is_card, words_of(plain(text)))) or _is_cards(text)

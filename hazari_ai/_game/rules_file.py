@@ -40,7 +40,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 
 def _settings_of(table: dict[str, Any]) -> dict[str, Value]:
-    pairs = []
+    pairs: list[tuple[str, object]] = []
     for key, value in table.items():
         under_heading = key.lower() in ("rules", "settings", "hazari") and isinstance(value, dict)
         pairs += value.items() if under_heading else [(key, value)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -209,6 +210,6 @@ def _as_word(typed: object) -> str:
     if isinstance(typed, str):
         return re.sub(r"[\s_]+", "-", plain(typed).strip().strip("\"'").lower())
     if isinstance(typed, Real) and not isinstance(typed, bool) and typed % 1 == 0:
-        return quoted(int(typed // 1))
+        return quoted(math.floor(typed))
     # NumPy's own booleans print as Python's do.
     return str(typed).lower() if type(typed).__name__.startswith("bool") else ""

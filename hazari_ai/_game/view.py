@@ -33,7 +33,7 @@ class View:
     @property
     def unplayed(self) -> tuple[Group, ...]:
         """The player's groups still in hand: small ones from the strongest down, then the big."""
-        laid = [trick.laid_by(self.seat) for trick in self.tricks]
+        laid = [*(trick.laid_by(self.seat) for trick in self.tricks), *self.table]
         return tuple(group for group in self.partition or () if group not in laid)
 
     @property
