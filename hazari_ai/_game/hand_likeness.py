@@ -13,6 +13,10 @@ _DATE_OR_TIME = re.compile(
     r"(?<![\w.])(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}T?|\d{1,2}(?::\d\d)+Z?)(?![^\W\d]|\.)"
 )
 _SPELT_OUT = re.compile(r"\bof\W+(?:spade|heart|diamond|club)", re.I)
+# `REF-2345678`, or a UUID or hash, which is full of aces, clubs and diamonds.
+_SERIAL = re.compile(
+    r"[a-z]{0,3}[-_]?\d[\d_-]{5,}|(?=.*(?:[bef]|1(?!0)|(?<!1)0))[\da-f-]{16,}", re.I
+)
 _FEWEST_COLUMNS = 10
 
 
@@ -30,6 +34,11 @@ def looks_like_hand(text: str) -> bool:
         or (short >= 8 and 3 * short >= 2 * len(words))
         or len(_SPELT_OUT.findall(text)) >= 2
     )
+
+
+def is_serial(text: str) -> bool:
+    """Whether text is a long id of the kind that programs make."""
+    return bool(_SERIAL.fullmatch(text))
 
 
 def count_ranks(words: Sequence[str]) -> int:

@@ -11,7 +11,7 @@ from hazari_ai._game.card_text import is_card, read_cards, words_of
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.errors import CardError, FileError, quoted
 from hazari_ai._game.files import PathLike, path_name, read_lines
-from hazari_ai._game.hand_likeness import count_ranks, looks_like_hand, numbered_columns
+from hazari_ai._game.hand_likeness import count_ranks, is_serial, looks_like_hand, numbered_columns
 from hazari_ai._game.notation import parse_hand
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.text import plain
@@ -153,7 +153,7 @@ class _Layout:
         if len(filled) < 2:
             return None
         first, rest = cells[filled[0]], cells[filled[0] + 1 :]
-        if _NUMBER.fullmatch(first):
+        if _NUMBER.fullmatch(first) or is_serial(first):
             return filled[0]
         if any(_holds_hand(cell, self.rules) for cell in rest):
             is_cards = _is_cards(first) or looks_like_hand(first)
@@ -220,7 +220,9 @@ def _opens_cell(text: str) -> bool:
 def _holds_hand(text: str, rules: Rules) -> bool:
     """Whether text holds a whole hand, or all but."""
     enough = rules.cards - 3
-    return len(text) >= enough and count_ranks(words_of(plain(text))) >= enough
+    if len(text) < enough or is_serial(text):
+        return False
+    return count_ranks(words_of(plain(text))) >= enough
 
 
 def _is_spoilt(cells: list[str]) -> bool:

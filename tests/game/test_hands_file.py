@@ -13,6 +13,7 @@ from tests.support.rules import random_hands
 
 HAND = "AS AH AD KS QS JS TS 8H 8C 7H 5D 3D 2C"
 CELLS = HAND.replace(" ", ",")
+UUID = "7bcb5dc8-2c8a-68c0-2da5-a11fd144e780"
 BRIDGE = "AKQJT.A87.A53.82"
 
 
@@ -57,6 +58,7 @@ def read(tmp_path_factory):
         (f"```\n| id | hand |\n|---|---|\n| 1.0 | {HAND} |\n```", ["1.0"], 1),
         (f"{columns('c')[3:]},id,c1\n{CELLS[3:]},S5,AS", ["S5"], 1),
         (f"Team H2 game,{HAND},sad", ["Team H2 game"], 0),
+        (f"A-2345679,{HAND}\n{UUID},{CELLS}", ["A-2345679", UUID], 0),
         (f"hand,id\n{HAND},7\nhand,id\n{HAND},8", ["7", "8"], 2),
     ],
 )
