@@ -1,1 +1,62 @@
-"""Hazari AI."""
+"""Hazari AI: the best partition for any hand of Hazari, and an arena for its strategies.
+
+The names in `__all__` and the module `hazari_ai.rl` are the public interface. Everything whose
+path holds a leading underscore is private. Importing is quick: Numba, pandas and the rest load
+when a function first needs them.
+"""
+
+from hazari_ai._advice.results import Advice
+from hazari_ai._api.advice import best_partition, score_all, score_partition
+from hazari_ai._api.authors import arrange, check_strategy, maximise
+from hazari_ai._api.catalogue import strategies
+from hazari_ai._api.game import compare, play_deal, random_hand, strength
+from hazari_ai._game.cards import Card, Group, Hand
+from hazari_ai._game.errors import (
+    CardError,
+    FileError,
+    HazariError,
+    IllegalMoveError,
+    OptionError,
+    PartitionError,
+    RulesError,
+    StrategyError,
+)
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.record import MatchRecord
+from hazari_ai._game.rules import Rules
+from hazari_ai._game.view import View
+from hazari_ai._strategies.base import Arranger, Player
+from hazari_ai._version import __version__
+
+__all__ = [
+    "Advice",
+    "Arranger",
+    "Card",
+    "CardError",
+    "FileError",
+    "Group",
+    "Hand",
+    "HazariError",
+    "IllegalMoveError",
+    "MatchRecord",
+    "OptionError",
+    "Partition",
+    "PartitionError",
+    "Player",
+    "Rules",
+    "RulesError",
+    "StrategyError",
+    "View",
+    "__version__",
+    "arrange",
+    "best_partition",
+    "check_strategy",
+    "compare",
+    "maximise",
+    "play_deal",
+    "random_hand",
+    "score_all",
+    "score_partition",
+    "strategies",
+    "strength",
+]

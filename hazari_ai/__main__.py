@@ -1,0 +1,4 @@
+from hazari_ai._cli.main import main
+
+if __name__ == "__main__":
+    main()

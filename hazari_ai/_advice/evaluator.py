@@ -1,0 +1,159 @@
+"""Advice for one hand: choose on one set of deals, and report from another.
+
+The best of many noisy scores is too high, so no reported figure comes from the deals that chose.
+"""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from hazari_ai._advice.choosing import Choice, choose, chunk_size
+from hazari_ai._advice.playouts import Lineup, match_chances, play_in_full, side_points
+from hazari_ai._advice.results import Advice, ScoredPartition
+from hazari_ai._advice.sampling import sample_deals
+from hazari_ai._advice.scoring import Run
+from hazari_ai._advice.situation import Situation
+from hazari_ai._advice.tally import Tally
+from hazari_ai._engine.candidates import Candidates, find_candidates
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.packing import BIG_SLOT, SLOTS
+from hazari_ai._engine.tables import pack_partition, tables_for
+from hazari_ai._engine.workers import chunked
+from hazari_ai._game.deal import ALL_INDI_SCORE
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import CATEGORIES
+
+_FEWEST_CHOICE_DEALS = 512
+_RACE_PLAYOUTS_A_DEAL = 20  # about
+
+
+def advise(
+    situation: Situation, samples: int, top: int, run: Run, given: Partition | None = None
+) -> Advice:
+    """The `top` partitions, and before them the `given` one, if any."""
+    candidates, deals = (
+        find_candidates(situation.hand, situation.rules),
+        _choice_deals(situation, samples),
+    )
+    if not situation.is_compiled:
+        _tell_time(
+            situation,
+            candidates,
+            samples + deals,
+            top * samples + _RACE_PLAYOUTS_A_DEAL * deals,
+            run,
+        )
+    # Up to the usual five, asking for fewer changes neither the race nor its winner.
+    choice = choose(situation, candidates, max(top, 5), deals, run)
+    ranked = [candidates.partition(number) for number in choice.ranked[:top]]
+    if given is not None:
+        ranked = [given if _play_alike(given, each) else each for each in ranked]
+    listed = list(dict.fromkeys([given, *ranked] if given else ranked))
+    declaring = best_to_declare(situation, candidates, choice)
+    scored = measure(situation, listed, ranked[0], samples, run, declaring)
+    better = scored[-1] if declaring and scored[-1].loss[0] < 0 else None
+    listed_scores = tuple(scored[: len(listed)])
+    return Advice(
+        situation, run.seed, samples, candidates.valid, ranked[0], listed_scores, given, better
+    )
+
+
+def measure(
+    situation: Situation,
+    partitions: Sequence[Partition],
+    best: Partition,
+    samples: int,
+    run: Run,
+    declaring: Partition | None = None,
+) -> list[ScoredPartition]:
+    """Play partitions out on fresh deals. `declaring` declares All-Indi, and comes last."""
+    lineup = Lineup.of([*partitions, declaring] if declaring else partitions)
+    best_row = partitions.index(best)
+
+    def play(numbers: range) -> Tally:
+        deals = sample_deals(situation, run.seed, "report", numbers)
+        scores, gains = play_in_full(situation, lineup, deals)
+        scores[len(partitions) :, :, 0] = ALL_INDI_SCORE
+        aims = [side_points(situation.rules, scores)]
+        if situation.totals is not None:
+            aims.append(match_chances(situation, scores, deals.leaders, deals.keys))
+        by_slot = gains.transpose(2, 0, 1)
+        compared = [figure for aim in aims for figure in (aim, aim[best_row] - aim)]
+        return Tally.of_deals(np.array([*(by_slot > 0), *by_slot, *compared]))
+
+    run.progress.start("Measuring on fresh deals", samples)
+    tally = None
+    for part in run.workers.map(play, chunked(range(samples), chunk_size(situation))):
+        tally = part if tally is None else tally + part
+        run.progress.advance(part.deals)
+    assert tally is not None
+    rows = zip(lineup.partitions, tally.mean.T, tally.stderr.T, strict=True)
+    return [_scored(*row) for row in rows]
+
+
+def best_to_declare(
+    situation: Situation, candidates: Candidates, choice: Choice
+) -> Partition | None:
+    """The best partition with which All-Indi could be declared, if the rules and hand allow."""
+    if not situation.rules.all_indi:
+        return None
+    tables, strengths = tables_for(situation.rules), candidates.strengths
+    kinds = np.maximum(
+        tables["small_kind"][strengths[:, 0]], tables["big_kind"][strengths[:, BIG_SLOT]]
+    )
+    rows = np.flatnonzero(kinds <= CATEGORIES.index("indi"))
+    return candidates.partition(rows[choice.quick_totals[rows].argmax()]) if len(rows) else None
+
+
+def _scored(partition: Partition, means: Array, errors: Array) -> ScoredPartition:
+    slots = np.array([*range(len(partition.small)), BIG_SLOT])
+    chances, won = (tuple(means[slots + first].tolist()) for first in (0, SLOTS))
+    figures = np.column_stack([means, errors])[2 * SLOTS :].ravel().tolist()
+    points, stderr, behind, behind_stderr, *of_match = figures
+    return ScoredPartition(
+        partition, points, stderr, behind, behind_stderr, chances, won, *of_match
+    )
+
+
+def _choice_deals(situation: Situation, samples: int) -> int:
+    if situation.is_slow:
+        return samples
+    if situation.is_quickly_scored and situation.is_compiled:
+        return max(samples, _FEWEST_CHOICE_DEALS)
+    fewest = _FEWEST_CHOICE_DEALS if situation.is_compiled else min(samples, _FEWEST_CHOICE_DEALS)
+    return max(samples // 2, fewest)
+
+
+def _play_alike(one: Partition, other: Partition) -> bool:
+    return bool((pack_partition(one) == pack_partition(other)).all())
+
+
+def _tell_time(
+    situation: Situation, candidates: Candidates, deals: int, playouts: int, run: Run
+) -> None:
+    seconds = estimate_seconds(situation, candidates, deals, playouts)
+    run.progress.note(
+        f"Strategies written in Python are slower: this takes about {in_words(seconds)}."
+    )
+
+
+def estimate_seconds(
+    situation: Situation, candidates: Candidates, deals: int, playouts: int
+) -> float:
+    """Time a few deals, after one that loads the kernels. No result rests on them."""
+    lineup = Lineup.among(situation, candidates, np.zeros(1, np.int64))
+    count = 1 if situation.is_slow else 64 if situation.is_compiled else 4
+    for numbers in (range(1), range(count)):
+        start = time.perf_counter()
+        sampled = sample_deals(situation, 0, "timing", numbers)
+        dealt = time.perf_counter()
+        play_in_full(situation, lineup, sampled)
+        played = time.perf_counter()
+    return (deals * (dealt - start) + playouts * (played - dealt)) / count
+
+
+def in_words(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} minutes" if seconds < 6000 else f"{seconds / 3600:.0f} hours"

@@ -1,0 +1,80 @@
+"""The evaluator as an arranger."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hazari_ai._advice.choosing import choose
+from hazari_ai._advice.evaluator import best_to_declare, measure
+from hazari_ai._advice.scoring import Run
+from hazari_ai._advice.situation import Situation
+from hazari_ai._engine.candidates import find_candidates
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.match import by_side
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.view import View
+from hazari_ai._strategies.base import Arranger, Role, Strategy
+
+# Further from the target than this, in points a player, the most points are the best chance too,
+# and they are measured with less noise.
+_ENDGAME = 300
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """What a strategy that simulates takes the table to be."""
+
+    against: Strategy
+    play: Role
+    for_match: bool
+
+    def situation(self, view: View) -> Situation:
+        totals = None
+        if self.for_match and is_endgame(view):
+            totals = tuple(view.totals[(view.seat + step) % SEATS] for step in range(SEATS))
+        return Situation(view.hand, view.rules, (self.against,) * 3, self.play, view.place, totals)
+
+    @property
+    def fingerprint(self) -> str:
+        return "".join(dict.fromkeys([*self.against.fingerprints.values(), self.play.fingerprint]))
+
+
+def is_endgame(view: View) -> bool:
+    """A deal that breaks a tie, with a side at the target already, is played for points."""
+    gap = view.rules.target - max(by_side(view.totals, view.rules))
+    return 0 < gap <= _ENDGAME * len(view.rules.side_of(0))
+
+
+@dataclass(frozen=True)
+class MonteCarlo(Role):
+    name: str
+    samples: int
+    assumed: Assumptions
+    is_slow = True
+
+    @property
+    def fingerprint(self) -> str:  # type: ignore[override]
+        return self.assumed.fingerprint
+
+    def new(self) -> Arranger:
+        return _Evaluating(self.samples, self.assumed)
+
+
+class _Evaluating(Arranger):
+    def __init__(self, samples: int, assumed: Assumptions) -> None:
+        self.samples, self.assumed = samples, assumed
+        self.means_to_declare = False
+
+    def arrange(self, view: View, rng: np.random.Generator) -> Partition:
+        situation, run = self.assumed.situation(view), Run(int(rng.integers(2**63)))
+        candidates = find_candidates(view.hand, view.rules)
+        choice = choose(situation, candidates, 1, self.samples, run)
+        best = candidates.partition(choice.ranked[0])
+        self.means_to_declare = False
+        if declaring := best_to_declare(situation, candidates, choice):
+            declared = measure(situation, [best], best, self.samples, run, declaring)[-1]
+            self.means_to_declare = declared.loss[0] < 0
+        return declaring if declaring and self.means_to_declare else best
+
+    def declares(self, view: View) -> bool:
+        return self.means_to_declare

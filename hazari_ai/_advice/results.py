@@ -1,0 +1,148 @@
+"""What the evaluator answers."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from hazari_ai._game.cards import Hand
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.rules import Rules
+from hazari_ai._game.shown import Shown
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+    from hazari_ai._advice.situation import Situation
+
+Z95 = 1.96
+
+
+@dataclass(frozen=True)
+class ScoredPartition:
+    """One partition's figures, all from fresh deals. Errors are standard errors."""
+
+    partition: Partition
+    points: float
+    stderr: float
+    behind: float  # the best partition's points less these, on the same deals
+    behind_stderr: float
+    win_chances: tuple[float, ...]  # each group's chance to take its trick
+    group_points: tuple[float, ...]  # what each group wins on average, bonuses included
+    # Only where totals were given: the chance to win the match, and how far it is behind.
+    match_chance: float | None = None
+    match_chance_stderr: float | None = None
+    match_behind: float | None = None
+    match_behind_stderr: float | None = None
+
+    @property
+    def loss(self) -> tuple[float, float]:
+        """How far it is behind in what was aimed at, points or the match, and the error of that."""
+        if self.match_behind is None or self.match_behind_stderr is None:
+            return self.behind, self.behind_stderr
+        return self.match_behind, self.match_behind_stderr
+
+    @property
+    def is_clearly_behind(self) -> bool:
+        return self.loss[0] > Z95 * self.loss[1]
+
+    def to_dict(self) -> dict[str, Any]:
+        """An error that one sample leaves unknown is None."""
+        figures = {
+            name: list(value) if isinstance(value, tuple) else None if math.isnan(value) else value
+            for name, value in vars(self).items()
+            if name != "partition" and value is not None
+        }
+        groups = [[str(card) for card in group] for group in self.partition]
+        return {"groups": groups, "categories": list(self.partition.categories), **figures}
+
+
+@dataclass(frozen=True)
+class Advice(Shown):
+    """The best partitions of a hand. From `score_partition`, the given one is listed first."""
+
+    _situation: Situation = field(repr=False, compare=False)
+    seed: int
+    samples: int
+    valid: int  # how many valid partitions the hand has
+    best: Partition
+    partitions: tuple[ScoredPartition, ...]
+    given: Partition | None = None
+    all_indi: ScoredPartition | None = None  # the best way to declare, if that would do better
+
+    @property
+    def hand(self) -> Hand:
+        return self._situation.hand
+
+    @property
+    def rules(self) -> Rules:
+        return self._situation.rules
+
+    @property
+    def against(self) -> tuple[str, ...]:
+        return tuple(strategy.name for strategy in self._situation.against)
+
+    @property
+    def play(self) -> str:
+        return self._situation.play.name
+
+    @property
+    def seat(self) -> int | None:
+        return self._situation.place
+
+    @property
+    def totals(self) -> tuple[int, ...] | None:
+        return self._situation.totals
+
+    @property
+    def ranked(self) -> tuple[ScoredPartition, ...]:
+        """The listed partitions with the best first, leaving out a given one that is not."""
+        return self.partitions[self.given not in (None, self.best) :]
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the best is told apart from every other choice listed, at 95%."""
+        return all(other.is_clearly_behind for other in self.ranked[1:])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "hand": [str(card) for card in self.hand],
+            "rules": self.rules.to_dict(),
+            "against": list(self.against),
+            "play": self.play,
+            "seat": self.seat,
+            "totals": self.totals and list(self.totals),
+            "quick_trained": self._situation.is_quick_trained,
+            "seed": self.seed,
+            "samples": self.samples,
+            "valid": self.valid,
+            "partitions": [scored.to_dict() for scored in self.partitions],
+            "all_indi": self.all_indi and self.all_indi.to_dict(),
+        }
+
+    def to_frame(self) -> DataFrame:
+        """A row for each listed partition."""
+        from pandas import DataFrame
+
+        rows = []
+        for scored in self.partitions:
+            row = {name: value for name, value in vars(scored).items() if isinstance(value, float)}
+            chances = {f"win_chance_{at}": each for at, each in enumerate(scored.win_chances, 1)}
+            categories = " | ".join(scored.partition.categories)
+            rows.append(
+                {"partition": str(scored.partition), "categories": categories} | row | chances
+            )
+        return DataFrame(rows)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Where the listed partitions stand among all of the hand's."""
+        from hazari_ai._views.plots import plot_advice
+
+        return plot_advice(self, ax)
+
+    def __str__(self) -> str:
+        from hazari_ai._views.advice_text import advice_lines
+
+        return "\n".join(advice_lines(self))

@@ -1,0 +1,181 @@
+"""From a strategy's text, class or object to a Strategy for some rules, trained if need be."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from hazari_ai._api.catalogue import ARRANGERS, DEFAULT_OPPONENT, DEFAULT_PLAYER, PLAYERS, Entry
+from hazari_ai._api.options import check_samples
+from hazari_ai._api.spec import RoleSpec, option_value, read_role, split_strategy
+from hazari_ai._engine.progress import SILENT, Progress
+from hazari_ai._game.errors import OptionError, StrategyError, nearest_name
+from hazari_ai._game.rules import Rules
+from hazari_ai._strategies.base import Role, Strategy
+
+if TYPE_CHECKING:
+    from hazari_ai._advice.monte_carlo import Assumptions
+
+# Text, a class or an object with `arrange` or `play`, or a pair (arranger, player) of those.
+StrategyLike: TypeAlias = Any
+
+
+class Resolver:
+    """Makes strategies for one set of rules. Progress and threads serve any training."""
+
+    def __init__(
+        self, rules: Rules, progress: Progress = SILENT, threads: int | None = None
+    ) -> None:
+        self.rules, self.progress, self.threads = rules, progress, threads
+
+    def strategy(self, given: StrategyLike, spare_arranger: str | None = None) -> Strategy:
+        """A user's class that only plays is refused, unless there is a spare arranger for it."""
+        if isinstance(given, Strategy):
+            return given
+        first, second = _split(given)
+        is_builtin = isinstance(first, RoleSpec) and not first.where
+        if spare_arranger and not is_builtin and not _has(_user_role(first), "arrange"):
+            return self.strategy((spare_arranger, first))
+        player = None if second is None else self.player(second)
+        if is_builtin:
+            options = _options(first, ARRANGERS, "arranger")
+            player = player or self.player(_usual_player(first))
+            arranger = self._builtin_arranger(first, options, player)
+        else:
+            arranger = _user_role(first, "arrange")
+            player = player or (arranger if _has(arranger, "play") else self.player("thrifty"))
+        name = arranger.name if second is None else f"{arranger.name}/{player.name}"
+        return Strategy(name, arranger, player)
+
+    def opponents(
+        self, against: StrategyLike | Sequence[StrategyLike] | None
+    ) -> tuple[Strategy, ...]:
+        """Three strategies, from one or three."""
+        against = DEFAULT_OPPONENT if against is None else against
+        if isinstance(against, str):
+            against = against.split(",")
+        is_list = isinstance(against, list | tuple) and not _is_pair(against)
+        listed = list(against) if is_list else [against]
+        if len(listed) not in (1, 3):
+            raise OptionError(f"expected one opponent strategy or three, not {len(listed)}")
+        return tuple(self.strategy(each) for each in listed) * (3 // len(listed))
+
+    def player(self, given: StrategyLike | None) -> Role:
+        if given is None:  # without a choice of order, a learnt player would add nothing
+            given = DEFAULT_PLAYER if self.rules.order == "free" else "strongest-first"
+        spec = read_role(given) if isinstance(given, str) else given
+        if not isinstance(spec, RoleSpec) or spec.where:
+            return _user_role(spec, "play")
+        options = _options(spec, PLAYERS, "player")
+        if spec.name == "equilibrium":
+            from hazari_ai._strategies.learnt import LearntPlayer
+
+            return LearntPlayer(spec.text, self._model(options["model"]))
+        if spec.name == "expert":
+            from hazari_ai._advice.moves import Searcher
+
+            assumed = self._assumptions(options, self.player(None))
+            return Searcher(spec.text, check_samples(option_value(options["samples"])), assumed)
+        from hazari_ai._strategies.players import BaselinePlayer
+
+        return BaselinePlayer(spec.name)
+
+    def _builtin_arranger(self, spec: RoleSpec, options: Mapping[str, str], player: Role) -> Role:
+        if spec.name == "equilibrium":
+            from hazari_ai._strategies.learnt import LearntArranger
+
+            return LearntArranger(spec.text, self._model(options["model"]))
+        if "samples" in options:
+            from hazari_ai._advice.monte_carlo import MonteCarlo
+
+            samples = check_samples(option_value(options["samples"]))
+            play = self.player(None) if player.record is None else player
+            return MonteCarlo(spec.text, samples, self._assumptions(options, play))
+        from hazari_ai._strategies.arrangers import FixedArranger
+
+        return FixedArranger(spec.name, self.rules)
+
+    def _assumptions(self, options: Mapping[str, str], play: Role) -> Assumptions:
+        from hazari_ai._advice.monte_carlo import Assumptions
+
+        aim = options.get("aim", "points")
+        if aim not in ("match", "points"):
+            raise StrategyError(f"the option aim is match or points, not '{aim}'")
+        return Assumptions(self.strategy(options["against"]), play, aim == "match")
+
+    def _model(self, path: str) -> Any:
+        from hazari_ai._api.models import model_for, model_from_file
+
+        if path:
+            return model_from_file(path, self.rules)
+        return model_for(self.rules, self.progress, self.threads)
+
+
+def check_names(given: StrategyLike) -> None:
+    """Refuse a mistyped built-in strategy before anything heavy is loaded or trained."""
+    if isinstance(given, str):
+        for each in given.split(","):
+            arranger, player = split_strategy(each)
+            for spec, known, role in (
+                (arranger, ARRANGERS, "arranger"),
+                (player, PLAYERS, "player"),
+            ):
+                if spec and not spec.where:
+                    _options(spec, known, role)
+
+
+def _is_pair(given: object) -> bool:
+    return isinstance(given, tuple) and len(given) == 2
+
+
+def _split(given: StrategyLike) -> tuple[Any, Any]:
+    if isinstance(given, str):
+        return split_strategy(given)
+    first, second = given if _is_pair(given) else (given, None)
+    return split_strategy(first)[0] if isinstance(first, str) else first, second
+
+
+def _options(spec: RoleSpec, known: Mapping[str, Entry], role: str) -> dict[str, str]:
+    """A built-in role's options, with the defaults filled in."""
+    if spec.name not in known:
+        hint = nearest_name(spec.name, known)
+        if role == "arranger" and spec.name in PLAYERS:
+            hint = f"that is a player, so give it an arranger, as in greedy/{spec.name}"
+        raise StrategyError(
+            f"unknown {'strategy' if role == 'arranger' else role} '{spec.name}'; {hint}"
+        )
+    defaults = known[spec.name].options
+    for option in spec.options:
+        if option not in defaults:
+            hint = nearest_name(option, defaults) if defaults else "it has none"
+            raise StrategyError(f"'{spec.name}' has no option '{option}'; {hint}")
+    return {option: str(value) for option, value in defaults.items()} | spec.options
+
+
+def _usual_player(arranger: RoleSpec) -> RoleSpec:
+    """It shares the arranger's model, opponents and aim."""
+    name = ARRANGERS[arranger.name].usual_player
+    shared = PLAYERS[name].options.keys() - {"samples"}
+    options = {key: value for key, value in arranger.options.items() if key in shared}
+    return replace(arranger, text=name, name=name, options=options)
+
+
+def _has(role: Role, method: str) -> bool:
+    return callable(getattr(role.new(), method, None))
+
+
+def _user_role(given: Any, method: str | None = None) -> Role:
+    from hazari_ai._strategies.users import role_from_object, role_from_text
+
+    if isinstance(given, RoleSpec):
+        options = {key.replace("-", "_"): option_value(text) for key, text in given.options.items()}
+        role = role_from_text(given.text, given.where, given.name, options)
+    else:
+        role = role_from_object(given)
+    if method and not _has(role, method):
+        hint = ""
+        if method == "arrange" and _has(role, "play"):
+            hint = f"; a player needs an arranger, as in greedy/{role.name}"
+        raise StrategyError(f"strategy '{role.name}' has no method {method}(view, rng){hint}")
+    return role

@@ -1,0 +1,73 @@
+"""Flags that several commands share."""
+
+import os
+from typing import Annotated
+
+from typer import Option
+
+from hazari_ai._game.rules import Rules
+from hazari_ai._game.settings import parse_assignments
+
+RulesFlag = Annotated[
+    list[str] | None,
+    Option(
+        "--rules",
+        metavar="A,B,...",
+        help="A preset, variants and TOML files, applied left to right on top of free-order. "
+        "Default: HAZARI_RULES, if set.",
+    ),
+]
+SetFlag = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="One setting, after --rules. May be repeated."),
+]
+AgainstFlag = Annotated[
+    str | None,
+    Option(
+        metavar="S[,S,S]",
+        help="The opponents, in the order of play after you. Default: equilibrium.",
+    ),
+]
+PlayFlag = Annotated[
+    str | None,
+    Option(metavar="PLAYER", help="How you will lay your groups. Default: equilibrium."),
+]
+SeatFlag = Annotated[
+    int | None,
+    Option(
+        metavar="1-4",
+        help="Your place in the first trick, where 1 leads. Default: the average of all four.",
+    ),
+]
+TotalsFlag = Annotated[
+    str | None,
+    Option(
+        metavar="A,B,C,D",
+        help="Play for the match from these totals: yours, then the others in the order of play.",
+    ),
+]
+SamplesFlag = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        help="How many deals a reported figure rests on. Default: 4096; fewer for slow strategies.",
+    ),
+]
+SeedFlag = Annotated[int, Option(metavar="N", help="The same seed gives the same output.")]
+ThreadsFlag = Annotated[
+    int | None, Option(metavar="N", help="Default: the cores that the process may use.")
+]
+SchedulerFlag = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on a Dask cluster; 'local' starts one on this machine."),
+]
+JsonFlag = Annotated[bool, Option("--json", help="Write JSON, for programs.")]
+
+
+def rules_spec(given: list[str] | None) -> str | None:
+    """The rules that were chosen, by flag or in the environment, if any."""
+    return ",".join(given) if given else os.environ.get("HAZARI_RULES", "").strip() or None
+
+
+def read_rules(given: list[str] | None, assignments: list[str] | None) -> Rules:
+    return Rules.parse(rules_spec(given), **parse_assignments(assignments or ()))

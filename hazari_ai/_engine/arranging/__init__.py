@@ -1,0 +1,1 @@
+"""Kernels that choose a partition for a hand."""

@@ -1,0 +1,1 @@
+"""Kernels that play a deal out."""

@@ -1,0 +1,126 @@
+"""The general compiled playout: any compiled players, under any rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hazari_ai._engine.jit import Array, Record, helper, kernel, new_record, record_type
+from hazari_ai._engine.packing import SLOTS, TROY_FLAG
+from hazari_ai._engine.playing.players import PLAYER_INPUTS, choose_move
+from hazari_ai._engine.playing.state import (
+    DEAL,
+    is_over,
+    lay,
+    mover,
+    score_of,
+    seat_partition,
+    start_deal,
+)
+from hazari_ai._game.cards import SEATS
+
+Players = tuple[Record, ...]  # one a seat
+
+PLAYOUT = record_type(deal=DEAL, inputs=(np.float32, PLAYER_INPUTS))
+
+
+@dataclass(frozen=True)
+class PlayedDeals:
+    groups: Array  # [deal, seat, slot], packed
+    scores: Array  # [deal, seat]
+    gains: Array  # [deal, seat, slot]: what that group won, or 0
+    log: Array  # [deal, move]: the partition slot of each group laid, in order
+
+    @property
+    def tricks_taken(self) -> Array:
+        taken: Array = np.count_nonzero(self.gains, axis=2)
+        return taken
+
+    @property
+    def troys_won(self) -> Array:
+        won: Array = np.count_nonzero(self.gains * (self.groups & TROY_FLAG), axis=2)
+        return won
+
+
+def play_deals(
+    tables: Record, players: Players, groups: Array, leaders: Array, keys: Array
+) -> PlayedDeals:
+    """Play deals whose partitions are `groups[deal, seat, slot]`."""
+    count = len(groups)
+    played = PlayedDeals(
+        np.ascontiguousarray(groups, np.int32),
+        np.empty((count, SEATS), np.int32),
+        np.empty((count, SEATS, SLOTS), np.int32),
+        np.empty((count, SEATS * (tables["smalls"] + 1)), np.uint8),
+    )
+    leaders, keys = np.ascontiguousarray(leaders, np.int64), np.ascontiguousarray(keys, np.int64)
+    out = (played.scores, played.gains, played.log)
+    _play_each(tables, players, new_record(PLAYOUT), played.groups, leaders, keys, out)
+    return played
+
+
+def play_candidates(
+    tables: Record, players: Players, own: Array, groups: Array, leaders: Array, keys: Array
+) -> tuple[Array, Array]:
+    """Play each of `own[candidate, slot]` in seat 0 of each deal.
+
+    Returns scores [candidate, deal, seat], and seat 0's gains [candidate, deal, slot].
+    """
+    scores, gains = np.empty((2, len(own), len(groups), SEATS), np.int16)
+    playout = new_record(PLAYOUT)
+    _play_in_seat_0(tables, players, playout, own, groups, leaders, keys, (scores, gains))
+    return scores, gains
+
+
+@helper
+def play_on(tables: Record, players: Players, playout: Record, key: int) -> None:
+    """Play from the deal's present state to its end."""
+    deal = playout.deal
+    while not is_over(deal):
+        lay(tables, deal, choose_move(tables, players[mover(deal)], deal, key, playout.inputs))
+
+
+@kernel
+def _play_each(
+    tables: Record,
+    players: Players,
+    playout: Record,
+    groups: Array,
+    leaders: Array,
+    keys: Array,
+    out: tuple[Array, Array, Array],
+) -> None:
+    scores, gains, log = out
+    deal = playout.deal
+    for number in range(len(groups)):
+        start_deal(tables, deal, groups[number], leaders[number])
+        play_on(tables, players, playout, keys[number])
+        for seat in range(SEATS):
+            scores[number, seat] = score_of(tables, deal, seat)
+            for slot in range(SLOTS):
+                gains[number, seat, slot] = deal.gains[seat, slot]
+        for move in range(deal.moves):
+            log[number, move] = deal.log[move]
+
+
+@kernel
+def _play_in_seat_0(
+    tables: Record,
+    players: Players,
+    playout: Record,
+    own: Array,
+    groups: Array,
+    leaders: Array,
+    keys: Array,
+    out: tuple[Array, Array],
+) -> None:
+    scores, gains = out
+    deal = playout.deal
+    # Candidates go inside, because on one deal they play much alike and branches are predicted.
+    for number in range(len(groups)):
+        for candidate in range(len(own)):
+            start_deal(tables, deal, groups[number], leaders[number])
+            seat_partition(deal, 0, own[candidate])
+            play_on(tables, players, playout, keys[number])
+            for at in range(SEATS):
+                scores[candidate, number, at] = score_of(tables, deal, at)
+                gains[candidate, number, at] = deal.gains[0, at]

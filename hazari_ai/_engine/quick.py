@@ -1,0 +1,332 @@
+"""The quick scorer: every candidate's total over a batch of deals, exactly as playouts give it.
+
+It needs players who only compare strengths, and it leaves out busts.
+
+A hand's distinct small strengths are its levels, strongest first. On one deal the rivals' small
+groups cut the levels into a few bands, a tie being a band of its own. All candidates whose three
+small groups fall in the same bands play alike, so one playout serves that box of candidates. A
+box's outcome is what the side wins apart from the hand's own card points, and which of the hand's
+groups it wins back. Difference arrays add the boxes up.
+
+To stay in cache, the sum sweeps over the middle group's level, and holds only the plane of the
+other two. Each deal records how that plane changes as the middle group enters each band.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel, new_record, record_type
+from hazari_ai._engine.layout import FIRST_FOUR
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    BIG_STRENGTHS,
+    BONUS_MASK,
+    BONUS_SHIFT,
+    SMALL_STRENGTHS,
+    STRENGTH_SHIFT,
+    UNIT,
+    bonus_of,
+    strength_of,
+    units_of,
+)
+from hazari_ai._engine.playing.comparing import (
+    FIELD_BITS,
+    big_trick_winner,
+    field,
+    hand_of,
+    mark_of,
+    small_tricks,
+    winner_of,
+    worth_of,
+)
+from hazari_ai._game.cards import SEATS
+
+# An outcome is one integer: three counts of 10 bits, then points. Counts must not overflow.
+MAX_BATCH = 1023
+_COUNT_BITS, _POINTS_SHIFT = 10, 30
+
+_LEVELS = FIRST_FOUR + 2
+_BANDS = 26  # nine rival groups make 19; bonuses and the empty slot add a few
+_BOXES = _BANDS * (_BANDS + 1) * (_BANDS + 2) // 6
+
+_BANDING = record_type(
+    bands=np.int64,
+    cut=(np.uint8, _LEVELS),  # whether a band starts at this level
+    band=(np.uint8, _LEVELS),
+    start=(np.int64, _BANDS + 1),
+    fields=(np.int64, _BANDS),
+    boxes=np.int64,
+    hands=(np.int64, _BOXES),
+    outcomes=(np.int64, _BOXES),
+    big_leaders=(np.int64, _BOXES),
+    first_box=(np.int64, (_BANDS, _BANDS)),  # by middle and top band; the low band is added
+    slab=(np.int64, (_BANDS + 1, _BANDS + 1)),
+    previous=(np.int64, (_BANDS, _BANDS)),
+    by_leader=(np.int64, SEATS),
+)
+
+
+class Field(NamedTuple):
+    """A hand's candidates, laid out for the scorer: sorted by the big group's strength."""
+
+    order: Array  # each one's number among the candidates as given
+    groups: Array
+    levels: Array  # [candidate, small slot]
+    strengths: Array  # by level
+    level_at: Array  # by strength: the first level that is no stronger
+    always_cut: Array  # by level: where the bonus changes, or the empty slot starts
+    span: Array  # [small slot, 2]: the first and last level that it takes
+    by_middle: Array  # the candidates sorted by the middle group's level
+    middle_start: Array  # by level, into `by_middle`
+    big_start: Array  # by big strength: the first candidate that is no weaker
+
+
+def lay_out(tables: Record, groups: Array) -> Field:
+    order = np.argsort((groups[:, BIG_SLOT] >> STRENGTH_SHIFT).astype(np.uint16), kind="stable")
+    groups = groups.take(order, axis=0)
+    small = groups.T[:BIG_SLOT] >> STRENGTH_SHIFT
+    strengths = np.flatnonzero(np.bincount(small.ravel()))[::-1].copy()
+    level_at = np.searchsorted(-strengths, -np.arange(SMALL_STRENGTHS)).astype(np.uint16)
+    levels = level_at.take(np.ascontiguousarray(small))
+    bonuses = np.where(strengths, tables["small_group"][strengths] >> BONUS_SHIFT & BONUS_MASK, -1)
+    bigs = np.bincount(groups[:, BIG_SLOT] >> STRENGTH_SHIFT, minlength=BIG_STRENGTHS)
+    return Field(
+        order,
+        groups,
+        np.ascontiguousarray(levels.T),
+        strengths,
+        level_at,
+        np.diff(bonuses, prepend=-2) != 0,
+        np.column_stack([levels.min(axis=1), levels.max(axis=1)]).astype(np.int64),
+        np.argsort(levels[1], kind="stable").astype(np.uint32),
+        np.append(0, np.bincount(levels[1], minlength=len(strengths)).cumsum()),
+        np.append(0, bigs.cumsum()),
+    )
+
+
+def score_batch(tables: Record, thrifty: int, own: Field, groups: Array, leaders: Array) -> Array:
+    """Seat 0's side's total over the deals, for each candidate in the field's order."""
+    deals, levels, count = len(groups), len(own.strengths), len(own.groups)
+    assert deals <= MAX_BATCH
+    changes = (
+        np.empty(deals * _BOXES, np.uint32),  # the cell of the plane
+        np.empty(deals * _BOXES, np.int64),  # what is added to it
+        np.zeros((levels, deals, 2), np.int32),  # which changes belong to this level and deal
+    )
+    totals, big_changes = np.empty(count, np.int64), np.zeros(count + 1, np.int64)
+    _play_boxes(tables, thrifty, own, groups, leaders, new_record(_BANDING), changes, big_changes)
+    _add_up(own, changes, big_changes, np.zeros((2, levels * levels), np.int64), totals)
+    return totals
+
+
+@kernel
+def _play_boxes(
+    tables: Record,
+    thrifty: int,
+    own: Field,
+    groups: Array,
+    leaders: Array,
+    banding: Record,
+    changes: tuple[Array, Array, Array],
+    big_changes: Array,
+) -> None:
+    recorded = 0
+    for number in range(len(groups)):
+        _cut_bands(own, groups[number], banding)
+        _list_boxes(own, banding)
+        _play_small_tricks(tables, thrifty, groups[number], leaders[number], banding)
+        recorded = _record_changes(own, banding, changes, number, recorded)
+        _play_big_trick(tables, own, groups[number], banding, big_changes)
+
+
+@inlined
+def _cut_bands(own: Field, deal: Array, banding: Record) -> None:
+    levels = len(own.strengths)
+    for level in range(levels):
+        banding.cut[level] = own.always_cut[level]
+    for seat in range(1, SEATS):
+        for slot in range(BIG_SLOT):
+            strength = strength_of(deal[seat, slot])
+            banding.cut[own.level_at[strength]] = 1
+            banding.cut[own.level_at[max(strength - 1, 0)]] = 1
+    bands = 0
+    for level in range(levels):
+        banding.start[bands] = level
+        bands += banding.cut[level]
+        banding.band[level] = bands - 1
+    banding.bands, banding.start[bands] = bands, levels
+    for band in range(bands):
+        banding.fields[band] = field(own.strengths[banding.start[band]], 0, 0, 0)
+
+
+@inlined
+def _bands_of(own: Field, banding: Record, slot: int) -> tuple[int, int]:
+    """The first band that this slot's group can fall in, and one past the last."""
+    return banding.band[own.span[slot, 0]] + 0, banding.band[own.span[slot, 1]] + 1
+
+
+@inlined
+def _list_boxes(own: Field, banding: Record) -> None:
+    """Each box's hand has no card points, and marks its groups 1, 2 and 3."""
+    fields, boxes = banding.fields, 0
+    marks = (
+        field(0, 0, 1, 0) | field(0, 0, 2, 0) << FIELD_BITS | field(0, 0, 3, 0) << 2 * FIELD_BITS
+    )
+    first_low, end_low = _bands_of(own, banding, 2)
+    for middle in range(*_bands_of(own, banding, 1)):
+        for top in range(middle + 1):
+            upper = marks | fields[top] | fields[middle] << FIELD_BITS
+            banding.first_box[middle, top] = boxes - max(middle, first_low)
+            for low in range(max(middle, first_low), end_low):
+                banding.hands[np.uint32(boxes)] = upper | fields[low] << 2 * FIELD_BITS
+                boxes += 1
+    banding.boxes = boxes
+
+
+@inlined
+def _on_side(partnership: int, seat: int) -> bool:
+    return seat & (1 if partnership else 3) == 0
+
+
+@helper
+def _play_small_tricks(
+    tables: Record, thrifty: int, deal: Array, leader: int, banding: Record
+) -> None:
+    b, c, d = hand_of(deal[1], 1), hand_of(deal[2], 2), hand_of(deal[3], 3)
+    smalls, later_wins, partnership = tables.smalls, tables.later_wins, tables.partnership
+    for box in range(banding.boxes):
+        tricks = small_tricks((banding.hands[box], b, c, d), leader, smalls, thrifty, later_wins)
+        banding.big_leaders[box] = winner_of(tricks[2])
+        banding.outcomes[box] = (
+            _outcome(tables, partnership, tricks[0])
+            + _outcome(tables, partnership, tricks[1])
+            + _outcome(tables, partnership, tricks[2])
+        )
+
+
+@inlined
+def _outcome(tables: Record, partnership: int, trick: int) -> int:
+    count = 1 << _COUNT_BITS * mark_of(trick) >> _COUNT_BITS
+    outcome = worth_of(tables, trick) << _POINTS_SHIFT | count
+    return outcome if _on_side(partnership, winner_of(trick)) else 0
+
+
+@inlined
+def _record_changes(
+    own: Field, banding: Record, changes: tuple[Array, Array, Array], number: int, recorded: int
+) -> int:
+    """Turn the boxes into changes of the plane, whose sums run up the top level and down the low."""
+    cells, amounts, ranges = changes
+    slab, previous, start, levels = (
+        banding.slab,
+        banding.previous,
+        banding.start,
+        len(own.strengths),
+    )
+    first_middle, end_middle = _bands_of(own, banding, 1)
+    first_low, end_low = _bands_of(own, banding, 2)
+    for middle in range(first_middle, end_middle):
+        ranges[start[middle], number, 0] = recorded
+        for top in range(middle + 1):
+            is_new, after = middle == first_middle or top == middle, 0
+            for low in range(end_low - 1, max(middle, first_low) - 1, -1):
+                outcome = banding.outcomes[banding.first_box[middle, top] + low]
+                slab[top + 1, low], after = outcome - after, outcome
+                corner = slab[top + 1, low] - slab[top, low]
+                change = corner - (0 if is_new else previous[top, low])
+                previous[top, low] = corner
+                cells[recorded] = start[top] * levels + start[low + 1] - 1
+                amounts[recorded] = change
+                recorded += change != 0
+        ranges[start[middle], number, 1] = recorded
+    return recorded
+
+
+@helper
+def _play_big_trick(
+    tables: Record, own: Field, deal: Array, banding: Record, big_changes: Array
+) -> None:
+    """Candidates are below, level with or above the best rival. Only ties depend on the box."""
+    b, c, d = deal[1, BIG_SLOT], deal[2, BIG_SLOT], deal[3, BIG_SLOT]
+    best, pot = strength_of(max(b, c, d)), (units_of(b) + units_of(c) + units_of(d)) * UNIT
+    # The first count is of tricks that the side took, the second of those that the hand took.
+    by_hand = pot << _POINTS_SHIFT | 1 << _COUNT_BITS | 1
+    by_partner = pot + bonus_of(c) << _POINTS_SHIFT | 1 if tables.partnership else 0
+    ends = (0, own.big_start[best], own.big_start[best + 1], len(own.groups))
+    for case in range(3):
+        strengths = (best - 1 + case, strength_of(b), strength_of(c), strength_of(d))
+        same = True
+        for leader in range(SEATS):
+            winner = big_trick_winner(strengths, leader, tables.later_wins)
+            banding.by_leader[leader] = by_hand if winner == 0 else by_partner * (winner == 2)
+            same &= banding.by_leader[leader] == banding.by_leader[0]
+        if same:
+            _add_to_range(big_changes, ends[case], ends[case + 1], banding.by_leader[0])
+            continue
+        for candidate in range(ends[case], ends[case + 1]):
+            outcome = banding.by_leader[_big_leader(banding, own.levels[candidate])]
+            _add_to_range(big_changes, candidate, candidate + 1, outcome)
+
+
+@inlined
+def _big_leader(banding: Record, levels: Array) -> int:
+    top, middle, low = banding.band[levels[0]], banding.band[levels[1]], banding.band[levels[2]]
+    leader: int = banding.big_leaders[banding.first_box[middle, top] + low]
+    return leader
+
+
+@inlined
+def _add_to_range(differences: Array, start: int, stop: int, amount: int) -> None:
+    differences[start] += amount
+    differences[stop] -= amount
+
+
+@inlined
+def _count(outcome: int, which: int) -> int:
+    return outcome >> which * _COUNT_BITS & MAX_BATCH
+
+
+@kernel
+def _add_up(
+    own: Field,
+    changes: tuple[Array, Array, Array],
+    big_changes: Array,
+    planes: Array,
+    totals: Array,
+) -> None:
+    outcome = 0
+    for candidate in range(len(totals)):
+        outcome += big_changes[candidate]
+        big = own.groups[candidate, BIG_SLOT]
+        own_points = _count(outcome, 0) * units_of(big) * UNIT + _count(outcome, 1) * bonus_of(big)
+        totals[candidate] = (outcome >> _POINTS_SHIFT) + own_points
+    cells, amounts, ranges = changes
+    differences, sums, levels = planes[0], planes[1], len(own.strengths)
+    for middle in range(levels):
+        for number in range(ranges.shape[1]):
+            for change in range(ranges[middle, number, 0], ranges[middle, number, 1]):
+                differences[cells[change]] += amounts[change]
+        if own.middle_start[middle] < own.middle_start[middle + 1]:
+            _sum_plane(differences, sums, levels, middle)
+            _read_plane(own, sums, middle, totals)
+
+
+@inlined
+def _sum_plane(differences: Array, sums: Array, levels: int, middle: int) -> None:
+    for top in range(middle + 1):
+        along = 0
+        for step in range(levels - middle):
+            cell = (top + 1) * levels - 1 - step
+            along += differences[np.uint32(cell)]
+            sums[np.uint32(cell)] = along + (sums[np.uint32(cell - levels)] if top else 0)
+
+
+@inlined
+def _read_plane(own: Field, sums: Array, middle: int, totals: Array) -> None:
+    for candidate in own.by_middle[own.middle_start[middle] : own.middle_start[middle + 1]]:
+        outcome = sums[own.levels[candidate, 0] * len(own.strengths) + own.levels[candidate, 2]]
+        units = 0
+        for slot in range(BIG_SLOT):
+            units += _count(outcome, slot) * units_of(own.groups[candidate, slot])
+        totals[candidate] += (outcome >> _POINTS_SHIFT) + units * UNIT

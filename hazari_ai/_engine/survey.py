@@ -1,0 +1,104 @@
+"""Looking over one hand: what each of its picks is as a group."""
+
+import numpy as np
+
+from hazari_ai._engine.jit import Array, Record, helper, inlined, record_type
+from hazari_ai._engine.layout import FIRST_FOUR, MAX_CARDS, NO_PICK, PICKS
+from hazari_ai._engine.packing import BIG_SLOT, SMALL_STRENGTHS, STRENGTH_SHIFT
+from hazari_ai._engine.tables import big_shape
+
+SURVEY = record_type(
+    cards=(np.uint8, MAX_CARDS),
+    group=(np.int32, PICKS),  # packed
+    level=(np.uint16, PICKS),  # a triple's strength; the strength that a four asks of the triples
+    by_strength=(np.uint16, FIRST_FOUR),  # the triples, strongest first
+    tally=(np.uint16, SMALL_STRENGTHS),
+)
+
+_PICK_BITS = 10
+
+
+@inlined
+def take_hand(survey: Record, hand: Array) -> None:
+    for at in range(len(hand)):
+        survey.cards[at] = hand[at]
+
+
+@inlined
+def _triple_strength(tables: Record, cards: Array, pick: int) -> int:
+    at = tables.layout.places[pick]
+    strength: int = tables.small_strength[cards[at[0]], cards[at[1]], cards[at[2]]]
+    return strength
+
+
+@inlined
+def _four_shape(tables: Record, cards: Array, pick: int) -> int:
+    at = tables.layout.places[pick]
+    return big_shape(tables, cards[at[0]], cards[at[1]], cards[at[2]], cards[at[3]])
+
+
+@helper
+def survey_triples(tables: Record, survey: Record) -> None:
+    for pick in range(tables.layout.triples):
+        survey.level[pick] = _triple_strength(tables, survey.cards, pick)
+
+
+@helper
+def survey_all(tables: Record, survey: Record) -> None:
+    survey_triples(tables, survey)
+    for pick in range(tables.layout.triples):
+        survey.group[pick] = tables.small_group[survey.level[pick]]
+    for pick in range(FIRST_FOUR, tables.layout.fours_end):
+        shape = np.uint32(_four_shape(tables, survey.cards, pick))
+        survey.group[pick] = tables.big_group[shape]
+        survey.level[pick] = tables.big_floor[shape]
+
+
+@helper
+def sort_triples(tables: Record, survey: Record) -> None:
+    """Fill `by_strength`, by counting. Equal triples stay in dictionary order."""
+    tally = survey.tally
+    for strength in range(SMALL_STRENGTHS):
+        tally[strength] = 0
+    for pick in range(tables.layout.triples):
+        tally[survey.level[pick]] += 1
+    stronger = 0
+    for strength in range(SMALL_STRENGTHS - 1, 0, -1):
+        tally[strength], stronger = stronger, stronger + tally[strength]
+    for pick in range(tables.layout.triples):
+        survey.by_strength[tally[survey.level[pick]]] = pick
+        tally[survey.level[pick]] += 1
+
+
+@inlined
+def sort_key(strength: int, pick: int) -> int:
+    """Higher for a stronger triple, then for one earlier in dictionary order."""
+    return (strength + 1 << _PICK_BITS) - 1 - pick
+
+
+@inlined
+def pick_of(key: int) -> int:
+    return ~key & (1 << _PICK_BITS) - 1
+
+
+@inlined
+def falling(first: int, second: int, third: int) -> tuple[int, int, int]:
+    high, low = max(first, second), min(first, second)
+    return max(high, third), max(low, min(high, third)), min(low, third)
+
+
+@helper
+def settle(tables: Record, cards: Array, picks: Array, groups: Array) -> bool:
+    """Put a partition's picks in order, pack its groups, and say whether it is valid."""
+    for slot in range(BIG_SLOT):
+        empty = picks[slot] == NO_PICK
+        strength = 0 if empty else np.int64(_triple_strength(tables, cards, picks[slot]))
+        groups[slot] = sort_key(strength, picks[slot])
+    keys = falling(groups[0], groups[1], groups[2])
+    for slot in range(BIG_SLOT):
+        picks[slot] = pick_of(keys[slot])
+        groups[slot] = tables.small_group[keys[slot] >> _PICK_BITS]
+    shape = _four_shape(tables, cards, picks[BIG_SLOT])
+    groups[BIG_SLOT] = tables.big_group[shape]
+    valid: bool = tables.big_floor[shape] <= groups[tables.smalls - 1] >> STRENGTH_SHIFT
+    return valid

@@ -1,0 +1,198 @@
+"""The rules as kernels read them: settings, and look-up tables derived from the plain ranking."""
+
+from functools import cache, lru_cache
+from itertools import combinations, combinations_with_replacement, product
+from math import comb
+
+import numpy as np
+
+from hazari_ai._engine.jit import Array, Record, inlined, new_record, record_type
+from hazari_ai._engine.layout import LAYOUT, layout_for
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    BIG_STRENGTHS,
+    BONUS_SHIFT,
+    SLOTS,
+    SMALL_STRENGTHS,
+    STRENGTH_SHIFT,
+    TROY_FLAG,
+    UNIT,
+)
+from hazari_ai._game.cards import BIG, DECK, SMALL, Group
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import CATEGORIES, bonus, is_troy, rank_group
+from hazari_ai._game.rules import Rules
+
+# Four cards rank by their ranks (1,820 ways) and by which of them share a suit (6 ways: all but
+# card 0, 1, 2 or 3; all four; no three). Together those are the group's shape.
+_SUIT_PATTERNS = np.array(
+    [(1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1), (0, 0, 0, 0), (0, 1, 2, 3)]
+)
+_PATTERNS = len(_SUIT_PATTERNS)
+_SHAPES = 1820 * _PATTERNS
+
+TABLES = record_type(
+    cards=np.int64,
+    smalls=np.int64,  # small groups in a hand
+    free_order=np.int64,
+    later_wins=np.int64,
+    big_weakest=np.int64,
+    partnership=np.int64,
+    bust_penalty=np.int64,
+    layout=LAYOUT,
+    small_strength=(np.uint16, (52, 52, 52)),  # by sorted cards
+    small_group=(np.int32, SMALL_STRENGTHS),  # by strength, which settles a small group's points
+    small_kind=(np.uint8, SMALL_STRENGTHS),  # an index into CATEGORIES
+    shape_code=(np.uint32, (BIG, 52)),  # these add up to a shape: see `big_shape`
+    suit_pattern=(np.uint8, 256),
+    big_group=(np.int32, _SHAPES),
+    big_floor=(np.uint16, _SHAPES),  # the strength that `big_weakest` asks of the small groups
+    big_kind=(np.uint8, BIG_STRENGTHS),
+)
+
+
+@inlined
+def big_shape(tables: Record, first: int, second: int, third: int, fourth: int) -> int:
+    """The row of `big_group` and `big_floor` for four sorted cards."""
+    codes = tables.shape_code
+    code = np.int64(codes[0, first] + codes[1, second] + codes[2, third] + codes[3, fourth])
+    shape: int = (code >> 8) + tables.suit_pattern[code & 255]
+    return shape
+
+
+@lru_cache(maxsize=32)
+def tables_for(rules: Rules) -> Record:
+    tables = new_record(TABLES)
+    tables["cards"], tables["smalls"] = rules.cards, rules.small_groups
+    tables["free_order"], tables["later_wins"] = rules.order == "free", rules.ties == "later"
+    tables["big_weakest"], tables["partnership"] = rules.big_weakest, rules.partnership
+    tables["bust_penalty"] = rules.bust_penalty
+    tables["layout"] = layout_for(rules.cards)
+    _fill_small(tables, rules)
+    _fill_shape_codes(tables)
+    _fill_big(tables, rules)
+    return tables
+
+
+def pack_small(tables: Record, cards: Array) -> Array:
+    """Packed groups for rows of three sorted cards."""
+    groups: Array = tables["small_group"][tables["small_strength"][tuple(cards.T)]]
+    return groups
+
+
+def pack_big(tables: Record, cards: Array) -> Array:
+    """Packed groups for rows of four sorted cards."""
+    groups: Array = tables["big_group"][_shapes_of(tables, cards)]
+    return groups
+
+
+def pack_group(tables: Record, group: Group) -> int:
+    pack = pack_big if group.is_big else pack_small
+    return int(pack(tables, np.array([group]))[0])
+
+
+def pack_partition(partition: Partition) -> Array:
+    tables = tables_for(partition.rules)
+    packed = np.zeros(SLOTS, np.int32)
+    packed[: len(partition.small)] = pack_small(tables, np.array(partition.small))
+    packed[BIG_SLOT] = pack_group(tables, partition.big)
+    return packed
+
+
+@lru_cache(maxsize=32)
+def percentiles(rules: Rules) -> tuple[Array, Array]:
+    """By strength, small then big: the chance to beat a random group, a tie counting a half."""
+    tables, deck = tables_for(rules), np.arange(len(rules.deck))
+    ascending = deck[:, None] < deck
+    triples = np.argwhere(ascending[:, :, None] & ascending)
+    rows, fourth = np.nonzero(ascending[triples[:, -1]])
+    fours = np.column_stack([triples[rows], fourth])
+    return (
+        shares_beaten(pack_small(tables, triples), SMALL_STRENGTHS),
+        shares_beaten(pack_big(tables, fours), BIG_STRENGTHS),
+    )
+
+
+def shares_beaten(groups: Array, strengths: int) -> Array:
+    """By strength: the share of these groups that it beats, a tie counting a half."""
+    counts = np.bincount(groups.ravel() >> STRENGTH_SHIFT, minlength=strengths)
+    shares: Array = (counts.cumsum() - counts / 2) / counts.sum()
+    return shares
+
+
+def _rank(groups: Array, rules: Rules) -> tuple[Array, Array, Array]:
+    """Strengths counted from 1, packed groups without their points, and kinds."""
+    rankings = [rank_group([DECK[card] for card in group], rules) for group in groups.tolist()]
+    strengths = np.unique([ranking.strength for ranking in rankings], return_inverse=True)[1] + 1
+    extras = [bonus(each, rules) << BONUS_SHIFT | TROY_FLAG * is_troy(each) for each in rankings]
+    kinds = [CATEGORIES.index(ranking.kind) for ranking in rankings]
+    return strengths, strengths << STRENGTH_SHIFT | np.array(extras), np.array(kinds)
+
+
+def _units(groups: Array) -> Array:
+    units: Array = np.array([card.points // UNIT for card in DECK])[groups].sum(axis=1)
+    return units
+
+
+def _fill_small(tables: Record, rules: Rules) -> None:
+    mixed = np.array(list(combinations_with_replacement(range(13), SMALL))) * 4 + np.arange(SMALL)
+    suited = np.array(list(combinations(range(13), SMALL))) * 4
+    examples = np.concatenate([mixed, suited])
+    strengths, groups, kinds = _rank(examples, rules)
+    tables["small_group"][strengths] = groups | _units(examples)
+    tables["small_kind"][strengths] = kinds
+    by_rank_and_suit = tables["small_strength"].reshape((13, 4) * SMALL)
+    first, second, third = (examples // 4).T
+    cut = len(mixed)
+    by_rank_and_suit[first[:cut], :, second[:cut], :, third[:cut]] = strengths[
+        :cut, None, None, None
+    ]
+    for suit in range(4):
+        by_rank_and_suit[first[cut:], suit, second[cut:], suit, third[cut:], suit] = strengths[cut:]
+
+
+def _fill_shape_codes(tables: Record) -> None:
+    """The low byte gathers the suits; the rest numbers the ranks in the combinatorial system."""
+    for place, card in product(range(BIG), range(52)):
+        ranks_part = comb(card // 4 + place, place + 1) * _PATTERNS
+        tables["shape_code"][place, card] = ranks_part << 8 | card % 4 << 2 * place
+    for byte in range(256):
+        suits = [byte >> 2 * place & 3 for place in range(BIG)]
+        commonest = max(suits, key=suits.count)
+        odd = [place for place, suit in enumerate(suits) if suit != commonest]
+        tables["suit_pattern"][byte] = odd[0] if len(odd) == 1 else 5 if odd else 4
+
+
+def _fill_big(tables: Record, rules: Rules) -> None:
+    examples = _example_of_each_shape()
+    threes = [examples[:, places] for places in combinations(range(BIG), SMALL)]
+    best_three = np.max([tables["small_strength"][tuple(three.T)] for three in threes], axis=0)
+    shapes = _shapes_of(tables, examples)
+    ranks, one_suit = shapes // _PATTERNS, shapes % _PATTERNS == 4
+    # Start-up is short because the plain rules rank one example of those that must rank alike.
+    alike = {
+        "extended": ranks * 2 + one_suit,
+        "best-three": best_three,
+        "best-three-kicker": ranks * SMALL_STRENGTHS + best_three,
+    }[rules.big_group]
+    _, ranked, like = np.unique(alike, return_index=True, return_inverse=True)
+    strengths, groups, kinds = _rank(examples[ranked], rules)
+    tables["big_group"][shapes] = groups[like] | _units(examples)
+    tables["big_floor"][shapes] = best_three * rules.big_weakest
+    tables["big_kind"][strengths] = kinds
+
+
+def _shapes_of(tables: Record, cards: Array) -> Array:
+    code = tables["shape_code"][np.arange(BIG), cards].sum(axis=1, dtype=np.int64)
+    shapes: Array = (code >> 8) + tables["suit_pattern"][code & 255]
+    return shapes
+
+
+@cache
+def _example_of_each_shape() -> Array:
+    ranks = np.array(list(combinations_with_replacement(range(13), BIG)))
+    # A pair's odd suit may fall on either side of the common one, so both are tried.
+    patterns = np.concatenate([_SUIT_PATTERNS, 1 - _SUIT_PATTERNS[:BIG]])
+    cards = (ranks[:, None] * 4 + patterns).reshape(-1, BIG)
+    examples: Array = cards[(np.diff(cards) > 0).all(axis=1)]
+    return examples

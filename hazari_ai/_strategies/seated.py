@@ -1,0 +1,109 @@
+"""Strategies at the table under the plain rules, with every answer checked."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hazari_ai._game.cards import SEATS, Group
+from hazari_ai._game.deal import Deal, DealResult
+from hazari_ai._game.errors import HazariError, StrategyError
+from hazari_ai._game.notation import parse_group, parse_partition
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.view import View, view_during
+from hazari_ai._strategies.base import Strategy
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+
+class Seated:
+    """Fresh objects of one strategy, for one seat. Faults name the strategy and the hand."""
+
+    def __init__(self, strategy: Strategy) -> None:
+        self.strategy = strategy
+        self._arranger = strategy.arranger.new()
+        # A class that fills both roles is one object, so that it can keep notes for the play.
+        self.keeps_notes = strategy.player is strategy.arranger
+        self._player = self._arranger if self.keeps_notes else strategy.player.new()
+
+    def arrange(self, view: View, rng: Generator) -> Partition:
+        name = self.strategy.arranger.name
+        answer = _ask(name, view, self._arranger.arrange, rng)
+        partition: Partition = _read(name, view, "partition", parse_partition, answer)
+        if partition.hand != view.hand:
+            raise _fault(name, view, f"gave a partition of other cards, {partition},")
+        return partition
+
+    def declares(self, view: View) -> bool:
+        method = getattr(self._arranger, "declares", None)
+        return method is not None and bool(_ask(self.strategy.arranger.name, view, method))
+
+    def play(self, view: View, rng: Generator) -> Group:
+        name, legal = self.strategy.player.name, view.legal
+        answer = _ask(name, view, self._player.play, rng)
+        if isinstance(answer, Group) and answer in legal:
+            return answer
+        group: Group = _read(name, view, "group", parse_group, answer)
+        if group not in legal:
+            allowed = " or ".join(map(str, legal))
+            raise _fault(name, view, f"laid {group}, where only {allowed} may be laid,")
+        return group
+
+
+def play_dealt(
+    seats: Sequence[Seated], views: Sequence[View], rngs: Sequence[Generator]
+) -> DealResult:
+    """Arrange and play one deal. Each seat has the view of its own hand, and its own generator."""
+    partitions = [seats[seat].arrange(views[seat], rngs[seat]) for seat in range(SEATS)]
+    deal = Deal(partitions, views[0].leader, views[0].rules)
+    for turn in range(SEATS):
+        seat = (deal.leader + turn) % SEATS
+        if deal.may_declare(seat) and seats[seat].declares(view_during(deal, views[seat])):
+            deal.declare(seat)
+    return play_on(deal, seats, views, rngs)
+
+
+def play_on(
+    deal: Deal, seats: Sequence[Seated], views: Sequence[View], rngs: Sequence[Generator]
+) -> DealResult:
+    """Play a deal from where it stands to its end."""
+    while not deal.is_over:
+        seat, legal = deal.turn, deal.legal()
+        if len(legal) == 1:
+            deal.lay(legal[0])
+        else:
+            deal.lay(seats[seat].play(view_during(deal, views[seat]), rngs[seat]))
+    return deal.result()
+
+
+def describe_exception(error: BaseException) -> str:
+    """An exception of a user's code in one line, with the last place outside this package."""
+    text = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+    package = str(Path(__file__).parents[1])
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith((package, "<frozen"))]
+    if not theirs:
+        return text
+    frame = [each for each in theirs if each.filename == theirs[0].filename][-1]
+    return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+def _ask(name: str, view: View, method: Callable[..., Any], *rng: Generator) -> Any:
+    try:
+        return method(view, *rng)
+    except (Exception, SystemExit) as error:
+        raise _fault(name, view, f"raised {describe_exception(error)}") from error
+
+
+def _read(name: str, view: View, what: str, parse: Callable[..., Any], answer: Any) -> Any:
+    try:
+        return parse(answer, view.rules)
+    except HazariError as error:
+        raise _fault(name, view, f"gave no valid {what} ({error})") from error
+
+
+def _fault(name: str, view: View, what: str) -> StrategyError:
+    return StrategyError(f"strategy '{name}' {what} with the hand {view.hand}")

@@ -1,0 +1,139 @@
+"""A user's own arranger or player, from a file, a module, a class or an object."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import importlib
+import inspect
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from hazari_ai._game.errors import FileError, StrategyError, nearest_name
+from hazari_ai._game.files import read_text
+from hazari_ai._strategies.base import Role
+from hazari_ai._strategies.seated import describe_exception
+
+
+@dataclass(frozen=True)
+class SourceClass:
+    """A class in a file. It carries the file's text, so workers need no shared disk."""
+
+    path: str
+    source: str = field(repr=False)
+    class_name: str
+
+    def load(self) -> Any:
+        return _class_in(_run_source(self.path, self.source), self.class_name, self.path)
+
+
+@dataclass(frozen=True)
+class UserRole(Role):
+    name: str
+    origin: Any  # a SourceClass, a class, or an object to copy
+    options: Mapping[str, Any]
+    fingerprint: str = ""
+
+    def new(self) -> Any:
+        origin = self.origin.load() if isinstance(self.origin, SourceClass) else self.origin
+        try:
+            return origin(**self.options) if inspect.isclass(origin) else copy.deepcopy(origin)
+        except (Exception, SystemExit) as error:
+            cause = describe_exception(error)
+            raise StrategyError(f"strategy '{self.name}' could not be made: {cause}") from error
+
+
+def role_from_text(name: str, where: str, class_name: str, options: Mapping[str, Any]) -> UserRole:
+    """The class `class_name` in `where`, a .py file or a module."""
+    if where.endswith(".py"):
+        path = Path(where).expanduser().absolute()
+        try:
+            source = read_text(Path(where).expanduser())
+        except FileError as error:
+            raise StrategyError(f"strategy '{name}': {error}") from error
+        return UserRole(name, SourceClass(str(path), source, class_name), options, _hash(source))
+    try:
+        with _importing_from(Path.cwd()):
+            module = importlib.import_module(where)
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"cannot import '{where}': {describe_exception(error)}") from error
+    origin = _class_in(module, class_name, where)
+    return UserRole(name, origin, options, _hash(_source_of(origin)))
+
+
+def role_from_object(origin: Any) -> UserRole:
+    """A class, made afresh for every seat, or an object, copied afresh."""
+    kind = origin if inspect.isclass(origin) else type(origin)
+    name = getattr(origin, "name", None)
+    text = _source_of(kind) + ("" if origin is kind else _state_of(origin))
+    return UserRole(name if isinstance(name, str) else kind.__name__, origin, {}, _hash(text))
+
+
+def _class_in(module: ModuleType, class_name: str, where: str) -> Any:
+    classes = {name: value for name, value in vars(module).items() if inspect.isclass(value)}
+    if class_name not in classes:
+        hint = nearest_name(class_name, classes) if classes else "it has none"
+        raise StrategyError(f"{Path(where).name} has no class '{class_name}'; {hint}")
+    return classes[class_name]
+
+
+@cache
+def _run_source(path: str, source: str) -> ModuleType:
+    module = ModuleType(f"hazari_strategy_{_hash(path + source)}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    try:
+        with _importing_from(Path(path).parent):
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        cause = describe_exception(error)
+        raise StrategyError(f"cannot load {Path(path).name}: {cause}") from error
+    return module
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """As when Python runs a script, its neighbours can be imported."""
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+
+
+def _source_of(kind: type) -> str:
+    """The text of a class's module; for one typed in a notebook, of its methods."""
+    module = inspect.getmodule(kind)
+    try:
+        if module is not None and module.__name__ != "__main__":
+            return inspect.getsource(module)
+    except (OSError, TypeError):
+        pass
+    return "".join(_code_text(member) for _, member in inspect.getmembers(kind, inspect.isfunction))
+
+
+def _code_text(function: Any) -> str:
+    try:
+        return inspect.getsource(function)
+    except OSError:
+        constants = [each for each in function.__code__.co_consts if not inspect.iscode(each)]
+        return f"{function.__code__.co_code.hex()} {constants}"
+
+
+def _state_of(origin: Any) -> str:
+    """An object's attributes, leaving out those whose text is only an address."""
+    state = getattr(origin, "__dict__", {}).items()
+    texts = (
+        f"{key}={value.tolist() if hasattr(value, 'tolist') else value!r}" for key, value in state
+    )
+    return " ".join(sorted(text for text in texts if " at 0x" not in text))
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()[:16]

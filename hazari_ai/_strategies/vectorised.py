@@ -1,0 +1,91 @@
+"""The helper that maximises an author's vectorised score over a hand's valid partitions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hazari_ai._engine.candidates import Candidates, to_partition
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.layout import layout_for
+from hazari_ai._engine.packing import BIG_SLOT, STRENGTH_SHIFT, UNIT, UNITS_MASK
+from hazari_ai._engine.tables import percentiles, tables_for
+from hazari_ai._game.errors import StrategyError
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import CATEGORIES
+
+_CATEGORY_NAMES = np.array([kind.removeprefix("low-") for kind in CATEGORIES])
+
+
+class Partitions:
+    """A hand's valid partitions as arrays [partition, group].
+
+    The groups are the small ones from the strongest down, then the big one.
+    """
+
+    def __init__(self, candidates: Candidates, every: bool) -> None:
+        self._candidates, self._every = candidates, every
+        self._slots = [*range(candidates.rules.small_groups), BIG_SLOT]
+        groups = candidates.groups.take(candidates.candidate_of, 0) if every else candidates.groups
+        # Stored a group at a time, which makes `sum(axis=1)` and its like several times quicker.
+        self._groups = np.ascontiguousarray(groups.T[self._slots])
+
+    def __len__(self) -> int:
+        return int(self._groups.shape[1])
+
+    @cached_property
+    def strengths(self) -> Array:
+        """From 1 up, among groups of the same size."""
+        strengths: Array = (self._groups >> STRENGTH_SHIFT).T.astype(np.int64)
+        return strengths
+
+    @cached_property
+    def points(self) -> Array:
+        """The points of each group's cards."""
+        points: Array = ((self._groups & UNITS_MASK) * UNIT).T.astype(np.int64)
+        return points
+
+    @cached_property
+    def percentiles(self) -> Array:
+        """Each group's chance to beat a random group of its size, a tie counting a half."""
+        return self._by_strength(*percentiles(self._candidates.rules))
+
+    @cached_property
+    def categories(self) -> Array:
+        """Names such as `"troy"`."""
+        tables = tables_for(self._candidates.rules)
+        return _CATEGORY_NAMES[self._by_strength(tables["small_kind"], tables["big_kind"])]
+
+    @cached_property
+    def holds(self) -> Array:
+        """[partition, group, card]: whether the group holds that card of the sorted hand."""
+        if not self._every:
+            raise StrategyError("a score that looks at single cards needs maximise(every=True)")
+        cards = len(self._candidates.hand)
+        by_pick = layout_for(cards)["mask"][:, None] >> np.arange(cards) & 1 == 1
+        holds: Array = by_pick[self._candidates.picks[:, self._slots]]
+        return holds
+
+    def _by_strength(self, small: Array, big: Array) -> Array:
+        strengths = self.strengths.T
+        return np.vstack([small.take(strengths[:-1]), big.take(strengths[-1:])]).T
+
+
+def highest_scoring(
+    candidates: Candidates, score: Callable[[Partitions], ArrayLike], every: bool
+) -> Partition:
+    partitions = Partitions(candidates, every)
+    scores = np.asarray(score(partitions))
+    if scores.shape != (len(partitions),) or scores.dtype.kind not in "biuf":
+        raise StrategyError(
+            f"the score must be a number for each of the {len(partitions):,} partitions, "
+            f"not an array of shape {scores.shape} and type {scores.dtype}"
+        )
+    best = int(scores.argmax())
+    if np.isnan(scores[best]):
+        raise StrategyError("the score is NaN for some partitions")
+    row = best if every else candidates.example[best]
+    return to_partition(candidates.hand, candidates.picks[row], candidates.rules)

@@ -1,0 +1,123 @@
+"""Advice as lines of plain text."""
+
+from hazari_ai._advice.results import Advice, ScoredPartition
+from hazari_ai._views.words import (
+    aligned,
+    cards_text,
+    kind_text,
+    partition_text,
+    percent_with_error,
+    rules_text,
+    with_error,
+)
+
+_SLOT_NAMES = ("first", "second", "third")
+
+
+def advice_lines(advice: Advice) -> list[str]:
+    best, *others = advice.ranked
+    lines = [*aligned(_setting(advice)), ""]
+    if advice.given is not None:
+        lines += [*_card("Yours", advice.partitions[0]), ""]
+    if advice.given == advice.best:
+        lines += ["That is the best partition found.", ""]
+    else:
+        lines += [*_card("Best", best), ""]
+        if advice.given is not None:
+            lines += [*_explanation(advice.partitions[0], best), ""]
+    if others:
+        lines += [*_runners_up(others), ""]
+    return [*lines, *_remarks(advice)]
+
+
+def opponents_text(advice: Advice) -> str:
+    names = advice.against
+    text = f"three {names[0]} players" if len(set(names)) == 1 else ", then ".join(names)
+    return text + " (quick-trained)" * advice._situation.is_quick_trained
+
+
+def worth_text(scored: ScoredPartition) -> str:
+    points = f"{with_error(scored.points, scored.stderr)} points"
+    points += " for your side" * scored.partition.rules.partnership
+    if scored.match_chance is None or scored.match_chance_stderr is None:
+        return points
+    chance = percent_with_error(scored.match_chance, scored.match_chance_stderr)
+    return f"{chance} to win the match, {points}"
+
+
+def loss_text(scored: ScoredPartition) -> str:
+    return (with_error if scored.match_chance is None else percent_with_error)(*scored.loss)
+
+
+def _setting(advice: Advice) -> list[tuple[str, str]]:
+    seat = "any seat" if advice.seat is None else f"seat {advice.seat}"
+    you = f"{seat}, playing as {advice.play}" if advice.rules.order == "free" else seat
+    rows = [
+        ("Hand", cards_text(advice.hand)),
+        ("Rules", rules_text(advice.rules)),
+        ("Against", opponents_text(advice)),
+        ("You", you),
+    ]
+    return [*rows, ("Totals", ", ".join(map(str, advice.totals)))] if advice.totals else rows
+
+
+def _card(title: str, scored: ScoredPartition) -> list[str]:
+    rules = scored.partition.rules
+    rows = [
+        (cards_text(group), kind_text(group, rules), "wins", f"{chance:.0%}")
+        for group, chance in zip(scored.partition, scored.win_chances, strict=True)
+    ]
+    return [f"{title}: {worth_text(scored)}", *aligned(rows, right=[3])]
+
+
+def _explanation(given: ScoredPartition, best: ScoredPartition) -> list[str]:
+    """What the given partition gains and loses against the best, group by group."""
+    rules = given.partition.rules
+    names = [*_SLOT_NAMES[: rules.small_groups], "big"]
+    rows, explained = [], 0.0
+    for at, name in enumerate(names):
+        ours, theirs = (
+            f"{kind_text(each.partition.groups[at], rules)} {each.win_chances[at]:.0%}"
+            for each in (given, best)
+        )
+        gain = given.group_points[at] - best.group_points[at]
+        rows.append((f"{name} group", ours, f"against {theirs}", *_gain_cells(gain)))
+        explained += gain
+    elsewhere = [("partner's tricks", rules.partnership), ("busts", rules.bust_penalty)]
+    if label := " and ".join(name for name, applies in elsewhere if applies):
+        rows.append((label, "", "", *_gain_cells(-given.behind - explained)))
+    unit = " points" if given.match_chance is None else " of the chance to win"
+    verdict = "" if given.is_clearly_behind else ", which is within the sampling error"
+    return [f"Yours loses {loss_text(given)}{unit}{verdict}:", *aligned(rows, right=[4])]
+
+
+def _gain_cells(points: float) -> tuple[str, str]:
+    if abs(points) < 0.05:
+        return "level", ""
+    return "gains" if points > 0 else "loses", f"{abs(points):.1f}"
+
+
+def _runners_up(others: list[ScoredPartition]) -> list[str]:
+    rows = [
+        (f"{rank}.", partition_text(other.partition), "loses", loss_text(other))
+        for rank, other in enumerate(others, 2)
+    ]
+    return ["Runners-up:", *aligned(rows, right=[0, 3])]
+
+
+def _remarks(advice: Advice) -> list[str]:
+    lines = []
+    close = [rank for rank, each in enumerate(advice.ranked, 1) if not each.is_clearly_behind][1:]
+    if close:
+        which = "the second" if close == [2] else "number " + ", ".join(map(str, close))
+        lines.append(f"The best is not yet told apart from {which}; more samples may tell.")
+    if advice.all_indi is not None:
+        lines.append(
+            f"Declaring All-Indi would score more: {worth_text(advice.all_indi)} "
+            f"with {partition_text(advice.all_indi.partition)}."
+        )
+    lines.append(
+        f"{advice.valid:,} valid partitions. Figures are from {advice.samples:,} fresh deals, "
+        f"seed {advice.seed}; ± is a 95% interval."
+    )
+    return lines

@@ -1,0 +1,58 @@
+"""Cards, rules and figures in words, for people."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from hazari_ai._advice.results import Z95
+from hazari_ai._game.cards import SUIT_SYMBOLS, Card
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import rank_group
+from hazari_ai._game.rules import Rules
+
+_BIG_GROUP = {
+    "extended": "all four cards of the big group count",
+    "best-three": "the big group ranks by its best three",
+    "best-three-kicker": "the big group ranks by its best three, then the fourth",
+}
+
+
+def cards_text(cards: Iterable[Card]) -> str:
+    return " ".join(card.rank_name + SUIT_SYMBOLS[card.suit] for card in cards)
+
+
+def partition_text(partition: Partition) -> str:
+    return " | ".join(cards_text(group) for group in partition)
+
+
+def kind_text(group: Sequence[Card], rules: Rules) -> str:
+    """A group's category, with a low indi told apart from the others."""
+    return rank_group(group, rules).kind.replace("-", " ")
+
+
+def rules_text(rules: Rules) -> str:
+    order = "in any order" if rules.order == "free" else "from the strongest down"
+    big = _BIG_GROUP[rules.big_group] + (" and must be the weakest" if rules.big_weakest else "")
+    return f"{rules.name} (groups are laid {order}; {big})"
+
+
+def with_error(value: float, stderr: float, digits: int = 1) -> str:
+    """A figure with the half-width of its 95% interval."""
+    error = "?" if math.isnan(stderr) else f"{Z95 * stderr:.{digits}f}"
+    return f"{round(value, digits) + 0:.{digits}f} ± {error}"
+
+
+def percent_with_error(value: float, stderr: float) -> str:
+    return with_error(100 * value, 100 * stderr) + "%"
+
+
+def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
+    """Rows of cells as indented lines. The columns in `right` are aligned to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    padded = (
+        [
+            cell.rjust(width) if at in right else cell.ljust(width)
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        for row in rows
+    )
+    return ["  " + "  ".join(cells).rstrip() for cells in padded]
