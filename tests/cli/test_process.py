@@ -1,0 +1,95 @@
+"""`hazari` as a process: odd terminals, closed pipes, Ctrl-C, and nowhere to cache."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+import hazari_ai as hz
+from tests.support.examples import BASELINE_FLAGS, HAND
+
+PATIENCE = 240  # seconds; the first process may have to compile
+
+
+@contextmanager
+def started(*arguments, **environment):
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        env=os.environ | {name: str(value) for name, value in environment.items()},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def finished(*arguments, **environment):
+    with started(*arguments, **environment) as process:
+        out, err = process.communicate(timeout=PATIENCE)
+    return process.returncode, out, err
+
+
+def test_a_terminal_without_symbols_gets_letters():
+    command = ("-m", "hazari_ai", "best", HAND, *BASELINE_FLAGS, "--samples", 16)
+    status, out, _ = finished(*command, PYTHONIOENCODING="ascii")
+    assert status == 0 and b"KS QS JS 10S" in out and b"+/-" in out and b"\\" not in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [(["--help"], 0), (["best", "--help"], 0), (["rules"], 0), (["best", "১১♠"], 2)],
+)
+def test_help_and_errors_on_a_terminal_without_symbols(arguments, expected):
+    status, out, err = finished("-m", "hazari_ai", *arguments, PYTHONIOENCODING="ascii")
+    assert status == expected and b"Traceback" not in err and (out or err.count(b"\n") == 1)
+
+
+def test_a_closed_pipe_ends_the_work_quietly():
+    command = ("-m", "hazari_ai", "arrange", "--strategy", "greedy", "--random", 1_000_000)
+    with started(*command) as process:
+        assert process.stdout.readline().count(b"|") == 3
+        process.stdout.close()
+        process.wait(PATIENCE)
+        assert b"Error" not in process.stderr.read()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl-C to the whole console")
+def test_ctrl_c_stops_long_work_and_leaves_no_file(tmp_path):
+    # The first sign of progress says that the work is under way, so the test needs no sleep.
+    script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "from hazari_ai._cli import main, output; output._LINE_EVERY = 0; main.main()"
+    )
+    flags = (*BASELINE_FLAGS, "--samples", 10_000_000, "--all", tmp_path / "all.csv")
+    with started("-c", script, "best", HAND, *flags, "--threads", 2) as process:
+        assert any(b"of 10,000,000" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=30)
+    assert (process.returncode, out) == (130, b"")
+    assert err.endswith(b"hazari: stopped\n") and b"Traceback" not in err
+    assert not list(tmp_path.iterdir())
+
+
+DEAL_A_HAND = """
+import sys, hazari_ai as hz, hazari_ai._advice.evaluator
+from hazari_ai._cli.output import reporting
+with reporting():
+    print(hz.random_hand())
+"""
+
+
+def test_without_a_writable_cache_kernels_are_compiled_in_memory(tmp_path):
+    (tmp_path / "file").touch()
+    nowhere = tmp_path / "file" / "cache"
+    status, out, err = finished("-c", DEAL_A_HAND, HAZARI_CACHE=nowhere, NUMBA_CACHE_DIR=nowhere)
+    assert (status, out.decode().strip()) == (0, str(hz.random_hand())), err
+
+
+def test_only_the_first_run_compiles_and_says_so(tmp_path):
+    first, second = (finished("-c", DEAL_A_HAND, NUMBA_CACHE_DIR=tmp_path) for _ in range(2))
+    assert first[2].startswith(b"Compiling") and second == (0, first[1], b"")
