@@ -1,0 +1,181 @@
+"""From the strategies that a user lists to a table, a tournament or a sweep."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from hazari_ai._api.catalogue import ARRANGERS, DEFAULT_OPPONENT
+from hazari_ai._api.resolve import Resolver, StrategyLike, check_names
+from hazari_ai._api.spec import option_value, split_strategy
+from hazari_ai._engine.progress import Progress
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.errors import OptionError, StrategyError, nearest_name, quoted
+from hazari_ai._game.rules import Rules
+from hazari_ai._game.settings import SETTINGS
+
+if TYPE_CHECKING:
+    from hazari_ai._arena.contests import Contest
+    from hazari_ai._arena.plan import Cards
+
+MAX_ENTRIES = 50
+
+# A plus sign that starts a name or a path, and so not the one in `@risk=1e+3` or `c++/`.
+_PLUS = re.compile(r"(?<=\w)\s*\+\s*(?=[A-Za-z_~/]|\.+[/\\])")
+
+
+@dataclass(frozen=True)
+class Entering:
+    """Makes contests. Every check that needs no heavy import comes first."""
+
+    rules: Rules
+    seed: int
+    whole_matches: bool
+    progress: Progress
+    threads: int | None
+
+    def table(self, strategies: Iterable[StrategyLike], rotate: bool) -> Contest:
+        entries = self._entries(strategies)
+        if self.rules.partnership and len(entries) == 2:
+            entries = [[entries[side][at]] for at in (0, -1) for side in (0, 1)]
+        if len(entries) != SEATS or any(len(entry) > 1 for entry in entries):
+            pairs = ", or two pairs such as greedy+peaks" if self.rules.partnership else ""
+            raise OptionError(f"a table needs four strategies{pairs}; {len(entries)} given")
+        cards = self._cards()
+        from hazari_ai._arena.contests import OneTable
+        from hazari_ai._arena.designs import table_plan
+
+        seated = [self._resolver(self.rules).strategy(entry[0]) for entry in entries]
+        return OneTable(table_plan(self.rules, seated, cards, rotate))
+
+    def tournament(self, strategies: Iterable[StrategyLike]) -> Contest:
+        entries = self._entries(strategies)
+        if not 2 <= len(entries) <= MAX_ENTRIES:
+            raise OptionError(
+                f"a tournament takes 2 to {MAX_ENTRIES} strategies, not {len(entries)}"
+            )
+        cards = self._cards()
+        from hazari_ai._arena.contests import Tournament
+        from hazari_ai._arena.designs import tournament_plan
+
+        resolver = self._resolver(self.rules)
+        made = [[resolver.strategy(each) for each in entry] for entry in entries]
+        plan = tournament_plan(self.rules, made, cards)
+        _check_distinct(plan.labels, "is entered twice")
+        return Tournament(plan)
+
+    def sweep(self, strategy: StrategyLike, vary: object, against: StrategyLike | None) -> Contest:
+        name, values = _read_vary(vary)
+        against = DEFAULT_OPPONENT if against is None else against
+        check_names(strategy)
+        check_names(against)
+        if (setting := name.lower().replace("-", "_")) in SETTINGS:
+            variants = [(Rules.parse(self.rules, **{setting: each}), strategy) for each in values]
+            name, values = setting, [getattr(rules, setting) for rules, _ in variants]
+        else:
+            name = name.removeprefix("@")
+            variants = [(self.rules, _with_option(strategy, name, each)) for each in values]
+            values = [option_value(each) if isinstance(each, str) else each for each in values]
+        labels = [f"{name}={value}" for value in values]
+        _check_distinct(labels, "is listed twice")
+        cards = self._cards()
+        from hazari_ai._arena.contests import Sweep
+        from hazari_ai._arena.designs import sweep_plan
+
+        lineups = [
+            (
+                rules,
+                (self._resolver(rules).strategy(each), *self._resolver(rules).opponents(against)),
+            )
+            for rules, each in variants
+        ]
+        first, *opponents = (each.name for each in lineups[0][1])
+        called = strategy.strip() if isinstance(strategy, str) else first
+        plan = sweep_plan(labels, lineups, cards)
+        return Sweep(plan, called, tuple(opponents), name, tuple(values))
+
+    def _cards(self) -> Cards:
+        from hazari_ai._arena.plan import Cards
+
+        return Cards(self.seed, self.whole_matches)
+
+    def _resolver(self, rules: Rules) -> Resolver:
+        return Resolver(rules, self.progress, self.threads)
+
+    def _entries(self, strategies: Iterable[StrategyLike]) -> list[list[StrategyLike]]:
+        """Each entry as a list of one strategy, or of two partners."""
+        if isinstance(strategies, str):
+            strategies = [strategies]
+        if not isinstance(strategies, Iterable):
+            raise OptionError(f"expected a list of strategies, not {quoted(strategies)}")
+        entries = [self._partners(each) for given in strategies for each in _listed(given)]
+        for entry in entries:
+            for strategy in entry:
+                check_names(strategy)
+        return entries
+
+    def _partners(self, given: StrategyLike) -> list[StrategyLike]:
+        partners = given if isinstance(given, list) else [given]
+        if isinstance(given, str) and (self.rules.partnership or ".py" not in given):
+            partners = _PLUS.split(given)
+        if len(partners) != 1 and not self.rules.partnership:
+            raise OptionError(f"{quoted(given)} is a pair, which needs the rules 'partnership'")
+        if len(partners) not in (1, 2):
+            raise OptionError(f"a partnership is two strategies, not {quoted(given)}")
+        return partners
+
+
+def _listed(given: StrategyLike) -> list[StrategyLike]:
+    """Text may hold several strategies, with commas between them, as `--against` does."""
+    if isinstance(given, str):
+        return [each.strip() for each in given.split(",") if each.strip()]
+    return [given]
+
+
+def _check_distinct(labels: Iterable[str], complaint: str) -> None:
+    seen = set()
+    for label in labels:
+        if label in seen:
+            raise OptionError(f"{quoted(label)} {complaint}")
+        seen.add(label)
+
+
+def _read_vary(vary: object) -> tuple[str, list[Any]]:
+    name, values = "", None
+    if isinstance(vary, str):
+        name, _, values = vary.partition("=")
+    elif isinstance(vary, Mapping) and len(vary) == 1:
+        ((name, values),) = vary.items()
+    listed = _listed(values) if isinstance(values, str) else values
+    if not re.fullmatch(r"@?[\w-]+", str(name).strip()) or not isinstance(listed, Iterable):
+        raise OptionError(f"expected one thing to vary, as NAME=A,B,C; not {quoted(vary)}")
+    plain = [each.item() if hasattr(each, "item") else each for each in listed]  # NumPy's numbers
+    if not 1 <= len(plain) <= MAX_ENTRIES:
+        raise OptionError(
+            f"a sweep takes 1 to {MAX_ENTRIES} values, as NAME=A,B,C; {len(plain)} given"
+        )
+    return name.strip(), plain
+
+
+def _with_option(strategy: StrategyLike, name: str, value: object) -> StrategyLike:
+    """The option goes to the arranger, unless that is a built-in one without it."""
+    if inspect.isclass(strategy):
+        try:
+            value = option_value(value) if isinstance(value, str) else value
+            return strategy(**{name.replace("-", "_"): value})
+        except Exception as error:
+            raise StrategyError(
+                f"cannot make {strategy.__name__} with {name}={value}: {error}"
+            ) from error
+    if not isinstance(strategy, str):
+        raise OptionError("to vary an option, give the strategy as text or as a class")
+    arranger, player = split_strategy(strategy)
+    if arranger.where or name in ARRANGERS[arranger.name].options:
+        return f"{arranger.text}@{name}={value}" + (f"/{player.text}" if player else "")
+    if player is not None:
+        return f"{arranger.text}/{player.text}@{name}={value}"
+    hint = nearest_name(name, [*ARRANGERS[arranger.name].options, *SETTINGS])
+    raise OptionError(f"'{name}' is neither a setting nor an option of {arranger.name}; {hint}")

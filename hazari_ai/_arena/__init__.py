@@ -1,0 +1,1 @@
+"""Matches, tournaments and sweeps by duplicate play, and their statistics."""

@@ -1,0 +1,71 @@
+"""One chunk of work: some blocks of a plan, played in every seating and added up."""
+
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from hazari_ai._arena.clock import Clock
+from hazari_ai._arena.lockstep import play_compiled
+from hazari_ai._arena.plain import play_plainly
+from hazari_ai._arena.plan import Plan, Room
+from hazari_ai._arena.raw import raw_rows
+from hazari_ai._arena.tally import Tally
+from hazari_ai._engine.crediting import COUNTS, SCORE_BINS, credit
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.matches import NOBODY
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.match import MAX_DEALS
+
+# Rough costs in microseconds. They size the chunks, and have no bearing on results.
+_CHUNK, _HAND, _DEAL, _RAW_DEAL, _PYTHON_DEAL, _SLOW_DEAL = 250_000, 1.5, 1, 15, 1000, 100_000
+_MOST_BLOCKS = 8192  # which bounds the memory
+
+
+@dataclass(frozen=True)
+class Chunk:
+    tally: Tally
+    clock: Clock
+    raw: bytes
+
+
+def play_chunk(plan: Plan, raw: bool, blocks: range) -> Chunk:
+    clock, played = Clock(), np.array([len(blocks), 0, 0, 0])
+    counts = np.zeros((plan.subjects, COUNTS, len(blocks)), np.int64)
+    scores = np.zeros((len(plan.labels), SCORE_BINS), np.int64)
+    race = np.zeros((len(plan.labels), plan.cards.most_deals, 2), np.int64)
+    kept: list[list[Array]] = []
+    for room in plan.rooms:
+        kept.append([])
+        work = (room, plan.cards, blocks, clock)
+        for rows in chain(play_compiled(*work), play_plainly(*work)):
+            credit(rows, room.subjects, len(room.rules.sides), (counts, scores, race))
+            played[2] += len(rows)
+            if plan.cards.whole_matches:
+                played[1] += np.count_nonzero(rows["is_last"])
+                played[3] += np.count_nonzero(rows["is_last"] & (rows["winner"] == NOBODY))
+            if raw:
+                kept[-1].append(rows)
+    text = raw_rows(plan, blocks, [np.concatenate(each) for each in kept]) if raw else b""
+    return Chunk(Tally.of(plan, played, counts, scores, race), clock, text)
+
+
+def blocks_per_chunk(plan: Plan, raw: bool) -> int:
+    """Enough to hide the cost of handing a chunk out, and few enough to stop soon on Ctrl-C."""
+    cost = sum(
+        _deal_cost(room, raw) * (_match_length(room) if plan.cards.whole_matches else 1)
+        for room in plan.rooms
+    )
+    return int(min(max(_CHUNK / cost, 1), _MOST_BLOCKS))
+
+
+def _deal_cost(room: Room, raw: bool) -> float:
+    is_slow = any(entrant.strategy.is_slow for entrant in room.entrants)
+    plain = int(np.count_nonzero(~room.is_compiled)) * (_SLOW_DEAL if is_slow else _PYTHON_DEAL)
+    hands = len(room.entrants) * min(SEATS, len(room.seatings))
+    return plain + hands * _HAND + len(room.seatings) * (_RAW_DEAL if raw else _DEAL)
+
+
+def _match_length(room: Room) -> float:
+    pace = max(130 - room.rules.bust_penalty / 3, 1)  # the leader's points a deal
+    return min(1 + room.rules.target / pace, MAX_DEALS)

@@ -1,0 +1,127 @@
+"""The plans of a single table, a tournament and a sweep."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations, cycle, permutations
+
+from hazari_ai._arena.plan import Cards, Entrant, Plan, Room, Seating, Table
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.rules import Rules
+from hazari_ai._strategies.base import Strategy
+
+_EVERY_FOUR_UP_TO = 7  # entries; past that, the mixed tables would outnumber the others
+_ORDERS = [(0, *rest) for rest in permutations((1, 2, 3))]  # all that are not rotations of another
+
+
+def table_plan(rules: Rules, strategies: Sequence[Strategy], cards: Cards, rotate: bool) -> Plan:
+    """Each of the four players is a subject, with chances of its own."""
+    labels = _labels(strategies)
+    entrants = tuple(Entrant(labels[at], strategies[at], at) for at in range(SEATS))
+    table = Table(tuple(range(SEATS)), tuple((at,) for at in range(SEATS)))
+    room = Room(rules, entrants, (table,), SEATS if rotate else 1)
+    return Plan(cards, (room,), labels, SEATS, tuple(combinations(range(SEATS), 2)))
+
+
+def duel_subject(count: int, entry: int, opponent: int) -> int:
+    """In a tournament, subject `entry` pools its duels, and each duel is a subject as well."""
+    return count * (1 + entry) + opponent
+
+
+def mixed_subject(count: int, entry: int) -> int:
+    """Nobody duels with themselves, so that number is free for the mixed tables."""
+    return duel_subject(count, entry, entry)
+
+
+def tournament_plan(rules: Rules, entries: Sequence[Sequence[Strategy]], cards: Cards) -> Plan:
+    """An entry is one strategy, or in a partnership one or two."""
+    count, strategies = len(entries), [strategy for entry in entries for strategy in entry]
+    entrants = tuple(map(Entrant, _labels(strategies), strategies))
+    numbers = iter(range(len(entrants)))
+    members = [[next(numbers) for _ in entry] for entry in entries]
+    labels = tuple("+".join(entrants[at].label for at in each) for each in members)
+    if rules.partnership:
+        # Where partners are alike, two more rotations would only repeat the first two.
+        tables, rotations = _partnership_duels(members), 2 if len(entrants) == count else SEATS
+    else:
+        tables, rotations = _duels(count) + _mixed_tables(count), SEATS
+    pairs = tuple(
+        (duel_subject(count, one, other), duel_subject(count, other, one))
+        for one, other in combinations(range(count), 2)
+    )
+    room = Room(rules, entrants, tuple(tables), rotations)
+    return Plan(cards, (room,), labels, count * (count + 1), pairs)
+
+
+def sweep_plan(
+    labels: Sequence[str], lineups: Sequence[tuple[Rules, Sequence[Strategy]]], cards: Cards
+) -> Plan:
+    """A room and a subject for each value. The strategy under test is first in its lineup."""
+    rooms = []
+    for subject, (rules, strategies) in enumerate(lineups):
+        names = _labels(strategies)
+        tested = rules.side_of(0)
+        entrants = [Entrant(f"{strategies[0].name} ({labels[subject]})", strategies[0])]
+        entrants += [Entrant(names[at], strategies[at], at) for at in range(1, SEATS)]
+        lineup = tuple(0 if at in tested else at for at in range(SEATS))
+        table = Table(lineup, tuple((subject,) if at in tested else () for at in range(SEATS)))
+        rooms.append(Room(rules, tuple(entrants), (table,), SEATS))
+    pairs = tuple(combinations(range(len(rooms)), 2))
+    return Plan(cards, tuple(rooms), tuple(labels), len(rooms), pairs)
+
+
+def _labels(strategies: Iterable[Strategy]) -> tuple[str, ...]:
+    """Their names, with a number where different strategies share one."""
+    kinds: dict[str, list[dict[str, str]]] = {}
+    labels = []
+    for strategy in strategies:
+        seen = kinds.setdefault(strategy.name, [])
+        if strategy.fingerprints not in seen:
+            seen.append(strategy.fingerprints)
+        number = seen.index(strategy.fingerprints) + 1
+        labels.append(strategy.name if number == 1 else f"{strategy.name} #{number}")
+    return tuple(labels)
+
+
+def _duels(count: int) -> list[Table]:
+    return [
+        Table((one, other, other, other), ((one, duel_subject(count, one, other)), (), (), ()))
+        for one, other in permutations(range(count), 2)
+    ]
+
+
+def _partnership_duels(members: Sequence[Sequence[int]]) -> list[Table]:
+    tables, count = [], len(members)
+    for one, other in combinations(range(count), 2):
+        lineup = (members[one][0], members[other][0], members[one][-1], members[other][-1])
+        sides = ((one, duel_subject(count, one, other)), (other, duel_subject(count, other, one)))
+        tables.append(Table(lineup, sides * 2))
+    return tables
+
+
+def _mixed_tables(count: int) -> list[Table]:
+    return [
+        Table(lineup, tuple((mixed_subject(count, entry),) for entry in lineup))
+        for lineup in mixed_lineups(count)
+    ]
+
+
+def mixed_lineups(count: int) -> list[Seating]:
+    """Tables at which every entry sits equally often."""
+    if count == 2:
+        return [(0, 0, 1, 1), (0, 1, 0, 1)]
+    if count == 3:
+        return [
+            (twice, one, twice, other)
+            for twice, one, other in permutations(range(3))
+            if one < other
+        ]
+    if count == SEATS:
+        return list(_ORDERS)
+    if count <= _EVERY_FOUR_UP_TO:
+        fours = zip(combinations(range(count), SEATS), cycle(_ORDERS))
+        return [tuple(four[at] for at in order) for four, order in fours]
+    spaced = (
+        tuple((first + gap * at) % count for at in range(SEATS))
+        for first in range(count)
+        for gap in range(1, count)
+    )
+    return [lineup for lineup in spaced if len(set(lineup)) == SEATS]

@@ -1,0 +1,124 @@
+"""Figures with 95% intervals, with a block as one observation.
+
+Every figure is a ratio of two sums over blocks, and its variance comes from the delta method
+(Cochran, Sampling Techniques, chapter 6). Intervals use Student's t. One for a share is Wilson's
+at the effective sample size (after Kish), so that it stays honest near 0 and 1.
+"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from scipy.special import stdtr, stdtrit
+
+from hazari_ai._arena.plan import Plan
+from hazari_ai._arena.tally import Tally
+from hazari_ai._engine import crediting
+from hazari_ai._engine.jit import Array
+
+RATIOS = {
+    "win_rate": (crediting.WINS, crediting.MATCHES),
+    "points_per_deal": (crediting.POINTS, crediting.DEALS),
+    "tricks_per_deal": (crediting.TRICKS, crediting.DEALS),
+    "bust_rate": (crediting.BUSTS, crediting.DEALS),
+    "deals_per_match": (crediting.DEALS, crediting.MATCHES),
+}
+_SHARES = ("win_rate", "bust_rate")
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure and its 95% interval, whose ends are NaN if one block is all there is."""
+
+    value: float
+    low: float
+    high: float
+    stderr: float
+
+    @property
+    def margin(self) -> float:
+        """Half the interval's width."""
+        return (self.high - self.low) / 2
+
+
+@dataclass(frozen=True)
+class Estimator:
+    plan: Plan
+    tally: Tally
+
+    @property
+    def measure(self) -> str:
+        """The figure that ranks strategies, and that `precision` is about."""
+        return "win_rate" if self.plan.cards.whole_matches else "points_per_deal"
+
+    @property
+    def widest_margin(self) -> float:
+        """Among the leading subjects."""
+        return max(self.of(at, self.measure).margin for at in range(len(self.plan.labels)))
+
+    @property
+    def best(self) -> int:
+        """The leading subject with the highest figure."""
+        return max(range(len(self.plan.labels)), key=lambda at: self._ratio(at, self.measure))
+
+    def of(self, subject: int, measure: str) -> Estimate:
+        value = float(self._ratio(subject, measure))
+        variance = self._covariance(subject, subject, self.tally.squares[subject], measure)
+        stderr = self._stderr(variance + self._unseen(subject, measure))
+        if measure not in _SHARES:
+            return self._around(value, stderr)
+        if self.tally.blocks == 1:
+            return Estimate(value, 0.0, 1.0, stderr)
+        trials = self.tally.sums[subject, RATIOS[measure][1]]
+        size = value * (1 - value) / stderr**2 if 0 < value < 1 else trials
+        return Estimate(value, *_wilson(value, size, self._t), stderr)
+
+    def difference(self, pair: int, measure: str) -> Estimate:
+        """The first subject of a pair less the second, on the same cards."""
+        first, second = self.plan.pairs[pair]
+        variance = -2 * self._covariance(first, second, self.tally.products[pair], measure)
+        for subject in (first, second):
+            variance += self._covariance(subject, subject, self.tally.squares[subject], measure)
+        value = self._ratio(first, measure) - self._ratio(second, measure)
+        return self._around(float(value), self._stderr(variance + self._unseen(first, measure)))
+
+    def p_value(self, difference: Estimate) -> float:
+        """Two-sided, for no difference."""
+        if difference.value == 0 or math.isnan(difference.stderr):
+            return 1.0
+        t = abs(difference.value) / difference.stderr if difference.stderr else math.inf
+        return float(2 * stdtr(self.tally.blocks - 1, -t))
+
+    @property
+    def _t(self) -> float:
+        return float(stdtrit(self.tally.blocks - 1, 0.975))
+
+    def _around(self, value: float, stderr: float) -> Estimate:
+        return Estimate(value, value - self._t * stderr, value + self._t * stderr, stderr)
+
+    def _stderr(self, variance: Fraction) -> float:
+        blocks = self.tally.blocks
+        return math.sqrt(variance * blocks / (blocks - 1)) if blocks > 1 else math.nan
+
+    def _ratio(self, subject: int, measure: str) -> Fraction:
+        top, bottom = RATIOS[measure]
+        return Fraction(self.tally.sums[subject, top], self.tally.sums[subject, bottom])
+
+    def _unseen(self, subject: int, measure: str) -> Fraction:
+        """A share that came out alike in every block is still not certain: allow one surprise."""
+        trials = self.tally.sums[subject, RATIOS[measure][1]]
+        return Fraction(measure in _SHARES, trials**2)
+
+    def _covariance(self, first: int, second: int, products: Array, measure: str) -> Fraction:
+        top, bottom = RATIOS[measure]
+        one, other = self._ratio(first, measure), self._ratio(second, measure)
+        residuals = products[top, top] + one * other * products[bottom, bottom]
+        residuals -= other * products[top, bottom] + one * products[bottom, top]
+        return Fraction(residuals, self.tally.sums[first, bottom] * self.tally.sums[second, bottom])
+
+
+def _wilson(share: float, size: float, t: float) -> tuple[float, float]:
+    pull = t * t / size
+    middle = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull)
+    return min(max(middle - half, 0.0), share), max(min(middle + half, 1.0), share)

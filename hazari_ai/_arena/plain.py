@@ -1,0 +1,119 @@
+"""Playing one match under the plain rules: for strategies in Python, and to replay any match."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from hazari_ai._arena.clock import ARRANGE, PLAY, Clock
+from hazari_ai._arena.plan import Cards, Entrant, Plan, Room
+from hazari_ai._engine.arranging.arrange import arrange_hands
+from hazari_ai._engine.candidates import to_partition
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.layout import groups_of
+from hazari_ai._engine.matches import NOBODY, ROW
+from hazari_ai._engine.playing.playout import play_deals
+from hazari_ai._engine.streams import generator
+from hazari_ai._engine.tables import tables_for
+from hazari_ai._game.cards import SEATS, Group, Hand
+from hazari_ai._game.deal import Deal, DealResult
+from hazari_ai._game.match import Match, MatchResult
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.record import MatchRecord
+from hazari_ai._game.view import View
+from hazari_ai._strategies.seated import Seated, play_dealt
+
+# The first decision in a process may load or compile kernels, so it is not timed.
+_warm: set[tuple[str, str]] = set()
+
+
+def play_plainly(room: Room, cards: Cards, blocks: range, clock: Clock) -> Iterator[Array]:
+    """The rows of the seatings that kernels cannot play, as `play_compiled` gives the others."""
+    for seating in np.flatnonzero(~room.is_compiled).tolist():
+        for at, block in enumerate(blocks):
+            rows = _rows_of(play_match(room, cards, seating, block, clock), cards)
+            rows["block"], rows["seating"] = at, seating
+            yield rows
+
+
+def replay(plan: Plan, match: int) -> MatchRecord:
+    """Play one match of a plan again, by its number. Of single deals, each is a match."""
+    room, seating, block = plan.locate(match)
+    result = play_match(room, plan.cards, seating, block, Clock())
+    names = tuple(entrant.label for entrant in room.seated(seating))
+    return MatchRecord(room.rules, names, plan.cards.seed, result.first_dealer, result.deals)
+
+
+def play_match(room: Room, cards: Cards, seating: int, block: int, clock: Clock) -> MatchResult:
+    entrants, blocks = room.seated(seating), np.array([block])
+    play: Callable[[Sequence[View], Array], DealResult]
+    if room.is_compiled[seating]:
+        play = partial(_deal_by_kernels, entrants)
+    else:
+        play = partial(_deal_by_objects, [_Timed(entrant, clock) for entrant in entrants])
+    match = Match(room.rules, int(cards.first_dealers(blocks)[0]))
+    while not match.is_over and len(match.deals) < cards.most_deals:
+        keys = cards.keys(blocks, len(match.deals))
+        hands = cards.hands(room.rules, keys)[0].tolist()
+        match.add(play([match.view(seat, Hand(hand)) for seat, hand in enumerate(hands)], keys))
+    return match.result()
+
+
+class _Timed(Seated):
+    def __init__(self, entrant: Entrant, clock: Clock) -> None:
+        super().__init__(entrant.strategy)
+        self.entrant, self._clock = entrant, clock
+
+    def arrange(self, view: View, rng: np.random.Generator) -> Partition:
+        with self._clock_for(ARRANGE).timing(self.entrant.label, ARRANGE):
+            return super().arrange(view, rng)
+
+    def play(self, view: View, rng: np.random.Generator) -> Group:
+        with self._clock_for(PLAY).timing(self.entrant.label, PLAY):
+            return super().play(view, rng)
+
+    def _clock_for(self, kind: str) -> Clock:
+        """A compiled strategy is timed in the kernels, without the cost of calling it."""
+        decision = (self.strategy.name, kind)
+        counts = decision in _warm and not self.strategy.is_compiled
+        _warm.add(decision)
+        return self._clock if counts else Clock()
+
+
+def _deal_by_objects(seats: Sequence[_Timed], views: Sequence[View], keys: Array) -> DealResult:
+    rngs = [generator(each.entrant.keys(keys, seat)[0]) for seat, each in enumerate(seats)]
+    return play_dealt(seats, views, rngs)
+
+
+def _deal_by_kernels(entrants: Sequence[Entrant], views: Sequence[View], keys: Array) -> DealResult:
+    """The very choices that the lockstep makes, laid again under the plain rules."""
+    rules, leader = views[0].rules, views[0].leader
+    tables = tables_for(rules)
+    picks, packed = np.empty((SEATS, 4), np.uint16), np.empty((1, SEATS, 4), np.int32)
+    for seat, (entrant, view) in enumerate(zip(entrants, views, strict=True)):
+        hand = (np.array([view.hand]), np.array([view.place - 1]), entrant.keys(keys, seat))
+        picks[seat], packed[0, seat] = arrange_hands(
+            tables, entrant.strategy.arranger.record, *hand
+        )
+    players = tuple(entrant.strategy.player.record for entrant in entrants)
+    log = play_deals(tables, players, packed, np.array([leader]), keys).log[0]
+    partitions = [to_partition(view.hand, picks[view.seat], rules) for view in views]
+    deal = Deal(partitions, leader, rules)
+    for slot in log.tolist():
+        deal.lay(Group(groups_of(views[deal.turn].hand, picks[deal.turn, slot : slot + 1])[0]))
+    return deal.result()
+
+
+def _rows_of(result: MatchResult, cards: Cards) -> Array:
+    rows = np.zeros(len(result.deals), ROW)
+    rows["step"] = np.arange(len(rows))
+    rows["leader"] = [deal.leader for deal in result.deals]
+    rows["scores"] = [deal.scores for deal in result.deals]
+    rows["tricks"] = [deal.tricks_taken for deal in result.deals]
+    rows["is_tie_break"][len(rows) - result.tie_break_deals :] = True
+    rows["is_last"][-1], rows["winner"] = True, NOBODY
+    if cards.whole_matches and result.winner is not None:
+        rows["winner"][-1] = result.winner
+    return rows

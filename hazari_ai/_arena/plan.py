@@ -1,0 +1,140 @@
+"""Who sits where, on which cards, and whose results are pooled.
+
+A block is one run of cards, played once in every seating of the plan. Blocks are independent of
+each other, so a block is one observation. Its cards depend only on the seed and its number.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hazari_ai._engine.dealing import deal_hands
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.matches import NOBODY
+from hazari_ai._engine.streams import deal_keys, subkeys
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.match import MAX_DEALS
+from hazari_ai._game.rules import Rules
+from hazari_ai._strategies.base import Strategy
+
+Seating: TypeAlias = tuple[int, ...]  # an entrant a seat
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A strategy in a room. Entrants with one `stream` draw the same chances in the same seat."""
+
+    label: str
+    strategy: Strategy
+    stream: int = 0
+
+    def keys(self, keys: Array, seat: int) -> Array:
+        return subkeys(keys, f"seat {seat} stream {self.stream}")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Four entrants in the order of play, and the subjects that each one's results count for."""
+
+    lineup: Seating
+    subjects: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Room:
+    """Tables under one set of rules. Each is played in `rotations` seatings."""
+
+    rules: Rules
+    entrants: tuple[Entrant, ...]
+    tables: tuple[Table, ...]
+    rotations: int
+
+    @cached_property
+    def seatings(self) -> Array:
+        """[seating, seat]: the entrant."""
+        return self._rotated([table.lineup for table in self.tables])
+
+    @cached_property
+    def subjects(self) -> Array:
+        """[seating, seat, entry]: the subjects, padded with NOBODY."""
+        padded = [[(*each, NOBODY, NOBODY)[:2] for each in table.subjects] for table in self.tables]
+        return self._rotated(padded)
+
+    @cached_property
+    def is_compiled(self) -> Array:
+        """[seating]: whether kernels can play it."""
+        compiled = np.array([entrant.strategy.is_compiled for entrant in self.entrants])
+        return np.asarray(compiled[self.seatings].all(axis=1))
+
+    def seated(self, seating: int) -> list[Entrant]:
+        return [self.entrants[at] for at in self.seatings[seating]]
+
+    def _rotated(self, by_table: Sequence[Any]) -> Array:
+        turned = [np.roll(by_table, turn, axis=1) for turn in range(self.rotations)]
+        return np.stack(turned, axis=1).reshape(-1, *turned[0].shape[1:]).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Cards:
+    """An endless supply of blocks: of whole matches, or else of single deals."""
+
+    seed: int
+    whole_matches: bool
+    purpose: str = "arena"
+
+    @property
+    def most_deals(self) -> int:
+        """In one seating of one block."""
+        return MAX_DEALS if self.whole_matches else 1
+
+    @property
+    def unit(self) -> str:
+        return "matches" if self.whole_matches else "deals"
+
+    def keys(self, blocks: Array, step: int) -> Array:
+        return deal_keys(self.seed, self.purpose, blocks * MAX_DEALS + step)
+
+    def hands(self, rules: Rules, keys: Array) -> Array:
+        return deal_hands(rules.deck, rules.cards, keys)
+
+    def first_dealers(self, blocks: Array) -> Array:
+        return deal_keys(self.seed, f"{self.purpose} cut", blocks) % SEATS
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`labels` names the first subjects, the ones that a result leads with."""
+
+    cards: Cards
+    rooms: tuple[Room, ...]
+    labels: tuple[str, ...]
+    subjects: int
+    pairs: tuple[tuple[int, int], ...] = ()  # of subjects whose difference is wanted
+
+    @property
+    def rotations(self) -> int:
+        return self.rooms[0].rotations
+
+    @property
+    def seatings(self) -> int:
+        return sum(len(room.seatings) for room in self.rooms)
+
+    @property
+    def strategies(self) -> list[Strategy]:
+        return [entrant.strategy for room in self.rooms for entrant in room.entrants]
+
+    @property
+    def is_compiled(self) -> bool:
+        return all(strategy.is_compiled for strategy in self.strategies)
+
+    def locate(self, match: int) -> tuple[Room, int, int]:
+        """The room, seating and block of a match. They are numbered block by block, from 0."""
+        block, seating = divmod(match, self.seatings)
+        for room in self.rooms:
+            if seating < len(room.seatings):
+                break
+            seating -= len(room.seatings)
+        return room, seating, block

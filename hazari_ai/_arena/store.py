@@ -1,0 +1,226 @@
+"""The folder of a run: what it is, how far it has come, and guards against mixing two.
+
+`run.json` says what is played, and `tally.json` holds the sums so far. Tables and plots are made
+from those two alone.
+"""
+
+from __future__ import annotations
+
+import csv
+import hashlib
+import io
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from hazari_ai._arena.clock import Clock
+from hazari_ai._arena.plan import Plan
+from hazari_ai._arena.tally import Tally
+from hazari_ai._game.errors import FileError, quoted
+from hazari_ai._game.files import PathLike, csv_safe, path_name, read_text, write_atomically
+from hazari_ai._version import __version__
+
+RUN_FORMAT, TALLY_FORMAT, VERSION = "hazari-run", "hazari-tally", 1
+RUN, TALLY, RAW, TIMINGS, LOCK = "run.json", "tally.json", "deals.csv", "timings.csv", ".lock"
+SAVE_EVERY = 1.0  # seconds
+
+_TABLES = ("standings", "cross_table", "differences", "sweep", "scores", "race")
+_PLOTS = ("win_rates", "points", "cross_table", "sweep", "scores", "race")
+_REPORTS = [f"{name}.csv" for name in _TABLES]
+_REPORTS += [f"{name}.{ending}" for name in _PLOTS for ending in ("png", "svg")]
+
+
+class Store:
+    """An open folder. `about` is all that decides a run's results, but for its length."""
+
+    def __init__(self, folder: Path, about: Mapping[str, Any]) -> None:
+        self.folder, self.is_raw, self.clock = folder, bool(about["raw"]), Clock()
+        self._about: dict[str, Any] = json.loads(json.dumps(about))
+        self._release = __version__
+        self._stored: dict[str, Any] = {}
+        # The tallies in use and the length of the raw table change together, or not at all.
+        self._state: tuple[dict[str, Tally], int] = ({}, 0)
+        self._saved_at = -SAVE_EVERY
+        self._open()
+
+    def __str__(self) -> str:
+        return f"the folder {path_name(self.folder)}"
+
+    def tally(self, stage: str, plan: Plan) -> Tally:
+        stored = self._stored.get(stage)
+        tally = Tally.empty(plan) if stored is None else Tally.from_dict(plan, stored)
+        self._state[0][stage] = tally
+        return tally
+
+    @contextmanager
+    def adding(self) -> Iterator[None]:
+        """Whatever ends the work inside, all that was added is saved."""
+        if self._release != __version__:
+            raise FileError(
+                f"{self} was made by hazari_ai {self._release}, and {__version__} may play "
+                "differently; install that release to go on, or choose another folder"
+            )
+        if self.is_raw:
+            self._cut_raw()
+        before = self._state
+        try:
+            yield
+        finally:
+            if self._state is not before:
+                self._save()
+
+    def add(self, stage: str, tally: Tally, raw: bytes) -> None:
+        tallies, raw_bytes = self._state
+        if raw:
+            with _explained(self.folder), (self.folder / RAW).open("ab") as file:
+                file.write(raw)
+                file.flush()
+                os.fsync(file.fileno())
+        self._state = (tallies | {stage: tally}, raw_bytes + len(raw))
+        if time.monotonic() - self._saved_at >= SAVE_EVERY:
+            self._save()
+
+    def _open(self) -> None:
+        is_ours = (self.folder / RUN).exists()
+        stored = self._read(RUN, RUN_FORMAT) if is_ours else {}
+        names = [TALLY, *_REPORTS] + ([] if is_ours else [RAW, TIMINGS])
+        found = [name for name in names if (self.folder / name).exists()]
+        if found and not is_ours:
+            raise FileError(f"{self} holds {found[0]} but no {RUN}; choose another folder")
+        if not found:  # new, or stopped before it had a result, as by a fault in a strategy
+            (self.folder / RAW).unlink(missing_ok=True)
+            head = {"format": RUN_FORMAT, "version": VERSION, "hazari_ai": __version__}
+            write_atomically(self.folder / RUN, json.dumps(head | self._about, indent=1) + "\n")
+            return
+        self._check_same(stored)
+        self._release = str(stored.get("hazari_ai"))
+        self._load_tally()
+        self._load_clock()
+
+    def _check_same(self, stored: Mapping[str, Any]) -> None:
+        for name, wanted in self._about.items():
+            if (held := stored.get(name)) == wanted:
+                continue
+            if isinstance(held, dict) and isinstance(wanted, dict):
+                key = next(key for key in wanted | held if held.get(key) != wanted.get(key))
+                if name == "hashes":
+                    raise FileError(
+                        f"{quoted(key)} has changed since the run in {self}; choose another folder"
+                    )
+                name, held, wanted = key, held.get(key), wanted.get(key)
+            raise FileError(
+                f"{self} holds a different run ({name} is {quoted(held)} there, "
+                f"and {quoted(wanted)} here); choose another folder"
+            )
+
+    def _read(self, name: str, kind: str) -> dict[str, Any]:
+        path = self.folder / name
+        text = read_text(path, max_bytes=200_000_000)
+        try:
+            data: dict[str, Any] = json.loads(text)
+            found, is_newer = data["format"], data["version"] > VERSION
+        except (ValueError, KeyError, TypeError, RecursionError):
+            found, is_newer = None, False
+        if found != kind:
+            raise FileError(f"{path_name(path)} is damaged, or not ours; choose another folder")
+        if is_newer:
+            raise FileError(f"{path_name(path)} is from a newer release; upgrade hazari-ai")
+        return data
+
+    def _load_tally(self) -> None:
+        data = self._read(TALLY, TALLY_FORMAT)
+        if data.get("check") != self._check(data.get("stages"), data.get("raw_bytes")):
+            raise FileError(f"{TALLY} in {self} is damaged, or belongs to another run")
+        self._stored, self._state = data["stages"], ({}, data["raw_bytes"])
+
+    def _check(self, stages: object, raw_bytes: object) -> str:
+        text = json.dumps([self._about, stages, raw_bytes], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def _save(self) -> None:
+        tallies, raw_bytes = self._state
+        stages = {stage: tally.to_dict() for stage, tally in tallies.items()}
+        data = {"format": TALLY_FORMAT, "version": VERSION, "check": self._check(stages, raw_bytes)}
+        text = json.dumps(data | {"raw_bytes": raw_bytes, "stages": stages}, separators=(",", ":"))
+        write_atomically(self.folder / TALLY, text + "\n")
+        self._save_clock()
+        self._saved_at = time.monotonic()
+
+    def _cut_raw(self) -> None:
+        """Drop the rows that a killed run wrote after its last tally."""
+        path, length = self.folder / RAW, self._state[1]
+        with _explained(self.folder):
+            if (path.stat().st_size if path.exists() else 0) < length:
+                raise FileError(f"{RAW} in {self} has lost rows, so the run cannot go on there")
+            if path.exists():
+                os.truncate(path, length)
+
+    def _save_clock(self) -> None:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(["strategy", "decision", "timed", "seconds", "seconds_each"])
+        for (name, kind), (timed, seconds) in sorted(self.clock.spent.items()):
+            writer.writerow(
+                [csv_safe(name), kind, timed, f"{seconds:.6g}", f"{seconds / timed:.3g}"]
+            )
+        write_atomically(self.folder / TIMINGS, text.getvalue())
+
+    def _load_clock(self) -> None:
+        """No result rests on the timings, so if they are lost they start again."""
+        with suppress(ValueError, KeyError, TypeError, csv.Error):
+            for row in csv.DictReader(read_text(self.folder / TIMINGS).splitlines()):
+                name, timed = row["strategy"].removeprefix("'"), max(int(row["timed"]), 1)
+                self.clock.add(name, row["decision"], timed, float(row["seconds"]))
+
+
+@contextmanager
+def open_store(path: PathLike, about: Mapping[str, Any]) -> Iterator[Store]:
+    """The folder, made if need be, and kept from every other process meanwhile."""
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+        raise FileError(f"expected the path of a folder, not {quoted(path)}")
+    with _explained(path):
+        folder = Path(path).expanduser()
+        if folder.is_file():
+            raise FileError(f"{path_name(path)} is a file; expected a folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / LOCK).open("ab")
+    with lock:
+        if not _try_lock(lock.fileno()):
+            raise FileError(f"the folder {path_name(path)} is in use by another run")
+        try:
+            yield Store(folder, about)
+        finally:
+            with suppress(OSError):
+                (folder / LOCK).unlink()
+
+
+def _try_lock(descriptor: int) -> bool:
+    """The system frees this lock when the process ends, however it ends."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    except OSError:  # some network disks have no locks
+        pass
+    return True
+
+
+@contextmanager
+def _explained(folder: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        raise FileError(f"cannot write in the folder {path_name(folder)}: {reason}") from None

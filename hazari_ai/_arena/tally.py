@@ -1,0 +1,71 @@
+"""The sums that every figure is made from.
+
+They are whole numbers, so neither chunking nor the order of adding can change them, and their
+size does not grow with the number of blocks.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from hazari_ai._arena.plan import Plan
+from hazari_ai._engine.crediting import COUNTS, SCORE_BINS
+from hazari_ai._engine.jit import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    played: Array  # blocks, matches, deals, unfinished matches
+    sums: Array  # [subject, count]
+    squares: Array  # [subject, count, count]: products of one block's counts, summed
+    products: Array  # [pair, count, count]: the same, between the subjects of a pair
+    scores: Array  # [label, bin]
+    race: Array  # [label, step, (deals, points)]
+
+    @classmethod
+    def empty(cls, plan: Plan) -> Tally:
+        """It holds Python's integers, which cannot overflow."""
+        labels, square = len(plan.labels), (COUNTS, COUNTS)
+        shapes = [(4,), (plan.subjects, COUNTS), (plan.subjects, *square)]
+        shapes += [(len(plan.pairs), *square), (labels, SCORE_BINS)]
+        shapes += [(labels, plan.cards.most_deals, 2)]
+        return cls(*(np.zeros(shape, object) for shape in shapes))
+
+    @classmethod
+    def of(cls, plan: Plan, played: Array, counts: Array, scores: Array, race: Array) -> Tally:
+        """From one chunk's counts [subject, count, block]."""
+        if int(np.abs(counts).max()) ** 2 * counts.shape[2] >= 2**63:
+            counts = counts.astype(object)
+        first, second = np.array(plan.pairs, np.int64).reshape(-1, 2).T
+        squares = counts @ counts.swapaxes(1, 2)
+        products = counts[first] @ counts[second].swapaxes(1, 2)
+        return cls(played, counts.sum(axis=2), squares, products, scores, race)
+
+    @property
+    def blocks(self) -> int:
+        return int(self.played[0])
+
+    def __add__(self, other: Tally) -> Tally:
+        theirs = other._arrays()
+        return Tally(**{name: own + theirs[name] for name, own in self._arrays().items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Each array as the flat places and the values of what is not zero."""
+        return {
+            name: {"at": (at := np.flatnonzero(array)).tolist(), "values": array.flat[at].tolist()}
+            for name, array in self._arrays().items()
+        }
+
+    @classmethod
+    def from_dict(cls, plan: Plan, data: dict[str, Any]) -> Tally:
+        tally = cls.empty(plan)
+        for name, array in tally._arrays().items():
+            for at, value in zip(data[name]["at"], data[name]["values"], strict=True):
+                array.flat[at] = int(value)
+        return tally
+
+    def _arrays(self) -> dict[str, Array]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}

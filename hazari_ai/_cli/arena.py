@@ -1,0 +1,1 @@
+match = tournament = sweep = lambda: None  # placeholder: overwrite this file

@@ -1,0 +1,134 @@
+"""Many matches of compiled strategies in lockstep: a round plays the next deal of each."""
+
+import numpy as np
+
+from hazari_ai._engine.jit import Array, Record, inlined, kernel, new_record, record_type
+from hazari_ai._engine.packing import SLOTS, TROY_FLAG
+from hazari_ai._engine.playing.playout import PLAYOUT, play_on
+from hazari_ai._engine.playing.state import score_of, start_deal
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.rules import Rules
+
+NOBODY = -1
+
+# One deal as it was played. The matches of a block share their cards, and differ in seating.
+ROW = record_type(
+    block=np.int32,
+    seating=np.int32,
+    step=np.int16,  # the deal's place in its match, from 0
+    leader=np.int8,
+    winner=np.int8,  # the side that won the match with this deal, or NOBODY
+    is_last=np.bool_,
+    is_tie_break=np.bool_,
+    scores=(np.int16, SEATS),
+    tricks=(np.int8, SEATS),
+    troys=(np.int8, SEATS),
+)
+
+# A match in progress, by side.
+STANDING = record_type(
+    totals=(np.int32, SEATS),
+    troys=(np.int32, SEATS),
+    marks=(np.int32, SEATS),  # the scores of the last deal
+    contenders=np.int32,  # once the target is reached: a bit for each side that can still win
+)
+
+
+def play_round(
+    tables: Record, players: Array, seatings: Array, groups: Array, keys: Array, rows: Array
+) -> None:
+    """Fill in the rows' scores, tricks and troys from `groups[entrant, seat, block, slot]`."""
+    scratch = (new_record(PLAYOUT), np.empty((SEATS, SLOTS), np.int32))
+    _play_round(tables, players, seatings, groups, keys, scratch, rows)
+
+
+def score_round(rules: Rules, standings: Array, rows: Array) -> None:
+    """Add each row to its match, `standings[block, seating]`, and mark those that decide it."""
+    by_troys = rules.tie_break == "troys-then-deal"
+    _score_round(len(rules.sides), rules.target, by_troys, standings, rows)
+
+
+@kernel
+def mark_needed(seatings: Array, rows: Array, needed: Array) -> None:
+    """Set `needed[entrant, seat, block]` for every hand that these deals call for."""
+    for at in range(len(rows)):
+        for seat in range(SEATS):
+            needed[seatings[rows[at].seating, seat], seat, rows[at].block] = True
+
+
+@kernel
+def _play_round(
+    tables: Record,
+    players: Array,
+    seatings: Array,
+    groups: Array,
+    keys: Array,
+    scratch: tuple[Record, Array],
+    rows: Array,
+) -> None:
+    playout, held = scratch
+    deal = playout.deal
+    for at in range(len(rows)):
+        row = rows[at]
+        who = seatings[row.seating]
+        for seat in range(SEATS):
+            for slot in range(SLOTS):
+                held[seat, slot] = groups[who[seat], seat, row.block, slot]
+        start_deal(tables, deal, held, np.int64(row.leader))
+        seated = (players[who[0]], players[who[1]], players[who[2]], players[who[3]])
+        play_on(tables, seated, playout, keys[row.block])
+        for seat in range(SEATS):
+            tricks = troys = 0
+            for slot in range(SLOTS):
+                took = deal.gains[seat, slot] > 0
+                tricks += took
+                troys += took & (held[seat, slot] & TROY_FLAG > 0)
+            row.scores[seat] = score_of(tables, deal, seat)
+            row.tricks[seat], row.troys[seat] = tricks, troys
+
+
+@kernel
+def _score_round(sides: int, target: int, by_troys: bool, standings: Array, rows: Array) -> None:
+    for at in range(len(rows)):
+        row = rows[at]
+        standing = standings[row.block, row.seating]
+        row.is_tie_break = standing.contenders != 0
+        for side in range(sides):
+            standing.marks[side] = 0
+        for seat in range(SEATS):
+            standing.marks[seat & sides - 1] += row.scores[seat]
+            standing.troys[seat & sides - 1] += row.troys[seat]
+        if row.is_tie_break:
+            _keep_highest(standing, standing.marks)
+        else:
+            _add_to_totals(standing, sides, target, by_troys)
+        row.winner = NOBODY
+        for side in range(sides):
+            if standing.contenders == 1 << side:
+                row.winner = side
+        row.is_last = row.winner != NOBODY
+
+
+@inlined
+def _add_to_totals(standing: Record, sides: int, target: int, by_troys: bool) -> None:
+    reached = False
+    for side in range(sides):
+        standing.totals[side] += standing.marks[side]
+        reached |= standing.totals[side] >= target
+    if reached:
+        standing.contenders = (1 << sides) - 1
+        _keep_highest(standing, standing.totals)
+        if by_troys:
+            _keep_highest(standing, standing.troys)
+
+
+@inlined
+def _keep_highest(standing: Record, marks: Array) -> None:
+    kept = highest = 0
+    for side in range(SEATS):
+        if standing.contenders >> side & 1:
+            if not kept or marks[side] > highest:
+                kept, highest = 0, marks[side]
+            if marks[side] == highest:
+                kept |= 1 << side
+    standing.contenders = kept
