@@ -1,0 +1,130 @@
+"""Plots of advice and of a match."""
+
+import io
+import textwrap
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
+
+from hazari_ai._advice.landscape import Landscape, landscape_of
+from hazari_ai._advice.results import Advice
+from hazari_ai._advice.scoring import Run
+from hazari_ai._engine.progress import SILENT, Progress
+from hazari_ai._engine.workers import on_threads
+from hazari_ai._game.files import PathLike, write_atomically
+from hazari_ai._game.match import MatchResult, by_side
+from hazari_ai._views.advice_text import worth_text
+from hazari_ai._views.advice_words import setting_text, verdict_text
+from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE
+from hazari_ai._views.notebook_game import side_name
+from hazari_ai._views.plot_cards import draw_partition
+from hazari_ai._views.words import with_error
+
+_SIDE_STYLES = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PURPLE, "D"))
+_MOST_MARKERS = 25
+
+
+def plot_advice(
+    advice: Advice, ax: Axes | None = None, threads: int | None = None, progress: Progress = SILENT
+) -> Axes:
+    """A histogram of all the hand's partitions, with the listed ones marked."""
+    with on_threads(threads) as workers:
+        landscape = landscape_of(advice, Run(advice.seed, workers, progress))
+    ax = ax or _new_axes()
+    counts, _, _ = ax.hist(landscape.points, bins=70, color=PALE, log=True)
+    ax.set_ylim(0.6, float(np.max(counts)) * 40)  # room for the legend
+    _mark_listed(ax, advice, float(np.median(landscape.points)))
+    side = " for your side" * advice.rules.partnership
+    ax.set_xlabel(f"expected points a deal{side}")
+    ax.set_ylabel("partitions")
+    ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.yaxis.set_minor_formatter(NullFormatter())
+    ax.set_title(f"All {advice.valid:,} valid partitions", loc="left", fontsize=11)
+    ax.annotate(
+        textwrap.fill(_method(advice, landscape), 115),
+        (0.5, 0),
+        (0, -4),
+        xycoords=ax.xaxis.label,
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        fontsize=8,
+    )
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _mark_listed(ax: Axes, advice: Advice, median: float) -> None:
+    best, *others = advice.ranked
+    below_legend = 0.8
+    label = f"best: {with_error(best.points, best.stderr)}"
+    ax.axvline(best.points, ymax=below_legend, color=BLUE, lw=2, label=label)
+    if others:
+        points = [other.points for other in others]
+        ax.plot(points, [1] * len(points), "v", color=GREEN, label="runners-up")
+    if advice.given not in (None, advice.best):
+        yours = advice.partitions[0]
+        label = f"yours: {with_error(yours.points, yours.stderr)}"
+        ax.axvline(yours.points, ymax=below_legend, color=ORANGE, lw=2, ls="--", label=label)
+    ax.axvline(median, ymax=below_legend, color=GREY, ls=":", label=f"median: about {median:.0f}")
+    ax.legend(loc="upper left", ncols=4, frameon=False, fontsize=9, columnspacing=1.2)
+
+
+def _method(advice: Advice, landscape: Landscape) -> str:
+    text = f"Bars: the best's points less each partition's gap to it on {landscape.deals:,} deals"
+    if landscape.has_stand_ins:
+        text += ", without busts, and with thrifty standing in for all but the simplest players"
+    if advice.totals:
+        text += "; the best is chosen to win the match, not for points"
+    else:
+        text += "; noise may push some past the best"
+    return f"{text}. Marks: {advice.samples:,} other deals, ± a 95% interval. Seed {advice.seed}."
+
+
+def save_advice(
+    advice: Advice, path: PathLike, threads: int | None = None, progress: Progress = SILENT
+) -> None:
+    """The cards and the histogram, in the format that the file's name ends in."""
+    spreads = [(advice.ranked[0], f"Best: {worth_text(advice.ranked[0])}")]
+    if advice.given not in (None, advice.best):
+        yours = advice.partitions[0]
+        spreads.append((yours, f"Yours: {worth_text(yours)}. {verdict_text(advice)}"))
+    heights = [*[1.45] * len(spreads), 4.1]
+    figure = Figure(
+        figsize=(8.6, sum(heights) + 0.6), layout=ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.15)
+    )
+    figure.suptitle(textwrap.fill(setting_text(advice), 110), fontsize=10, parse_math=False)
+    *rows, below = figure.subfigures(len(heights), height_ratios=heights, squeeze=False).flat
+    for row, (scored, title) in zip(rows, spreads, strict=True):
+        draw_partition(row.add_subplot(), scored, textwrap.fill(title, 85))
+    plot_advice(advice, below.add_subplot(), threads, progress)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=Path(path).name.rpartition(".")[2].lower(), dpi=130)
+    write_atomically(path, picture.getvalue())
+
+
+def plot_match(result: MatchResult, ax: Axes | None = None) -> Axes:
+    """Each side's total after each deal."""
+    ax, rules = ax or _new_axes(), result.rules
+    totals = np.array([by_side(each, rules) for each in ((0, 0, 0, 0), *result.running_totals)])
+    for at, side in enumerate(rules.sides):
+        colour, marker = _SIDE_STYLES[at]
+        label = f"{side_name(side)}: {totals[-1, at]:,}" + " (won)" * (at == result.winner)
+        every = len(totals) // _MOST_MARKERS + 1
+        ax.plot(totals[:, at], color=colour, marker=marker, markevery=every, ms=5, label=label)
+    ax.axhline(rules.target, color=GREY, ls="--", lw=1, label=f"target: {rules.target:,}")
+    ax.set(xlabel="deals played", ylabel="total")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=9)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _new_axes() -> Axes:
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=(7.5, 4), layout="constrained").add_subplot()

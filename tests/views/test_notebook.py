@@ -1,0 +1,115 @@
+"""What objects show in a notebook."""
+
+import random
+
+import pandas as pd
+import pytest
+
+import hazari_ai as hz
+from hazari_ai._game.match import Match
+from hazari_ai._game.shown import Shown
+from tests.support.deals import played_out, random_deal
+from tests.support.html import Seen
+
+SPLIT = "AS AH AD | KS QS JS | 8H 8C 5D | TS 7H 3D 2C"
+TABLE = {"against": "greedy", "play": "thrifty", "samples": 64}
+ODD_NAME = "<script>$\\frac$&"
+
+
+@pytest.fixture(scope="module")
+def advice():
+    return hz.score_partition(SPLIT, top=3, **TABLE)
+
+
+def a_match(rules, most_deals=1000):
+    rng, match = random.Random(1), Match(hz.Rules.parse(rules), 0)
+    while not match.is_over and len(match.deals) < most_deals:
+        match.add(played_out(random_deal(rng, match.rules, match.leader)))
+    return match.result()
+
+
+def test_cards_show_their_suits_as_symbols(advice):
+    assert Seen(advice.hand).text == "A♠ A♥ A♦ K♠ Q♠ J♠ 10♠ 8♥ 8♣ 7♥ 5♦ 3♦ 2♣"
+    assert Seen(advice.given.big).text == "10♠ 7♥ 3♦ 2♣"
+
+
+def test_a_partition_shows_its_categories(advice):
+    assert Seen(advice.given).rows == [
+        ["A♠ A♥ A♦", "K♠ Q♠ J♠", "8♥ 8♣ 5♦", "10♠ 7♥ 3♦ 2♣"],
+        ["troy", "colour run", "pair", "indi"],
+    ]
+
+
+def test_advice_shows_the_given_split_the_best_and_the_loss(advice):
+    seen, yours = Seen(advice), advice.partitions[0]
+    assert f"Yours: {yours.points:.1f} ± {1.96 * yours.stderr:.1f} points" in seen.text
+    assert f"It loses {yours.behind:.1f} ±" in seen.text
+    assert Seen(advice.best).rows[0] in seen.rows
+    assert [row[0] for row in seen.rows[-2:]] == ["2.", "3."]
+    assert "64 fresh deals, seed 0" in seen.text
+
+
+def test_advice_for_the_match_shows_the_chance_to_win_it(advice):
+    for_match = hz.best_partition(advice.hand, totals="900,950,0,0", rules="traditional", **TABLE)
+    assert "% to win the match" in Seen(for_match).text
+
+
+@pytest.mark.parametrize("rules", ["free-order", "traditional,ten-card"])
+def test_a_deal_shows_who_took_each_trick(rules):
+    deal = played_out(random_deal(random.Random(2), hz.Rules.parse(rules), leader=2))
+    _, *tricks, scores = (row[1:] for row in Seen(deal).rows)
+    assert scores == list(map(str, deal.scores))
+    for cells, trick in zip(tricks, deal.tricks, strict=True):
+        assert [seat for seat, cell in enumerate(cells) if "takes" in cell] == [trick.winner]
+        assert [seat for seat, cell in enumerate(cells) if "led" in cell] == [trick.leader]
+        assert cells[trick.leader].startswith(Seen(trick.groups[0]).text)
+
+
+def test_a_match_shows_its_winner_its_race_and_its_deals():
+    match = a_match("short")
+    seen = Seen(match)
+    assert f"Won by seat {match.winner} after {len(match.deals)} deals" in seen.text
+    assert f"seat {match.winner}: {max(match.totals)} (won)" in seen.charts[0]
+    assert [sum(map(int, row[1:])) for row in seen.rows[1:-1]] == [360] * len(match.deals)
+
+
+@pytest.mark.parametrize("deals", [0, 1, 40])
+def test_a_match_under_way_is_shown_too(deals):
+    seen = Seen(a_match("partnership,target=20000", deals))
+    assert f"Under way after {deals} deal" in seen.text
+    assert len(seen.rows) == min(deals, 30) + 2
+
+
+def test_any_other_result_shows_its_plot_and_table():
+    class NewResult(Shown):
+        def to_frame(self):
+            return pd.DataFrame({"name": ODD_NAME, "win_rate": [0.25, None] * 50, "deals": 7})
+
+        def plot(self, ax):
+            ax.set_title("its own plot")
+
+    seen = Seen(NewResult())
+    assert seen.rows[:3] == [
+        ["name", "win rate", "deals"],
+        [ODD_NAME, "0.250", "7"],
+        [ODD_NAME, "", "7"],
+    ]
+    assert "its own plot" in seen.charts[0]
+    assert "30 of 100 rows" in seen.text
+
+
+def test_a_strategys_name_stays_text(advice):
+    def arrange(self, view, rng):
+        return hz.arrange(view.hand, "greedy", rules=view.rules)
+
+    odd = type(ODD_NAME, (), {"arrange": arrange})
+    named = hz.best_partition(advice.hand, rules="traditional", against=odd, samples=2)
+    seen = Seen(named)
+    assert ODD_NAME in seen.text
+    assert "script" not in seen.tags
+
+
+def test_views_use_no_tag_that_an_untrusted_notebook_loses(advice):
+    match = a_match("short")
+    tags = set().union(*(Seen(shown).tags for shown in (advice, match, match.deals[0])))
+    assert not tags & {"style", "svg", "script"}
