@@ -1,0 +1,80 @@
+"""From options to an environment. PettingZoo and Gymnasium load only here."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hazari_ai._api.options import RulesLike
+from hazari_ai._api.resolve import Resolver, StrategyLike, check_names
+from hazari_ai._game.errors import OptionError, quoted
+from hazari_ai._game.rules import Rules
+from hazari_ai.rl._episode import Task
+
+if TYPE_CHECKING:
+    from hazari_ai.rl._gym import HazariGymEnv
+
+
+def env(
+    rules: RulesLike = None,
+    *,
+    episode: str = "deal",
+    reward: str = "points",
+    render_mode: str | None = None,
+) -> Any:
+    """A PettingZoo AEC environment for four agents.
+
+    An `episode` is a "deal" or a "match". The `reward` is the side's "points" after each deal, or
+    in a match 1 for a "win".
+    """
+    task = _task(rules, episode, reward, render_mode)
+    _require("pettingzoo")
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+    from hazari_ai.rl._aec import HazariEnv
+
+    return OrderEnforcingWrapper(HazariEnv(task, render_mode))
+
+
+def gym_env(
+    rules: RulesLike = None,
+    *,
+    against: StrategyLike = None,
+    episode: str = "deal",
+    reward: str = "points",
+    render_mode: str | None = None,
+) -> HazariGymEnv:
+    """A Gymnasium environment for one agent, `against` one strategy or three. See `env`."""
+    task = _task(rules, episode, reward, render_mode)
+    check_names(against)
+    _require("gymnasium")
+    from gymnasium.envs.registration import EnvSpec
+
+    from hazari_ai.rl._gym import HazariGymEnv
+
+    made = HazariGymEnv(task, Resolver(task.rules).opponents(against), render_mode)
+    options = {"against": against, "episode": episode, "reward": reward, "render_mode": render_mode}
+    made.spec = EnvSpec("Hazari-v1", "hazari_ai.rl:gym_env", kwargs={"rules": task.rules} | options)
+    return made
+
+
+def _task(rules: RulesLike, episode: str, reward: str, render_mode: str | None) -> Task:
+    for name, value, known in (
+        ("episode", episode, ("deal", "match")),
+        ("reward", reward, ("points", "win")),
+        ("render_mode", render_mode, (None, "ansi")),
+    ):
+        if value not in known:
+            raise OptionError(f"{name} is {known[0]!r} or {known[1]!r}, not {quoted(value)}")
+    if reward == "win" and episode == "deal":
+        raise OptionError("only a match has a winner, so reward='win' needs episode='match'")
+    return Task(Rules.parse(rules), episode == "match", reward == "win")
+
+
+def _require(module: str) -> None:
+    try:
+        import_module(module)
+    except ModuleNotFoundError:
+        raise ModuleNotFoundError(
+            f'{module} is not installed; in the clone, run: pip install ".[rl]"', name=module
+        ) from None

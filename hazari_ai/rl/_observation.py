@@ -1,0 +1,101 @@
+"""A player's view as numbers. It is made from a `View` alone, so it can hold no hidden card."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hazari_ai._engine.jit import Array
+from hazari_ai._game.cards import DECK, SEATS, Card
+from hazari_ai._game.errors import OptionError
+from hazari_ai._game.sitting import Stage
+from hazari_ai._game.view import View
+from hazari_ai.rl._actions import ACTIONS, legal_actions, slot_of
+from hazari_ai.rl._draft import Draft
+
+Observation: TypeAlias = dict[str, Array]
+
+_CARDS, _SLOTS, _TRICKS = len(DECK), 4, 4
+_STAGES = ("arrange", "declare", "lay")
+# Trained agents rest on this order. A change needs a new version in the environment's name.
+_SHAPES = {
+    "stage": (len(_STAGES),),
+    "loose": (_CARDS,),
+    "open": (_CARDS,),
+    "groups": (_SLOTS, _CARDS),
+    "would_take": (_SLOTS,),
+    "table": (SEATS, _CARDS),
+    "tricks": (_TRICKS, SEATS, _CARDS),
+    "winners": (_TRICKS, SEATS),
+    "leader": (SEATS,),
+    "declared": (SEATS,),
+    "totals": (SEATS,),
+}
+_STARTS = [0, *accumulate(map(math.prod, _SHAPES.values()))]
+SIZE = _STARTS[-1]
+
+
+def unpack(observation: Mapping[str, Any] | Array) -> dict[str, Array]:
+    """The named parts of an observation, of its vector, or of a batch of vectors."""
+    given = observation["observation"] if isinstance(observation, Mapping) else observation
+    vector = np.asarray(given)
+    if vector.shape[-1:] != (SIZE,):
+        raise OptionError(f"an observation has {SIZE} numbers, not the shape {vector.shape}")
+    return {
+        name: vector[..., start:end].reshape(vector.shape[:-1] + shape)
+        for (name, shape), start, end in zip(_SHAPES.items(), _STARTS, _STARTS[1:], strict=False)
+    }
+
+
+def observe(view: View, stage: Stage | None, draft: Draft | None = None) -> Observation:
+    """`stage` is None unless it is this player's turn, and `draft` is the player's own."""
+    vector, mask = np.zeros(SIZE, np.float32), np.zeros(ACTIONS, np.int8)
+    parts = unpack(vector)
+    if stage in _STAGES:
+        parts["stage"][_STAGES.index(stage)] = 1
+    _show_own_cards(parts, view, draft)
+    _show_table(parts, view)
+    mask[legal_actions(view, stage, draft)] = 1
+    return {"observation": vector, "action_mask": mask}
+
+
+def _show_own_cards(parts: dict[str, Array], view: View, draft: Draft | None) -> None:
+    if view.partition is not None:
+        for group in view.unplayed:
+            _mark(parts["groups"][slot_of(group, view)], group)
+        for group in view.legal if view.table else ():
+            parts["would_take"][slot_of(group, view)] = view.would_take(group)
+    elif draft is None:
+        _mark(parts["loose"], view.hand)
+    else:
+        _mark(parts["loose"], draft.loose)
+        _mark(parts["open"], draft.open)
+        for row, cards in zip(parts["groups"], draft.groups, strict=False):
+            _mark(row, cards)
+
+
+def _show_table(parts: dict[str, Array], view: View) -> None:
+    def after_me(seat: int) -> int:
+        return (seat - view.seat) % SEATS
+
+    for number, trick in enumerate(view.tricks):
+        parts["winners"][number, after_me(trick.winner)] = 1
+        for seat in range(SEATS):
+            _mark(parts["tricks"][number, after_me(seat)], trick.laid_by(seat))
+    leader = view.tricks[-1].winner if view.tricks else view.leader
+    for turn, group in enumerate(view.table):
+        _mark(parts["table"][after_me(leader + turn)], group)
+    parts["leader"][after_me(view.leader)] = 1
+    for seat in view.declared:
+        parts["declared"][after_me(seat)] = 1
+    for seat, total in enumerate(view.totals):
+        parts["totals"][after_me(seat)] = max(-1, min(total / view.rules.target, 1))
+
+
+def _mark(row: Array, cards: Iterable[Card]) -> None:
+    for card in cards:
+        row[card] = 1
