@@ -7,6 +7,7 @@ python run.py lab [JUPYTERLAB ARGUMENTS]                      JupyterLab, on the
 """
 
 # Only the standard library, and only syntax that an old Python can read far enough to be told so.
+# ruff: noqa: RUF005, UP036
 import hashlib
 import json
 import os
@@ -14,7 +15,7 @@ import signal
 import subprocess
 import sys
 
-if sys.version_info < (3, 11):  # noqa: UP036
+if sys.version_info < (3, 11):
     sys.exit("run.py: Python 3.11 or later is needed, and this is " + sys.version.split()[0])
 
 from pathlib import Path
@@ -34,13 +35,13 @@ def main(arguments):
     if verb == "test":
         set_up("dev")
         os.chdir(ROOT)
-        return hand_over(["pytest", *side_by_side(), *rest])
+        return hand_over(["pytest"] + side_by_side() + rest)
     if verb == "lab":
         set_up("notebook")
         os.chdir(ROOT / "notebooks")
-        return hand_over(["jupyterlab", "--ip=127.0.0.1", "--allow-root", *rest])
+        return hand_over(["jupyterlab", "--ip=127.0.0.1", "--allow-root"] + rest)
     set_up("cluster" if any(each.startswith("--scheduler") for each in rest) else "")
-    return hand_over(["hazari_ai", *arguments])
+    return hand_over(["hazari_ai"] + arguments)
 
 
 def side_by_side():
@@ -61,9 +62,9 @@ def set_up(extra):
     STAMP.write_text("")
     target = ".[" + extra + "]" if extra else "."
     options = ["--disable-pip-version-check", "--quiet"] + ["--force-reinstall"] * was_cut_short
-    step([PYTHON, "-m", "pip", "install", *options, "--editable", target], "pip failed; see above")
+    step([PYTHON, "-m", "pip", "install", "--editable", target] + options, "pip failed; see above")
     held = ["", "notebook", "cluster"] if extra == "dev" else [""]
-    STAMP.write_text(json.dumps({project: sorted({*extras, *held, extra})}))
+    STAMP.write_text(json.dumps({project: sorted(set(extras + held + [extra]))}))
 
 
 def installed_extras(project):
@@ -94,14 +95,14 @@ def step(command, failure):
 
 
 def tell(message):
-    print(message, file=sys.stderr, flush=True)
+    sys.stderr.write(message + "\n")
 
 
 def hand_over(module_and_arguments):
     """Run a module in the environment, with Ctrl-C and the exit status its own."""
     os.environ["PATH"] = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", os.defpath)
     # With -P, a random.py in the caller's folder cannot hide the standard library's.
-    command = [str(PYTHON), "-P", "-m", *module_and_arguments]
+    command = [str(PYTHON), "-P", "-m"] + module_and_arguments
     if os.name != "nt":
         os.execv(command[0], command)
     signal.signal(signal.SIGINT, lambda *_: None)

@@ -13,6 +13,8 @@ from types import ModuleType
 
 import pytest
 
+import hazari_ai
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^( *)```(\w*)([^\n]*)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
@@ -54,3 +56,8 @@ def test_links_lead_to_files(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     links = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_public_name_is_on_the_python_page():
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    assert [name for name in hazari_ai.__all__ if not re.search(rf"`{name}[`(]", page)] == []

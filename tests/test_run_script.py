@@ -34,7 +34,8 @@ def test_each_verb_installs_what_it_needs_once(script, capsys):
     assert "--ip=127.0.0.1" in script.main(["lab"])
     for arguments in (["rules"], ["lab"], ["test"], ["best", "--scheduler=local"], ["test"]):
         script.main(arguments)
-    assert [command[-1] for command in script.installs] == [".", ".[notebook]", ".[dev]"]
+    targets = [command[command.index("--editable") + 1] for command in script.installs]
+    assert targets == [".", ".[notebook]", ".[dev]"]
     assert capsys.readouterr().out == ""
 
 

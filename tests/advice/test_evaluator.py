@@ -1,6 +1,7 @@
 """The evaluator's figures, against deals played out by the plain rules."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -155,6 +156,15 @@ def test_the_seed_alone_settles_the_advice(options):
         for threads, seed in ((1, 0), (2, 0), (2, 1))
     )
     assert one.to_dict() == two.to_dict() and one.partitions != other.partitions
+
+
+def test_callers_on_several_threads_do_not_disturb_each_other():
+    def advise(number):
+        rules = ("free-order", "traditional,bust")[number % 2]
+        return hz.best_partition(hz.random_hand(number=number), rules=rules, samples=64, **MIXED)
+
+    with ThreadPoolExecutor(4) as callers:
+        assert list(callers.map(advise, range(6))) == list(map(advise, range(6)))
 
 
 @pytest.mark.parametrize("rules", ["ten-card", "ten-card,bust"])
