@@ -156,7 +156,9 @@ class Terms:
             about = contest.about() | {"raw": bool(self.raw)}
             store = stack.enter_context(open_store(self.out, about))
             result = contest.run(Runner(workers, store, progress, store.clock), goal)
-            result._write(store.folder)
+            from hazari_ai._views.arena_files import write_reports
+
+            write_reports(result, store.folder)
             return result
 
 

@@ -1,4 +1,4 @@
-"""What a table, a tournament and a sweep come to."""
+"""What a table, a tournament and a sweep come to, as rows of figures."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, permutations
-from pathlib import Path
+from itertools import combinations, permutations, product
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -83,11 +82,32 @@ class ArenaResult(Shown):
         names = (each.name for each in self._plan.strategies if each.is_quick_trained)
         return list(dict.fromkeys(names))
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """A different name for each player, entry or value, in the order given."""
+        return self._plan.labels
+
+    @property
+    def tables(self) -> list[str]:
+        """The names that `to_frame` takes."""
+        return [*self._tables, "timings"]
+
+    @property
+    def plots(self) -> list[str]:
+        """The kinds that `plot` takes."""
+        return ["win_rates", "points", "scores", "race"] if self.matches else ["points", "scores"]
+
+    def seconds_each(self) -> dict[tuple[str, str], float]:
+        """The time of a decision, by strategy and `"arrange"` or `"play"`."""
+        names = dict.fromkeys(each.label for room in self._plan.rooms for each in room.entrants)
+        timed = {key: self._clock.each(*key) for key in product(names, (ARRANGE, PLAY))}
+        return {key: seconds for key, seconds in timed.items() if seconds is not None}
+
     def to_frame(self, table: str | None = None) -> DataFrame:
         """The main table, or another by the name of its CSV file, such as `"differences"`."""
         from pandas import DataFrame
 
-        tables = self._tables() | {"timings": self._timings()}
+        tables = self._tables | {"timings": self._timings()}
         if (name := table or self._main_table) not in tables:
             raise OptionError(f"there is no table '{name}'; {nearest_name(str(name), tables)}")
         return DataFrame([_flat(row) for row in tables[name]])
@@ -96,7 +116,7 @@ class ArenaResult(Shown):
         """The main plot, or another by the name of its file, such as `"scores"`."""
         from hazari_ai._views.arena_plots import draw
 
-        kinds = self._plots()
+        kinds = self.plots
         if (name := kind or kinds[0]) not in kinds:
             raise OptionError(f"there is no plot '{name}'; {nearest_name(str(name), kinds)}")
         return draw(self, name, ax)
@@ -104,7 +124,7 @@ class ArenaResult(Shown):
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. It leaves out the timings, so one seed gives one output."""
         data = {"rules": self.rules.to_dict(), "seed": self.seed, "blocks": self.blocks}
-        data["deals"] = self.deals
+        data |= {"rotations": self._plan.rotations, "deals": self.deals}
         if self.matches:
             data |= {"matches": self.matches, "unfinished": self.unfinished}
             data["deals_per_match"] = self.deals_per_match
@@ -124,11 +144,6 @@ class ArenaResult(Shown):
         last = self.blocks * self._plan.seatings * self._plan.cards.most_deals - 1
         record, step = find_deal(self._plan, check_range("deal", deal, 0, last))
         return record.deals[step]
-
-    def _write(self, folder: Path) -> None:
-        from hazari_ai._views.arena_files import write_reports
-
-        write_reports(self, folder)
 
     def __str__(self) -> str:
         from hazari_ai._views.arena_text import result_lines
@@ -157,17 +172,10 @@ class ArenaResult(Shown):
         """The tables that are short enough for JSON."""
         raise NotImplementedError
 
+    @cached_property
     def _tables(self) -> dict[str, list[Row]]:
         race = {"race": self._race()} if self.matches else {}
         return self._listed() | {"scores": self._scores()} | race
-
-    def _plots(self) -> list[str]:
-        return ["win_rates", "points", "scores", "race"] if self.matches else ["points", "scores"]
-
-    @cached_property
-    def _names(self) -> tuple[str, ...]:
-        """A different name for each of the leading subjects."""
-        return self._plan.labels
 
     @cached_property
     def _differences(self) -> list[Row]:
@@ -176,7 +184,7 @@ class ArenaResult(Shown):
         for measure in self._measures:
             gaps = [self._estimator.difference(at, measure) for at in range(len(self._plan.pairs))]
             p_values = [self._estimator.p_value(gap) for gap in gaps]
-            found = zip(combinations(self._names, 2), gaps, p_values, holm(p_values), strict=True)
+            found = zip(combinations(self.labels, 2), gaps, p_values, holm(p_values), strict=True)
             rows += [
                 {"first": first, "second": second, "measure": measure, "difference": gap}
                 | {"p_value": p_value, "p_holm": corrected, "significant": corrected < LEVEL}
@@ -186,7 +194,7 @@ class ArenaResult(Shown):
 
     def _scores(self) -> list[Row]:
         rows = []
-        for name, counts in zip(self._names, self._estimator.tally.scores, strict=True):
+        for name, counts in zip(self.labels, self._estimator.tally.scores, strict=True):
             for at in np.flatnonzero(counts).tolist():
                 score = crediting.LOWEST_SCORE + at * crediting.SCORE_STEP
                 share = counts[at] / counts.sum()
@@ -198,7 +206,7 @@ class ArenaResult(Shown):
     def _race(self) -> list[Row]:
         """A finished match keeps its last total, so that long matches do not stand for all."""
         rows = []
-        for name, race in zip(self._names, self._estimator.tally.race, strict=True):
+        for name, race in zip(self.labels, self._estimator.tally.race, strict=True):
             playing, totals = race[:, 0] / race[0, 0], race[:, 1].cumsum() / race[0, 0]
             rows += [
                 {self._label_column: name, "deal": at + 1}
@@ -208,12 +216,9 @@ class ArenaResult(Shown):
         return rows
 
     def _timings(self) -> list[Row]:
-        names = dict.fromkeys(each.label for room in self._plan.rooms for each in room.entrants)
         return [
             {"strategy": name, "decision": kind, "seconds_each": seconds}
-            for name in names
-            for kind in (ARRANGE, PLAY)
-            if (seconds := self._clock.each(name, kind)) is not None
+            for (name, kind), seconds in self.seconds_each().items()
         ]
 
 
@@ -226,8 +231,8 @@ class TableResult(ArenaResult):
             data["deals_per_match_ci"] = _interval(self._estimator.of(0, "deals_per_match"))
         return {"players" if name == "standings" else name: each for name, each in data.items()}
 
-    @cached_property
-    def _names(self) -> tuple[str, ...]:
+    @property
+    def labels(self) -> tuple[str, ...]:
         labels = self._plan.labels
         is_repeated = len(set(labels)) < SEATS
         return (
@@ -246,7 +251,7 @@ class TournamentResult(ArenaResult):
     @property
     def cycles(self) -> list[list[str]]:
         """Groups in which each strategy clearly beats, and is beaten by, another."""
-        return [[self._names[at] for at in tier] for tier in self._tiers if len(tier) > 1]
+        return [[self.labels[at] for at in tier] for tier in self._tiers if len(tier) > 1]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"cycles": self.cycles}
@@ -254,7 +259,7 @@ class TournamentResult(ArenaResult):
     @cached_property
     def _wins(self) -> list[tuple[int, int]]:
         """Who clearly beats whom, by the measure whose differences come first."""
-        pairs = zip(combinations(range(len(self._names)), 2), self._differences, strict=False)
+        pairs = zip(combinations(range(len(self.labels)), 2), self._differences, strict=False)
         return [
             (first, second) if row["difference"].value > 0 else (second, first)
             for (first, second), row in pairs
@@ -264,7 +269,7 @@ class TournamentResult(ArenaResult):
     @cached_property
     def _tiers(self) -> list[list[int]]:
         measure = self._estimator.measure
-        scores = [self._estimator.of(at, measure).value for at in range(len(self._names))]
+        scores = [self._estimator.of(at, measure).value for at in range(len(self.labels))]
         return tiers(scores, self._wins)
 
     def _listed(self) -> dict[str, list[Row]]:
@@ -277,20 +282,21 @@ class TournamentResult(ArenaResult):
         return {"standings": standings, "cross_table": cross, "differences": self._differences}
 
     def _standing(self, entry: int, in_cycle: bool) -> Row:
-        row = {"strategy": self._names[entry]} | self._figures(entry)
+        row = {"strategy": self.labels[entry]} | self._figures(entry)
         if not self.rules.partnership:
-            mixed = mixed_subject(len(self._names), entry)
+            mixed = mixed_subject(len(self.labels), entry)
             row |= {f"mixed_{name}": self._estimator.of(mixed, name) for name in self._measures}
         row["beats"] = sum(winner == entry for winner, _ in self._wins)
         row["beaten_by"] = sum(loser == entry for _, loser in self._wins)
         return row | {"in_cycle": in_cycle}
 
     def _duel(self, one: int, other: int) -> Row:
-        figures = self._figures(duel_subject(len(self._names), one, other))
-        return {"strategy": self._names[one], "against": self._names[other]} | figures
+        figures = self._figures(duel_subject(len(self.labels), one, other))
+        return {"strategy": self.labels[one], "against": self.labels[other]} | figures
 
-    def _plots(self) -> list[str]:
-        return [*super()._plots(), "cross_table"]
+    @property
+    def plots(self) -> list[str]:
+        return [*super().plots, "cross_table"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -321,9 +327,10 @@ class SweepResult(ArenaResult):
         return {"sweep": rows, "differences": self._differences}
 
     def _row(self, at: int, cards: str) -> Row:
-        return {"variant": self._names[at], "value": self.values[at], "cards": cards}
+        return {"variant": self.labels[at], "value": self.values[at], "cards": cards}
 
-    def _plots(self) -> list[str]:
+    @property
+    def plots(self) -> list[str]:
         return ["sweep", "scores"] + ["race"] * bool(self.matches)
 
 

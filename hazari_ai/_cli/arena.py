@@ -1,1 +1,174 @@
-match = tournament = sweep = lambda: None  # placeholder: overwrite this file
+"""`hazari match`, `hazari tournament` and `hazari sweep`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from hazari_ai._api.arena import Terms
+from hazari_ai._api.entries import Entering
+from hazari_ai._cli import flags
+from hazari_ai._cli.output import reporting, say, say_json, warn
+from hazari_ai._game.files import check_writable
+from hazari_ai._game.rules import Rules
+
+if TYPE_CHECKING:
+    from hazari_ai._arena.contests import Contest
+
+MatchesFlag = Annotated[
+    int | None,
+    Option(metavar="N", help="Matches a table, rounded up to whole rotations. Default: 1000."),
+]
+DealsFlag = Annotated[
+    int | None, Option(metavar="N", help="Single deals a table, instead of matches.")
+]
+PrecisionFlag = Annotated[
+    float | None,
+    Option(
+        metavar="X",
+        help="Stop once every interval is within X either side: a share of matches such as 0.01, "
+        "or with --deals points a deal. --matches or --deals is then the most to play.",
+    ),
+]
+OutFlag = Annotated[
+    str | None,
+    Option(metavar="DIR", help="Keep tables and plots here. The same command resumes or extends."),
+]
+RawFlag = Annotated[
+    bool, Option("--raw", help="With --out, also write a row for each deal and seat.")
+]
+ReplayFlag = Annotated[
+    int | None,
+    Option(metavar="DEAL", help="Play only the deal with this number in deals.csv, and show it."),
+]
+RecordFlag = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Save the first match, or that of --replay, as a JSON record."),
+]
+
+
+def match(
+    strategies: Annotated[
+        list[str],
+        Argument(metavar="S S S S", help="In the order of play. A partnership may be A+B C+D."),
+    ],
+    matches: MatchesFlag = None,
+    deals: DealsFlag = None,
+    precision: PrecisionFlag = None,
+    rotate: Annotated[
+        bool, Option(help="Play the same cards with the strategies moved through the seats.")
+    ] = True,
+    rules: flags.RulesFlag = None,
+    set_: flags.SetFlag = None,
+    out: OutFlag = None,
+    raw: RawFlag = False,
+    replay: ReplayFlag = None,
+    record: RecordFlag = None,
+    seed: flags.SeedFlag = 0,
+    threads: flags.ThreadsFlag = None,
+    scheduler: flags.SchedulerFlag = None,
+    json: flags.JsonFlag = False,
+) -> None:
+    """Matches or single deals at one table of four."""
+    terms = Terms(matches, deals, precision, seed, threads, scheduler, out, raw)
+    chosen = flags.read_rules(rules, set_)
+    _hold(lambda enter: enter.table(strategies, rotate), chosen, terms, replay, record, json)
+
+
+def tournament(
+    strategies: Annotated[
+        list[str],
+        Argument(metavar="S S...", help="Two or more. In a partnership, each may be a pair A+B."),
+    ],
+    matches: MatchesFlag = None,
+    deals: DealsFlag = None,
+    precision: PrecisionFlag = None,
+    rules: flags.RulesFlag = None,
+    set_: flags.SetFlag = None,
+    out: OutFlag = None,
+    raw: RawFlag = False,
+    replay: ReplayFlag = None,
+    record: RecordFlag = None,
+    seed: flags.SeedFlag = 0,
+    threads: flags.ThreadsFlag = None,
+    scheduler: flags.SchedulerFlag = None,
+    json: flags.JsonFlag = False,
+) -> None:
+    """Rank any number of strategies."""
+    terms = Terms(matches, deals, precision, seed, threads, scheduler, out, raw)
+    chosen = flags.read_rules(rules, set_)
+    _hold(lambda enter: enter.tournament(strategies), chosen, terms, replay, record, json)
+
+
+def sweep(
+    strategy: Annotated[str, Argument(metavar="S")],
+    vary: Annotated[
+        list[str],
+        Option(metavar="NAME=A,B,C", help="An option of the strategy, or a setting of the rules."),
+    ],
+    against: flags.AgainstFlag = None,
+    matches: MatchesFlag = None,
+    deals: DealsFlag = None,
+    precision: PrecisionFlag = None,
+    rules: flags.RulesFlag = None,
+    set_: flags.SetFlag = None,
+    out: OutFlag = None,
+    raw: RawFlag = False,
+    replay: ReplayFlag = None,
+    record: RecordFlag = None,
+    seed: flags.SeedFlag = 0,
+    threads: flags.ThreadsFlag = None,
+    scheduler: flags.SchedulerFlag = None,
+    json: flags.JsonFlag = False,
+) -> None:
+    """One strategy as an option or a setting varies."""
+    terms = Terms(matches, deals, precision, seed, threads, scheduler, out, raw)
+    chosen, varied = flags.read_rules(rules, set_), vary[0] if len(vary) == 1 else vary
+    _hold(lambda enter: enter.sweep(strategy, varied, against), chosen, terms, replay, record, json)
+
+
+def _hold(
+    make: Callable[[Entering], Contest],
+    rules: Rules,
+    terms: Terms,
+    replay: int | None,
+    record: str | None,
+    json: bool,
+) -> None:
+    if record is not None:
+        check_writable(record)
+    with reporting() as reporter:
+        contest = make(terms.entering(rules, reporter))
+        if replay is not None:
+            _replay(contest, replay, record, json)
+            return
+        result = terms.play(contest, reporter)
+        if record is not None:
+            result.record().save(record)
+    from hazari_ai._views.arena_text import result_lines, timing_lines
+
+    if json:
+        say_json(result.to_dict())
+        return
+    say(*result_lines(result))
+    # Times differ from run to run, so they stay out of the answer.
+    if timings := timing_lines(result):
+        warn("\n".join(["", *timings]))
+    if terms.out is not None:
+        warn(f"Tables and plots are in {terms.out}")
+
+
+def _replay(contest: Contest, number: int, path: str | None, json: bool) -> None:
+    from hazari_ai._arena.results import find_deal
+    from hazari_ai._views.arena_text import replay_lines
+
+    record, step = find_deal(contest.plan, number)
+    if path is not None:
+        record.save(path)
+    if json:
+        about = {"deal": number, "rules": record.rules.to_dict(), "players": record.players}
+        say_json(about | record.to_dict()["deals"][step])
+    else:
+        say(*replay_lines(record.deals[step], record.players))

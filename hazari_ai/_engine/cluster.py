@@ -1,6 +1,7 @@
 """Workers on a Dask cluster. Dask runs again elsewhere whatever a lost worker held."""
 
 import logging
+import re
 import sys
 import time
 from collections import deque
@@ -22,6 +23,7 @@ WORKERLESS_SECONDS = 30  # how long a cluster may have no worker before we give 
 _Chunk = TypeVar("_Chunk")
 _Result = TypeVar("_Result")
 _LOOPBACK = "127.0.0.1"
+_ADDRESS = re.compile(r"((tcp|tls|wss?|ucxx?)://)?([\w.-]+|\[[\w:%.]+\]):(?P<port>\d{1,5})")
 
 
 @dataclass(frozen=True)
@@ -92,8 +94,8 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
         from distributed import Client
     except ImportError:
         raise OptionError('a scheduler needs Dask: pip install "hazari-ai[cluster]"') from None
-    if not isinstance(scheduler, str) or not scheduler.strip():
-        raise OptionError(f"expected a scheduler's address or 'local', not {quoted(scheduler)}")
+    if not isinstance(scheduler, str) or not _is_place(scheduler):
+        raise OptionError(f"a scheduler is tcp://HOST:PORT or local, not {quoted(scheduler)}")
     with ExitStack() as stack:
         stack.enter_context(_quiet_logs())
         place = stack.enter_context(_local_cluster(count)) if scheduler == "local" else scheduler
@@ -103,16 +105,20 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
             raise OptionError(
                 f"no Dask scheduler answered at {quoted(scheduler)} in {CONNECT_SECONDS} seconds"
             ) from None
-        except (ValueError, TypeError, RuntimeError):
-            raise OptionError(
-                f"cannot use the scheduler {quoted(scheduler)}; expected tcp://HOST:PORT or local"
-            ) from None
+        except (ValueError, TypeError, RuntimeError) as error:
+            reason = " ".join(str(error).split())
+            raise OptionError(f"cannot use the scheduler {quoted(scheduler)}: {reason}") from None
         stack.callback(client.close)
         try:
             client.wait_for_workers(1, timeout=WORKERLESS_SECONDS)
         except TimeoutError:
             raise _workerless() from None
         yield _Cluster(None, _threads_of(client), client)
+
+
+def _is_place(scheduler: str) -> bool:
+    address = _ADDRESS.fullmatch(scheduler)
+    return scheduler == "local" or (address is not None and 0 < int(address["port"]) < 2**16)
 
 
 def _local_cluster(count: int) -> Any:

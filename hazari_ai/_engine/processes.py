@@ -87,6 +87,7 @@ def on_processes(count: int) -> Iterator[Workers]:
 
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    sys.stdout = sys.stderr  # a strategy's prints must not mix with the answer
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
 
