@@ -82,7 +82,11 @@ class MatchRecord:
     def load(cls, path: PathLike) -> MatchRecord:
         text = read_text(path)
         with _within(path_name(path)):
-            return cls.from_dict(_parse_json(text))
+            return cls.from_json(text)
+
+    @classmethod
+    def from_json(cls, text: str) -> MatchRecord:
+        return cls.from_dict(_parse_json(text))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -114,6 +118,14 @@ class MatchRecord:
                 in_progress = _read_in_progress(_field(data, "in_progress", dict), match)
         deals = tuple(match.deals)
         return cls(rules, players, seed, match.first_dealer, deals, in_progress, person)
+
+
+def told_apart(players: Sequence[str]) -> tuple[str, ...]:
+    """A label a seat: the player's name, numbered if another seat has it too."""
+    return tuple(
+        f"{name} #{players[: seat + 1].count(name)}" if players.count(name) > 1 else name
+        for seat, name in enumerate(players)
+    )
 
 
 def _write_deal(deal: DealResult) -> dict[str, Any]:

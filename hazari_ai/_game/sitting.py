@@ -29,7 +29,7 @@ class Sitting:
         self._views: list[View] = []
         self._partitions: list[Partition | None] = []
         self._declined: list[int] = []
-        self._is_dealt = False
+        self._is_under_way = False
         if (stopped := record.in_progress) is not None:
             self.start(stopped.hands)
             self._partitions, self._declined = list(stopped.partitions), list(stopped.declined)
@@ -38,7 +38,7 @@ class Sitting:
 
     @property
     def stage(self) -> Stage:
-        if not self._is_dealt:
+        if not self._is_under_way:
             return "over" if self.match.is_over else "deal"
         if self.deal is None:
             return "arrange"
@@ -57,6 +57,11 @@ class Sitting:
         legal = self.deal.legal() if self.deal and self.stage == "lay" else ()
         return legal[0] if len(legal) == 1 else None
 
+    @property
+    def has_dealt(self) -> bool:
+        """Whether there is a latest deal to view."""
+        return bool(self._views)
+
     def opening_view(self, seat: int) -> View:
         """What a player knew on picking up the latest hand."""
         return self._views[seat]
@@ -71,7 +76,7 @@ class Sitting:
         self._expect("deal")
         self._views = [self.match.view(seat, hand) for seat, hand in enumerate(hands)]
         self._partitions, self._declined = [None] * SEATS, []
-        self.deal, self._is_dealt = None, True
+        self.deal, self._is_under_way = None, True
 
     def lock(self, partition: Partition) -> None:
         self._expect("arrange")
@@ -96,7 +101,7 @@ class Sitting:
 
     def record(self) -> MatchRecord:
         stopped = None
-        if self._is_dealt:
+        if self._is_under_way:
             deal = self.deal
             stopped = DealInProgress.of(deal, self._declined) if deal else self._arranging()
         return replace(self._opening, deals=tuple(self.match.deals), in_progress=stopped)
@@ -116,7 +121,7 @@ class Sitting:
     def _score_if_over(self) -> None:
         if self.deal is not None and self.deal.is_over:
             self.match.add(self.deal.result())
-            self._is_dealt = False
+            self._is_under_way = False
 
     def _expect(self, stage: Stage) -> None:
         if self.stage != stage:

@@ -14,14 +14,6 @@ from hazari_ai._views.words import aligned, cards_text, kind_text
 _WIDEST_GROUP = len("10♠ 10♥ 10♦ 10♣")
 
 
-def told_apart(players: Sequence[str]) -> tuple[str, ...]:
-    """A label a seat: the player's name, numbered if another seat has it too."""
-    return tuple(
-        f"{name} #{players[: seat + 1].count(name)}" if players.count(name) > 1 else name
-        for seat, name in enumerate(players)
-    )
-
-
 def play_lines(view: View, names: Sequence[str]) -> list[str]:
     """All that has been said and laid in a deal. Later play only adds lines."""
     lines = [f"{names[seat]}: All-Indi!" for seat in view.declared]
