@@ -94,7 +94,7 @@ class Entering:
         ]
         first, *opponents = (each.name for each in lineups[0][1])
         called = strategy.strip() if isinstance(strategy, str) else first
-        plan = sweep_plan(labels, lineups, cards)
+        plan = sweep_plan(self.rules, labels, lineups, cards)
         return Sweep(plan, called, tuple(opponents), name, tuple(values))
 
     def _cards(self) -> Cards:

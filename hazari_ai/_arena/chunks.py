@@ -8,9 +8,10 @@ import numpy as np
 from hazari_ai._arena.clock import Clock
 from hazari_ai._arena.lockstep import play_compiled
 from hazari_ai._arena.plain import play_plainly
-from hazari_ai._arena.plan import Plan, Room
+from hazari_ai._arena.plan import Entrant, Plan, Room
 from hazari_ai._arena.raw import raw_rows
 from hazari_ai._arena.tally import Tally
+from hazari_ai._engine.arranging.records import GREEDY, RANDOM
 from hazari_ai._engine.crediting import COUNTS, SCORE_BINS, credit
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.matches import NOBODY
@@ -18,8 +19,10 @@ from hazari_ai._game.cards import SEATS
 from hazari_ai._game.match import MAX_DEALS
 
 # Rough costs in microseconds. They size the chunks, and have no bearing on results.
-_CHUNK, _HAND, _DEAL, _RAW_DEAL, _PYTHON_DEAL, _SLOW_DEAL = 250_000, 1.5, 1, 15, 1000, 100_000
-_MOST_BLOCKS = 8192  # which bounds the memory
+_CHUNK = 250_000
+_HAND, _SEARCHED_HAND = 0.5, 10
+_DEAL, _RAW_DEAL, _PYTHON_DEAL, _SLOW_DEAL = 0.4, 15, 1000, 100_000
+_MOST_BLOCKS = 16_384  # which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,13 @@ def blocks_per_chunk(plan: Plan, raw: bool) -> int:
 def _deal_cost(room: Room, raw: bool) -> float:
     is_slow = any(entrant.strategy.is_slow for entrant in room.entrants)
     plain = int(np.count_nonzero(~room.is_compiled)) * (_SLOW_DEAL if is_slow else _PYTHON_DEAL)
-    hands = len(room.entrants) * min(SEATS, len(room.seatings))
-    return plain + hands * _HAND + len(room.seatings) * (_RAW_DEAL if raw else _DEAL)
+    hands = sum(map(_hand_cost, room.entrants)) * min(SEATS, len(room.seatings))
+    return plain + hands + len(room.seatings) * (_RAW_DEAL if raw else _DEAL)
+
+
+def _hand_cost(entrant: Entrant) -> float:
+    arranger = entrant.strategy.arranger.record
+    return _HAND if arranger is None or arranger["kind"] in (RANDOM, GREEDY) else _SEARCHED_HAND
 
 
 def _match_length(room: Room) -> float:

@@ -20,7 +20,7 @@ class Contest:
         return {
             "command": self.command,
             **self._entries(),
-            "rules": plan.rooms[0].rules.to_dict(),
+            "rules": plan.rules.to_dict(),
             "seed": plan.cards.seed,
             "unit": plan.cards.unit,
             "rotations": plan.rotations,
@@ -76,7 +76,9 @@ class Sweep(Contest):
             room.tables[0], subjects=tuple((0,) * len(each) for each in room.tables[0].subjects)
         )
         cards = replace(self.plan.cards, purpose="arena, fresh")
-        return Plan(cards, (replace(room, tables=(table,)),), (self.plan.labels[value],), 1)
+        return Plan(
+            room.rules, cards, (replace(room, tables=(table,)),), (self.plan.labels[value],), 1
+        )
 
     def _entries(self) -> dict[str, Any]:
         return {"strategy": self.strategy, "against": self.against, "variants": self.plan.labels}

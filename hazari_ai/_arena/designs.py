@@ -18,7 +18,7 @@ def table_plan(rules: Rules, strategies: Sequence[Strategy], cards: Cards, rotat
     entrants = tuple(Entrant(labels[at], strategies[at], at) for at in range(SEATS))
     table = Table(tuple(range(SEATS)), tuple((at,) for at in range(SEATS)))
     room = Room(rules, entrants, (table,), SEATS if rotate else 1)
-    return Plan(cards, (room,), labels, SEATS, tuple(combinations(range(SEATS), 2)))
+    return Plan(rules, cards, (room,), labels, SEATS, tuple(combinations(range(SEATS), 2)))
 
 
 def duel_subject(count: int, entry: int, opponent: int) -> int:
@@ -48,24 +48,27 @@ def tournament_plan(rules: Rules, entries: Sequence[Sequence[Strategy]], cards: 
         for one, other in combinations(range(count), 2)
     )
     room = Room(rules, entrants, tuple(tables), rotations)
-    return Plan(cards, (room,), labels, count * (count + 1), pairs)
+    return Plan(rules, cards, (room,), labels, count * (count + 1), pairs)
 
 
 def sweep_plan(
-    labels: Sequence[str], lineups: Sequence[tuple[Rules, Sequence[Strategy]]], cards: Cards
+    rules: Rules,
+    labels: Sequence[str],
+    lineups: Sequence[tuple[Rules, Sequence[Strategy]]],
+    cards: Cards,
 ) -> Plan:
     """A room and a subject for each value. The strategy under test is first in its lineup."""
     rooms = []
-    for subject, (rules, strategies) in enumerate(lineups):
+    for subject, (varied, strategies) in enumerate(lineups):
         names = _labels(strategies)
-        tested = rules.side_of(0)
+        tested = varied.side_of(0)
         entrants = [Entrant(f"{strategies[0].name} ({labels[subject]})", strategies[0])]
         entrants += [Entrant(names[at], strategies[at], at) for at in range(1, SEATS)]
         lineup = tuple(0 if at in tested else at for at in range(SEATS))
         table = Table(lineup, tuple((subject,) if at in tested else () for at in range(SEATS)))
-        rooms.append(Room(rules, tuple(entrants), (table,), SEATS))
+        rooms.append(Room(varied, tuple(entrants), (table,), SEATS))
     pairs = tuple(combinations(range(len(rooms)), 2))
-    return Plan(cards, tuple(rooms), tuple(labels), len(rooms), pairs)
+    return Plan(rules, cards, tuple(rooms), tuple(labels), len(rooms), pairs)
 
 
 def _labels(strategies: Iterable[Strategy]) -> tuple[str, ...]:

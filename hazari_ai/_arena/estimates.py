@@ -9,6 +9,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from hazari_ai._arena.plan import Plan
@@ -37,8 +38,8 @@ class Estimate:
 
     @property
     def margin(self) -> float:
-        """Half the interval's width."""
-        return (self.high - self.low) / 2
+        """The interval's longer arm."""
+        return max(self.high - self.value, self.value - self.low)
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,9 @@ class Estimator:
 
     @property
     def widest_margin(self) -> float:
-        """Among the leading subjects."""
-        return max(self.of(at, self.measure).margin for at in range(len(self.plan.labels)))
+        """Among all the subjects that play."""
+        playing = np.flatnonzero(self.tally.sums[:, crediting.DEALS]).tolist()
+        return max(self.of(subject, self.measure).margin for subject in playing)
 
     @property
     def best(self) -> int:

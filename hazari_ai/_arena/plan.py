@@ -108,6 +108,7 @@ class Cards:
 class Plan:
     """`labels` names the first subjects, the ones that a result leads with."""
 
+    rules: Rules  # as given; in a sweep, each room may change a setting
     cards: Cards
     rooms: tuple[Room, ...]
     labels: tuple[str, ...]

@@ -47,7 +47,7 @@ class ArenaResult(Shown):
 
     @property
     def rules(self) -> Rules:
-        return self._plan.rooms[0].rules
+        return self._plan.rules
 
     @property
     def seed(self) -> int:

@@ -39,9 +39,9 @@ class Tally:
         """From one chunk's counts [subject, count, block]."""
         if int(np.abs(counts).max()) ** 2 * counts.shape[2] >= 2**63:
             counts = counts.astype(object)
-        first, second = np.array(plan.pairs, np.int64).reshape(-1, 2).T
         squares = counts @ counts.swapaxes(1, 2)
-        products = counts[first] @ counts[second].swapaxes(1, 2)
+        by_pair = [counts[first] @ counts[second].T for first, second in plan.pairs]
+        products = np.array(by_pair, counts.dtype).reshape(-1, COUNTS, COUNTS)
         return cls(played, counts.sum(axis=2), squares, products, scores, race)
 
     @property

@@ -151,8 +151,8 @@ def _hold(
 
     if json:
         say_json(result.to_dict())
-        return
-    say(*result_lines(result))
+    else:
+        say(*result_lines(result))
     # Times differ from run to run, so they stay out of the answer.
     if timings := timing_lines(result):
         warn("\n".join(["", *timings]))

@@ -74,7 +74,7 @@ def _play_round(
         for seat in range(SEATS):
             for slot in range(SLOTS):
                 held[seat, slot] = groups[who[seat], seat, row.block, slot]
-        start_deal(tables, deal, held, np.int64(row.leader))
+        start_deal(tables, deal, held, np.int64(row.leader))  # type: ignore[arg-type]
         seated = (players[who[0]], players[who[1]], players[who[2]], players[who[3]])
         play_on(tables, seated, playout, keys[row.block])
         for seat in range(SEATS):

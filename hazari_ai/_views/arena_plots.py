@@ -95,7 +95,12 @@ def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
     else:
         series = [(measure, "", 0, BLUE, "")]
     for column, label, shift, colour, hatch in series:
-        bars = {"color": colour, "hatch": hatch, "edgecolor": "white", "label": label}
+        bars: dict[str, Any] = {
+            "color": colour,
+            "hatch": hatch,
+            "edgecolor": "white",
+            "label": label,
+        }
         errors = errors_of(frame, column)
         drawn = ax.barh(rows + shift, frame[column], 0.8 / len(series), xerr=errors, **bars)
         form = "{:.1%}" if measure == "win_rate" else "{:.1f}"
@@ -144,9 +149,10 @@ def _draw_cross_table(ax: Axes, result: ArenaResult) -> str:
     if result.matches:
         bar.ax.set_yscale("linear")
         bar.ax.yaxis.set_major_formatter(PercentFormatter(1))
+    margins = np.maximum(high - grid, grid - low)
     times, unit = (100, "%") if result.matches else (1, "")
     for row, column in np.argwhere(~np.isnan(grid)) if len(names) <= _MOST_NUMBERED else ():
-        value, margin = grid[row, column], (high - low)[row, column] / 2
+        value, margin = grid[row, column], margins[row, column]
         ink = "white" if abs(scale(value) - 0.5) > 0.3 else "black"
         text = f"{times * value:.1f}{unit}\n± {times * margin:.1f}".replace("nan", "?")
         ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)
