@@ -96,7 +96,22 @@ def test_the_table_has_each_valid_partition_with_its_plain_score(name):
     assert table.points.is_monotonic_decreasing
     for row in table.sample(25, random_state=0).itertuples():
         results = plain_results(parse_partition(row.partition, rules), deals)
-        assert (row.points, row.stderr) == mean_and_error(side_points(results))
+        points = side_points(results)
+        error = points.std(ddof=1) / np.sqrt(len(points))
+        assert row.points == pytest.approx(points.mean())
+        # The table's errors may allow for a trick that the sample missed.
+        assert error - 1e-6 <= row.stderr <= np.hypot(error, 200 / len(points))
+
+
+def test_a_partition_that_never_won_in_the_sample_is_not_certain():
+    options = {"rules": "traditional", **BASELINES}
+    short, long = (
+        hz.score_all(HAND, samples=samples, seed=samples, **options).set_index("partition")
+        for samples in (256, 16_384)
+    )
+    never_won = short[short.points == 0]
+    assert len(never_won) > 1000
+    assert (long.points.loc[never_won.index] <= 1.96 * never_won.stderr).mean() > 0.85
 
 
 @pytest.mark.parametrize(
