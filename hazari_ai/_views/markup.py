@@ -96,7 +96,9 @@ def table(
     return tag("table", top, body, style="margin:0 0 6px;font-size:13px")
 
 
-def chart(plot: Callable[[Axes], object], description: str) -> Html:
+def chart(
+    plot: Callable[[Axes], object], description: str, inches: tuple[float, float] = (6.8, 3.4)
+) -> Html:
     """What `plot` draws, as an SVG image on its own white ground."""
     import matplotlib
     from matplotlib.figure import Figure
@@ -104,7 +106,7 @@ def chart(plot: Callable[[Axes], object], description: str) -> Html:
     svg = io.BytesIO()
     # Text stays text, and a fixed salt makes the same chart the same bytes.
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "hazari"}):
-        figure = Figure(figsize=(6.8, 3.4), layout="constrained")
+        figure = Figure(figsize=inches, layout="constrained")
         plot(figure.add_subplot())
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     source = "data:image/svg+xml;base64," + b64encode(svg.getvalue()).decode()

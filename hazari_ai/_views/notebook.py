@@ -1,23 +1,25 @@
 """Which view draws what in a notebook. Anything without one of its own gets its plot and table."""
 
-from functools import singledispatch
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
 
-from hazari_ai._advice.results import Advice
-from hazari_ai._game.cards import Cards
-from hazari_ai._game.deal import DealResult
-from hazari_ai._game.match import MatchResult
-from hazari_ai._game.partition import Partition
-from hazari_ai._views.notebook_advice import advice_html
-from hazari_ai._views.notebook_game import cards_html, deal_html, match_html, partition_html
-from hazari_ai._views.notebook_results import result_html
-
-_view = singledispatch(result_html)
-_view.register(Cards, cards_html)
-_view.register(Partition, partition_html)
-_view.register(DealResult, deal_html)
-_view.register(MatchResult, match_html)
-_view.register(Advice, advice_html)
+# By the name of a class: the module here that draws it, and the function. Names, not classes, so
+# that showing a hand does not load the arena and its kernels.
+_VIEWS = {
+    "Cards": ("notebook_game", "cards_html"),
+    "Partition": ("notebook_game", "partition_html"),
+    "DealResult": ("notebook_game", "deal_html"),
+    "MatchResult": ("notebook_game", "match_html"),
+    "Advice": ("notebook_advice", "advice_html"),
+    "ArenaResult": ("notebook_arena", "arena_html"),
+    "Review": ("review_html", "review_html"),
+}
+_OTHERWISE = ("notebook_results", "result_html")
 
 
 def to_html(shown: object) -> str:
-    return _view(shown)
+    names = (kind.__name__ for kind in type(shown).__mro__)
+    module, function = next((_VIEWS[name] for name in names if name in _VIEWS), _OTHERWISE)
+    view: Callable[[Any], str] = getattr(import_module(f"hazari_ai._views.{module}"), function)
+    return view(shown)

@@ -22,7 +22,7 @@ def advice_html(advice: Advice) -> Html:
 
 def _spread(title: str, scored: ScoredPartition, verdict: str = "") -> Html:
     chances = [
-        f"wins {chance:.0%}, for {points:.1f}"
+        f"wins {chance:.0%}: {points:.1f} points"
         for chance, points in zip(scored.win_chances, scored.group_points, strict=True)
     ]
     bars = [bar(chance) for chance in scored.win_chances]

@@ -35,11 +35,12 @@ def plot_advice(
     with on_threads(threads) as workers:
         landscape = landscape_of(advice, Run(advice.seed, workers, progress))
     ax = ax or _new_axes()
-    counts, _, _ = ax.hist(landscape.points, bins=70, color=PALE, log=True)
+    counts, _, _ = ax.hist(landscape.behind, bins=70, color=PALE, log=True)
     ax.set_ylim(0.6, float(np.max(counts)) * 40)  # room for the legend
-    _mark_listed(ax, advice, float(np.median(landscape.points)))
+    _mark_listed(ax, advice, float(np.median(landscape.behind)))
     side = " for your side" * advice.rules.partnership
-    ax.set_xlabel(f"expected points a deal{side}")
+    ax.set_xlabel(f"points a deal behind the best{side}")
+    ax.xaxis.set_inverted(True)
     ax.set_ylabel("partitions")
     ax.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.yaxis.set_minor_formatter(NullFormatter())
@@ -61,21 +62,21 @@ def plot_advice(
 def _mark_listed(ax: Axes, advice: Advice, median: float) -> None:
     best, *others = advice.ranked
     below_legend = 0.8
-    label = f"best: {with_error(best.points, best.stderr)}"
-    ax.axvline(best.points, ymax=below_legend, color=BLUE, lw=2, label=label)
+    label = f"best: {with_error(best.points, best.stderr)} points"
+    ax.axvline(0, ymax=below_legend, color=BLUE, lw=2, label=label)
     if others:
-        points = [other.points for other in others]
-        ax.plot(points, [1] * len(points), "v", color=GREEN, label="runners-up")
+        gaps = [other.behind for other in others]
+        ax.plot(gaps, [1] * len(gaps), "v", color=GREEN, label="runners-up")
     if advice.given not in (None, advice.best):
         yours = advice.partitions[0]
-        label = f"yours: {with_error(yours.points, yours.stderr)}"
-        ax.axvline(yours.points, ymax=below_legend, color=ORANGE, lw=2, ls="--", label=label)
-    ax.axvline(median, ymax=below_legend, color=GREY, ls=":", label=f"median: about {median:.0f}")
+        label = f"yours: {with_error(yours.behind, yours.behind_stderr)} behind"
+        ax.axvline(yours.behind, ymax=below_legend, color=ORANGE, lw=2, ls="--", label=label)
+    ax.axvline(median, ymax=below_legend, color=GREY, ls=":", label="median")
     ax.legend(loc="upper left", ncols=4, frameon=False, fontsize=9, columnspacing=1.2)
 
 
 def _method(advice: Advice, landscape: Landscape) -> str:
-    text = f"Bars: the best's points less each partition's gap to it on {landscape.deals:,} deals"
+    text = f"Bars: {landscape.deals:,} deals"
     if landscape.has_stand_ins:
         text += ", without busts, and with thrifty standing in for all but the simplest players"
     if advice.totals:

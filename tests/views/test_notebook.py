@@ -113,3 +113,23 @@ def test_views_use_no_tag_that_an_untrusted_notebook_loses(advice):
     match = a_match("short")
     tags = set().union(*(Seen(shown).tags for shown in (advice, match, match.deals[0])))
     assert not tags & {"style", "svg", "script"}
+
+
+def test_a_tournament_shows_its_standings_and_its_cross_table():
+    result = hz.tournament(["random", "greedy"], rules="traditional", matches=40)
+    seen, top = Seen(result), result.to_frame().iloc[0]
+    won = f"{top.win_rate:.1%} ({top.win_rate_low:.1%} to {top.win_rate_high:.1%})"
+    assert seen.rows[0][:3] == ["rank", "strategy", "matches won"]
+    assert seen.rows[1][:3] == ["1", "greedy", won]
+    assert len(seen.charts) == 2
+
+
+def test_a_table_of_single_deals_shows_no_win_rate():
+    seen = Seen(hz.match(["greedy", "random", "random", "random"], deals=4))
+    assert seen.rows[0] == ["strategy", "points a deal", "tricks a deal"]
+    assert [row[0] for row in seen.rows[1:]] == ["greedy", "random", "random", "random"]
+
+
+def test_a_sweep_shows_which_row_is_from_fresh_cards():
+    seen = Seen(hz.sweep("greedy", "ties=later,earlier", against="random", deals=40))
+    assert [row[1] for row in seen.rows] == ["cards", "common", "common", "fresh"]

@@ -30,12 +30,12 @@ def advice():
 
 
 @pytest.mark.parametrize("play", ["thrifty", "random"])
-def test_the_landscape_is_the_table_of_all_partitions_moved_to_meet_the_advice(advice, play):
+def test_the_landscape_agrees_with_the_table_of_all_partitions(advice, play):
     table = TABLE | {"play": play}
     advice = hz.best_partition(advice.hand, **table)
     every = hz.score_all(advice.hand, **table).set_index("partition").points
-    expected = every - every[str(advice.best)] + advice.ranked[0].points
-    assert np.sort(landscape_of(advice, Run()).points) == pytest.approx(np.sort(expected))
+    expected = every[str(advice.best)] - every
+    assert np.sort(landscape_of(advice, Run()).behind) == pytest.approx(np.sort(expected))
 
 
 def test_advice_plots_every_partition_and_marks_the_best_and_the_given(advice):
@@ -43,7 +43,7 @@ def test_advice_plots_every_partition_and_marks_the_best_and_the_given(advice):
     assert advice.plot(ax) is ax
     assert sum(bar.get_height() for bar in ax.patches) == 2100
     marks = {line.get_label().partition(":")[0]: line.get_xdata()[0] for line in ax.lines}
-    assert (marks["yours"], marks["best"]) == (advice.partitions[0].points, advice.ranked[0].points)
+    assert (marks["yours"], marks["best"]) == (advice.partitions[0].behind, 0)
     assert "64 deals" in ax.texts[0].get_text()
 
 
