@@ -7,9 +7,14 @@ when a function first needs them.
 
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import best_partition, score_all, score_partition
+from hazari_ai._api.arena import match, sweep, tournament
 from hazari_ai._api.authors import arrange, check_strategy, maximise
 from hazari_ai._api.catalogue import strategies
+from hazari_ai._api.explorer import explorer
 from hazari_ai._api.game import compare, play_deal, random_hand, strength
+from hazari_ai._api.learning import exploit, train
+from hazari_ai._api.move import move
+from hazari_ai._api.review import review
 from hazari_ai._game.cards import Card, Group, Hand
 from hazari_ai._game.errors import (
     CardError,
@@ -52,11 +57,19 @@ __all__ = [
     "best_partition",
     "check_strategy",
     "compare",
+    "exploit",
+    "explorer",
+    "match",
     "maximise",
+    "move",
     "play_deal",
     "random_hand",
+    "review",
     "score_all",
     "score_partition",
     "strategies",
     "strength",
+    "sweep",
+    "tournament",
+    "train",
 ]

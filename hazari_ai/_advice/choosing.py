@@ -4,20 +4,24 @@ Where the quick scorer is exact, it decides. Elsewhere it runs a first heat over
 and those that come through are raced in real playouts on common deals.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from hazari_ai._advice.playouts import Lineup, merits, play_for_scores
-from hazari_ai._advice.sampling import SampledDeals, sample_deals
+from hazari_ai._advice.playouts import Lineup, merits, play_for_scores, side_points
+from hazari_ai._advice.sampling import SampledDeals, sample_deals, view_at_start
 from hazari_ai._advice.scoring import QuickScores, Run, score_quickly
 from hazari_ai._advice.situation import Situation
 from hazari_ai._engine.candidates import Candidates
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
+from hazari_ai._engine.streams import generator
 from hazari_ai._engine.tables import shares_beaten
 from hazari_ai._engine.workers import chunked
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.partition import Partition
 
 MAX_RACE_DEALS = 16_384  # a race holds its deals in memory
 _HEAT_DEALS = 512
@@ -25,6 +29,8 @@ _FIRST_ROUND_DEALS = 32
 _ROUNDS = 5
 _ENTRANTS = 96
 _GRADES = 24  # how finely the heat tells one kind of partition from another
+_ALIKE = 0.01  # choices that score differently on no more than this share of deals are one
+_TELLING_DEALS = 512
 _HOPE = 1.5  # standard errors that a candidate is given the benefit of
 
 
@@ -34,12 +40,23 @@ class Choice:
     quick_totals: Array  # of every candidate
 
 
-def choose(situation: Situation, candidates: Candidates, top: int, deals: int, run: Run) -> Choice:
+def choose(
+    situation: Situation,
+    candidates: Candidates,
+    top: int,
+    deals: int,
+    run: Run,
+    seeded: Sequence[Partition] = (),
+) -> Choice:
+    """The `top` best on this many deals. `seeded` partitions enter a race without a heat."""
     sample = partial(sample_deals, situation, run.seed, "choose")
     if situation.is_quickly_scored:
         run.progress.start("Scoring every partition", deals)
         scores = score_quickly(situation, candidates, sample, deals, run)
-        return Choice(_best_distinct(scores, top).tolist(), scores.totals)
+        if top == 1:
+            return Choice([int(scores.totals.argmax())], scores.totals)
+        telling = sample(range(min(deals, _TELLING_DEALS if situation.is_compiled else 64)))
+        return Choice(_best_apart(situation, candidates, scores, telling, top), scores.totals)
     deals = min(deals, MAX_RACE_DEALS)
     run.progress.start("Dealing and arranging", deals)
     parts = []
@@ -50,8 +67,43 @@ def choose(situation: Situation, candidates: Candidates, top: int, deals: int, r
     heat_deals = min(deals, max(_HEAT_DEALS, deals // 4))
     run.progress.start("Scoring every partition", heat_deals)
     scores = score_quickly(situation, candidates, common.__getitem__, heat_deals, run)
-    entrants = _entrants(candidates, scores, common, max(_race_width(situation), 4 * top))
+    seeds = [candidates.number_of(each) for each in (*seeded, *_opponents_picks(situation))]
+    entrants = _entrants(candidates, scores, common, max(_race_width(situation), 8 * top), seeds)
     return Choice(_race(situation, candidates, entrants, common, top, run), scores.totals)
+
+
+def _opponents_picks(situation: Situation) -> list[Partition]:
+    """What the first opponent would make of the hand, if it is quick to ask."""
+    opponent = situation.against[0]
+    if not opponent.is_compiled:
+        return []
+    leader = (1 - (situation.place or 2)) % SEATS
+    view = view_at_start(situation, situation.hand, 0, leader)
+    return [opponent.arranger.new().arrange(view, generator(0))]
+
+
+def _best_apart(
+    situation: Situation, candidates: Candidates, scores: QuickScores, deals: SampledDeals, top: int
+) -> list[int]:
+    """The quick scorer's best real choices. It has only totals, so these deals tell them apart."""
+    looked_at = 32 * top
+    while True:
+        rows = _best_distinct(scores, looked_at)
+        results = play_for_scores(situation, Lineup(candidates.groups[rows]), deals)
+        apart = _real_choices(side_points(situation.rules, results), np.arange(len(rows)), top)
+        if len(apart) == top or len(rows) < looked_at:
+            return [int(row) for row in rows[apart]]
+        looked_at *= 4
+
+
+def _real_choices(results: Array, ranked: Array, count: int) -> list[int]:
+    """The first rows of a ranking, leaving out any that nearly always scores as a better one."""
+    kept: list[int] = []
+    while len(ranked) and len(kept) < count:
+        kept.append(ranked[0])
+        differing = np.count_nonzero(results[ranked] != results[ranked[0]], axis=1)
+        ranked = ranked[differing > _ALIKE * results.shape[1]]
+    return kept
 
 
 def chunk_size(situation: Situation) -> int:
@@ -79,7 +131,7 @@ def _best_distinct(scores: QuickScores, count: int) -> Array:
 
 
 def _entrants(
-    candidates: Candidates, scores: QuickScores, deals: SampledDeals, count: int
+    candidates: Candidates, scores: QuickScores, deals: SampledDeals, count: int, seeds: list[int]
 ) -> Array:
     """The heat's best, and the best of each other kind of partition.
 
@@ -103,7 +155,9 @@ def _entrants(
         kinds.append(rows[best])
         stronger_somewhere = np.flatnonzero((grades[best] | guard) - grades & guard != guard)
         rows, totals, grades = (each[stronger_somewhere] for each in (rows, totals, grades))
-    entrants = np.array(list(dict.fromkeys([*kinds, *_best_distinct(scores, count)]))[:count])
+    entrants = np.array(
+        list(dict.fromkeys([*seeds, *kinds, *_best_distinct(scores, count)]))[:count]
+    )
     return entrants[np.argsort(-scores.totals[entrants], kind="stable")]
 
 
@@ -126,8 +180,7 @@ def _race(
         lineup = Lineup.among(situation, candidates, runners)
         numbers = range(results.shape[1], end)
         results = np.hstack([results, *_play_round(situation, lineup, deals, numbers, run)])
-    ranked: list[int] = runners[_ranked_distinct(results)[:top]].tolist()
-    return ranked
+    return [int(runners[row]) for row in _real_choices(results, _ranked_distinct(results), top)]
 
 
 def _play_round(
@@ -159,5 +212,7 @@ def _survivors(results: Array, count: int, top: int) -> Array:
     gaps = results[ranked] - results[ranked[0]]
     hopes = gaps.mean(axis=1) + _HOPE * gaps.std(axis=1) / np.sqrt(results.shape[1])
     hopeful = ranked[np.argsort(-hopes, kind="stable")]
-    order = dict.fromkeys([*ranked[: top + 1], *hopeful, *range(len(results))])
+    order = dict.fromkeys(
+        [*_real_choices(results, ranked, top + 1), *hopeful, *range(len(results))]
+    )
     return np.sort(list(order)[:count])

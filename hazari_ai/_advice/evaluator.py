@@ -4,17 +4,18 @@ The best of many noisy scores is too high, so no reported figure comes from the 
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from hazari_ai._advice.choosing import Choice, choose, chunk_size
 from hazari_ai._advice.playouts import Lineup, match_chances, play_in_full, side_points
 from hazari_ai._advice.results import Advice, ScoredPartition
-from hazari_ai._advice.sampling import sample_deals
+from hazari_ai._advice.sampling import SampledDeals, sample_deals
 from hazari_ai._advice.scoring import Run
 from hazari_ai._advice.situation import Situation
-from hazari_ai._advice.tally import Tally
+from hazari_ai._advice.tally import Tally, add_up
 from hazari_ai._engine.candidates import Candidates, find_candidates
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS
@@ -32,30 +33,30 @@ def advise(
     situation: Situation, samples: int, top: int, run: Run, given: Partition | None = None
 ) -> Advice:
     """The `top` partitions, and before them the `given` one, if any."""
-    candidates, deals = (
-        find_candidates(situation.hand, situation.rules),
-        _choice_deals(situation, samples),
-    )
+    candidates = find_candidates(situation.hand, situation.rules)
+    deals = _choice_deals(situation, samples)
     if not situation.is_compiled:
-        _tell_time(
-            situation,
-            candidates,
-            samples + deals,
-            top * samples + _RACE_PLAYOUTS_A_DEAL * deals,
-            run,
-        )
+        playouts = top * samples + _RACE_PLAYOUTS_A_DEAL * deals
+        wait = estimate_seconds(situation, candidates, samples + deals, playouts)
+        run.progress.note(f"Strategies written in Python are slower: this takes {in_words(wait)}.")
     # Up to the usual five, asking for fewer changes neither the race nor its winner.
-    choice = choose(situation, candidates, max(top, 5), deals, run)
-    ranked = [candidates.partition(number) for number in choice.ranked[:top]]
+    choice = choose(situation, candidates, max(top, 5), deals, run, [given] if given else [])
+    ranked = [candidates.partition(number) for number in choice.ranked[: max(top, 2)]]
     if given is not None:
         ranked = [given if _play_alike(given, each) else each for each in ranked]
-    listed = list(dict.fromkeys([given, *ranked] if given else ranked))
+    measured = list(dict.fromkeys([given, *ranked] if given else ranked))
     declaring = best_to_declare(situation, candidates, choice)
-    scored = measure(situation, listed, ranked[0], samples, run, declaring)
-    better = scored[-1] if declaring and scored[-1].loss[0] < 0 else None
-    listed_scores = tuple(scored[: len(listed)])
+    scored = measure(situation, measured, ranked[0], samples, run, declaring)
     return Advice(
-        situation, run.seed, samples, candidates.valid, ranked[0], listed_scores, given, better
+        situation,
+        run.seed,
+        samples,
+        candidates.valid,
+        best=ranked[0],
+        partitions=tuple(scored[: len({given, *ranked[:top]} - {None})]),
+        given=given,
+        all_indi=scored[-1] if declaring and scored[-1].loss[0] < 0 else None,
+        _second=scored[measured.index(ranked[1])] if len(ranked) > 1 else None,
     )
 
 
@@ -66,13 +67,18 @@ def measure(
     samples: int,
     run: Run,
     declaring: Partition | None = None,
+    sample: Callable[[range], SampledDeals] | None = None,
 ) -> list[ScoredPartition]:
-    """Play partitions out on fresh deals. `declaring` declares All-Indi, and comes last."""
+    """Play partitions out on fresh deals. `declaring` declares All-Indi, and comes last.
+
+    A caller that measures again and again can keep those deals, and pass `sample` to fetch them.
+    """
     lineup = Lineup.of([*partitions, declaring] if declaring else partitions)
     best_row = partitions.index(best)
+    fetch = sample or partial(sample_deals, situation, run.seed, "report")
 
     def play(numbers: range) -> Tally:
-        deals = sample_deals(situation, run.seed, "report", numbers)
+        deals = fetch(numbers)
         scores, gains = play_in_full(situation, lineup, deals)
         scores[len(partitions) :, :, 0] = ALL_INDI_SCORE
         aims = [side_points(situation.rules, scores)]
@@ -83,13 +89,10 @@ def measure(
         return Tally.of_deals(np.array([*(by_slot > 0), *by_slot, *compared]))
 
     run.progress.start("Measuring on fresh deals", samples)
-    tally = None
-    for part in run.workers.map(play, chunked(range(samples), chunk_size(situation))):
-        tally = part if tally is None else tally + part
-        run.progress.advance(part.deals)
-    assert tally is not None
+    parts = run.workers.map(play, chunked(range(samples), chunk_size(situation)))
+    tally = add_up(parts, run.progress)
     rows = zip(lineup.partitions, tally.mean.T, tally.stderr.T, strict=True)
-    return [_scored(*row) for row in rows]
+    return [_scored(samples, *row) for row in rows]
 
 
 def best_to_declare(
@@ -106,13 +109,12 @@ def best_to_declare(
     return candidates.partition(rows[choice.quick_totals[rows].argmax()]) if len(rows) else None
 
 
-def _scored(partition: Partition, means: Array, errors: Array) -> ScoredPartition:
+def _scored(samples: int, partition: Partition, means: Array, errors: Array) -> ScoredPartition:
     slots = np.array([*range(len(partition.small)), BIG_SLOT])
     chances, won = (tuple(means[slots + first].tolist()) for first in (0, SLOTS))
     figures = np.column_stack([means, errors])[2 * SLOTS :].ravel().tolist()
-    points, stderr, behind, behind_stderr, *of_match = figures
     return ScoredPartition(
-        partition, points, stderr, behind, behind_stderr, chances, won, *of_match
+        samples, *figures, partition=partition, win_chances=chances, group_points=won
     )
 
 
@@ -127,15 +129,6 @@ def _choice_deals(situation: Situation, samples: int) -> int:
 
 def _play_alike(one: Partition, other: Partition) -> bool:
     return bool((pack_partition(one) == pack_partition(other)).all())
-
-
-def _tell_time(
-    situation: Situation, candidates: Candidates, deals: int, playouts: int, run: Run
-) -> None:
-    seconds = estimate_seconds(situation, candidates, deals, playouts)
-    run.progress.note(
-        f"Strategies written in Python are slower: this takes about {in_words(seconds)}."
-    )
 
 
 def estimate_seconds(
@@ -155,5 +148,6 @@ def estimate_seconds(
 
 def in_words(seconds: float) -> str:
     if seconds < 100:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} minutes" if seconds < 6000 else f"{seconds / 3600:.0f} hours"
+        return f"about {max(seconds, 1):.0f} s"
+    hours = seconds / 3600
+    return f"about {seconds / 60:.0f} minutes" if hours < 2 else f"about {hours:.0f} hours"

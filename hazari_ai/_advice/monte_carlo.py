@@ -38,6 +38,10 @@ class Assumptions:
     def fingerprint(self) -> str:
         return "".join(dict.fromkeys([*self.against.fingerprints.values(), self.play.fingerprint]))
 
+    @property
+    def is_quick_trained(self) -> bool:
+        return self.against.is_quick_trained or self.play.is_quick_trained
+
 
 def is_endgame(view: View) -> bool:
     """A deal that breaks a tie, with a side at the target already, is played for points."""
@@ -55,6 +59,10 @@ class MonteCarlo(Role):
     @property
     def fingerprint(self) -> str:  # type: ignore[override]
         return self.assumed.fingerprint
+
+    @property
+    def is_quick_trained(self) -> bool:  # type: ignore[override]
+        return self.assumed.is_quick_trained
 
     def new(self) -> Arranger:
         return _Evaluating(self.samples, self.assumed)

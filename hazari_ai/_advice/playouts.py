@@ -90,10 +90,14 @@ def match_chances(situation: Situation, scores: Array, leaders: Array, keys: Arr
 
 def merits(situation: Situation, scores: Array, leaders: Array, keys: Array) -> Array:
     """[partition, deal]: what choices are ranked by, points or the chance to win the match."""
-    points = side_points(situation.rules, scores)
-    if situation.totals is None:
+    chances = None if situation.totals is None else match_chances(situation, scores, leaders, keys)
+    return merit_of(situation, side_points(situation.rules, scores), chances)
+
+
+def merit_of(situation: Situation, points: Array, chances: Array | None) -> Array:
+    if situation.totals is None or chances is None:
         return points
-    return match_chances(situation, scores, leaders, keys) + points * _CHANCE_FOR_A_POINT
+    return chances + points * _CHANCE_FOR_A_POINT
 
 
 def _later_scores(opponent: Strategy, rules: Rules) -> Array:

@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from hazari_ai._advice.intervals import Z95 as Z95
+from hazari_ai._advice.intervals import half_width
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
@@ -17,20 +19,16 @@ if TYPE_CHECKING:
 
     from hazari_ai._advice.situation import Situation
 
-Z95 = 1.96
-
 
 @dataclass(frozen=True)
-class ScoredPartition:
-    """One partition's figures, all from fresh deals. Errors are standard errors."""
+class Scored:
+    """The figures of one choice. Errors are standard errors."""
 
-    partition: Partition
+    _observations: int = field(repr=False)
     points: float
     stderr: float
-    behind: float  # the best partition's points less these, on the same deals
+    behind: float  # the best choice's points less these, on the same deals
     behind_stderr: float
-    win_chances: tuple[float, ...]  # each group's chance to take its trick
-    group_points: tuple[float, ...]  # what each group wins on average, bonuses included
     # Only where totals were given: the chance to win the match, and how far it is behind.
     match_chance: float | None = None
     match_chance_stderr: float | None = None
@@ -46,17 +44,30 @@ class ScoredPartition:
 
     @property
     def is_clearly_behind(self) -> bool:
-        return self.loss[0] > Z95 * self.loss[1]
+        return self.loss[0] > half_width(self.loss[1], self._observations)
+
+    def _figures(self) -> dict[str, float | None]:
+        """An error that one sample leaves unknown is None."""
+        numbers = {name: value for name, value in vars(self).items() if isinstance(value, float)}
+        return {name: None if math.isnan(value) else value for name, value in numbers.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredPartition(Scored):
+    """One partition's figures, all from fresh deals."""
+
+    partition: Partition
+    win_chances: tuple[float, ...]  # each group's chance to take its trick
+    group_points: tuple[float, ...]  # what each group wins on average, bonuses included
 
     def to_dict(self) -> dict[str, Any]:
-        """An error that one sample leaves unknown is None."""
-        figures = {
-            name: list(value) if isinstance(value, tuple) else None if math.isnan(value) else value
-            for name, value in vars(self).items()
-            if name != "partition" and value is not None
+        return {
+            "groups": [[str(card) for card in group] for group in self.partition],
+            "categories": list(self.partition.categories),
+            **self._figures(),
+            "win_chances": list(self.win_chances),
+            "group_points": list(self.group_points),
         }
-        groups = [[str(card) for card in group] for group in self.partition]
-        return {"groups": groups, "categories": list(self.partition.categories), **figures}
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,7 @@ class Advice(Shown):
     partitions: tuple[ScoredPartition, ...]
     given: Partition | None = None
     all_indi: ScoredPartition | None = None  # the best way to declare, if that would do better
+    _second: ScoredPartition | None = field(default=None, repr=False)  # measured, listed or not
 
     @property
     def hand(self) -> Hand:
@@ -97,14 +109,18 @@ class Advice(Shown):
         return self._situation.totals
 
     @property
+    def quick_trained(self) -> bool:
+        return self._situation.is_quick_trained
+
+    @property
     def ranked(self) -> tuple[ScoredPartition, ...]:
         """The listed partitions with the best first, leaving out a given one that is not."""
         return self.partitions[self.given not in (None, self.best) :]
 
     @property
     def is_clear(self) -> bool:
-        """Whether the best is told apart from every other choice listed, at 95%."""
-        return all(other.is_clearly_behind for other in self.ranked[1:])
+        """Whether the best is told apart from the second and every other listed, at 95%."""
+        return all(other.is_clearly_behind for other in (self._second, *self.ranked[1:]) if other)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -114,11 +130,12 @@ class Advice(Shown):
             "play": self.play,
             "seat": self.seat,
             "totals": self.totals and list(self.totals),
-            "quick_trained": self._situation.is_quick_trained,
+            "quick_trained": self.quick_trained,
             "seed": self.seed,
             "samples": self.samples,
             "valid": self.valid,
             "partitions": [scored.to_dict() for scored in self.partitions],
+            "is_clear": self.is_clear,
             "all_indi": self.all_indi and self.all_indi.to_dict(),
         }
 
@@ -128,12 +145,10 @@ class Advice(Shown):
 
         rows = []
         for scored in self.partitions:
-            row = {name: value for name, value in vars(scored).items() if isinstance(value, float)}
+            names = {"partition": str(scored.partition)}
+            names["categories"] = " | ".join(scored.partition.categories)
             chances = {f"win_chance_{at}": each for at, each in enumerate(scored.win_chances, 1)}
-            categories = " | ".join(scored.partition.categories)
-            rows.append(
-                {"partition": str(scored.partition), "categories": categories} | row | chances
-            )
+            rows.append(names | scored._figures() | chances)
         return DataFrame(rows)
 
     def plot(self, ax: Axes | None = None) -> Axes:

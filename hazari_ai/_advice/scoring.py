@@ -9,7 +9,7 @@ import numpy as np
 from hazari_ai._advice.playouts import Lineup, play_for_scores, side_points
 from hazari_ai._advice.sampling import SampledDeals, sample_deals
 from hazari_ai._advice.situation import Situation
-from hazari_ai._advice.tally import Tally
+from hazari_ai._advice.tally import Tally, add_up
 from hazari_ai._engine import quick
 from hazari_ai._engine.candidates import Candidates
 from hazari_ai._engine.jit import Array
@@ -47,7 +47,7 @@ def score_every(situation: Situation, candidates: Candidates, samples: int, run:
     # Whole rounds of the four places, or the places would show as noise between the batches.
     size = min(_BATCH_DEALS, samples // _BATCHES // 4 * 4) or 1
     batches = _quick_batches(situation, field, sample, chunked(range(samples), size), run)
-    return _add_up(Tally.of_batch(*batch) for batch in batches)[_inverse(field.order)]
+    return add_up(Tally.of_batch(*batch) for batch in batches)[_inverse(field.order)]
 
 
 def score_quickly(
@@ -100,16 +100,7 @@ def _score_by_playouts(
         scores = play_for_scores(situation, lineup, sample(numbers))
         return Tally.of_deals(side_points(situation.rules, scores))
 
-    def reported() -> Iterator[Tally]:
-        for tally in run.workers.map(score, chunked(range(samples), size)):
-            run.progress.advance(tally.deals)
-            yield tally
-
-    return _add_up(reported())
-
-
-def _add_up(tallies: Iterator[Tally]) -> Tally:
-    return sum(tallies, next(tallies))
+    return add_up(run.workers.map(score, chunked(range(samples), size)), run.progress)
 
 
 def _inverse(order: Array) -> Array:

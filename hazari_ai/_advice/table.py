@@ -18,6 +18,7 @@ from hazari_ai._game.cards import Group
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_A_TRICK = 100  # points, about
 _WORTH_A_WARNING = 3  # seconds
 
 
@@ -38,12 +39,14 @@ def score_table(situation: Situation, samples: int, run: Run) -> DataFrame:
         seconds = estimate_seconds(situation, candidates, samples, playouts)
         seconds /= run.workers.count if situation.is_compiled else 1
         if seconds > _WORTH_A_WARNING:
-            run.progress.note(f"Scoring every partition takes about {in_words(seconds)}.")
+            run.progress.note(f"Scoring every partition takes {in_words(seconds)}.")
     tally = score_every(situation, candidates, samples, run)
     order = np.argsort(-tally.mean[candidates.candidate_of], kind="stable")
     rows = candidates.candidate_of[order]
     texts = _texts(candidates, candidates.picks[order])
-    return DataFrame({"partition": texts, "points": tally.mean[rows], "stderr": tally.stderr[rows]})
+    # A poor partition may take no trick in the whole sample, which does not make its 0 certain.
+    stderr = np.hypot(tally.stderr, _A_TRICK / samples)
+    return DataFrame({"partition": texts, "points": tally.mean[rows], "stderr": stderr[rows]})
 
 
 def _texts(candidates: Candidates, picks: Array) -> list[str]:

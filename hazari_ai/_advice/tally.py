@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from hazari_ai._engine.jit import Array
+from hazari_ai._engine.progress import SILENT, Progress
 
 
 @dataclass(frozen=True)
@@ -48,3 +50,13 @@ class Tally:
         spread = np.maximum(self.squares - self.total * self.mean, 0) / (self.batches - 1)
         stderr: Array = np.sqrt(spread / self.deals)
         return stderr
+
+
+def add_up(tallies: Iterable[Tally], progress: Progress = SILENT) -> Tally:
+    """The sum of one or more tallies, reporting the deals of each as it arrives."""
+    total = None
+    for tally in tallies:
+        total = tally if total is None else total + tally
+        progress.advance(tally.deals)
+    assert total is not None
+    return total

@@ -12,6 +12,7 @@ from hazari_ai._api.spec import RoleSpec, option_value, read_role, split_strateg
 from hazari_ai._engine.progress import SILENT, Progress
 from hazari_ai._game.errors import OptionError, StrategyError, nearest_name
 from hazari_ai._game.rules import Rules
+from hazari_ai._learning.results import Training
 from hazari_ai._strategies.base import Role, Strategy
 
 if TYPE_CHECKING:
@@ -33,6 +34,11 @@ class Resolver:
         """A user's class that only plays is refused, unless there is a spare arranger for it."""
         if isinstance(given, Strategy):
             return given
+        if isinstance(given, Training):
+            from hazari_ai._api.models import check_fits
+            from hazari_ai._strategies.learnt import learnt_strategy
+
+            return learnt_strategy(check_fits(given._model, "this strategy", self.rules), "trained")
         first, second = _split(given)
         is_builtin = isinstance(first, RoleSpec) and not first.where
         if spare_arranger and not is_builtin and not _has(_user_role(first), "arrange"):
@@ -76,7 +82,8 @@ class Resolver:
             from hazari_ai._advice.moves import Searcher
 
             assumed = self._assumptions(options, self.player(None))
-            return Searcher(spec.text, check_samples(option_value(options["samples"])), assumed)
+            check_quick("expert", assumed.against.arranger, assumed.against.player)
+            return Searcher(spec.text, int(options["samples"]), assumed)
         from hazari_ai._strategies.players import BaselinePlayer
 
         return BaselinePlayer(spec.name)
@@ -89,9 +96,8 @@ class Resolver:
         if "samples" in options:
             from hazari_ai._advice.monte_carlo import MonteCarlo
 
-            samples = check_samples(option_value(options["samples"]))
             play = self.player(None) if player.record is None else player
-            return MonteCarlo(spec.text, samples, self._assumptions(options, play))
+            return MonteCarlo(spec.text, int(options["samples"]), self._assumptions(options, play))
         from hazari_ai._strategies.arrangers import FixedArranger
 
         return FixedArranger(spec.name, self.rules)
@@ -99,10 +105,7 @@ class Resolver:
     def _assumptions(self, options: Mapping[str, str], play: Role) -> Assumptions:
         from hazari_ai._advice.monte_carlo import Assumptions
 
-        aim = options.get("aim", "points")
-        if aim not in ("match", "points"):
-            raise StrategyError(f"the option aim is match or points, not '{aim}'")
-        return Assumptions(self.strategy(options["against"]), play, aim == "match")
+        return Assumptions(self.strategy(options["against"]), play, options.get("aim") == "match")
 
     def _model(self, path: str) -> Any:
         from hazari_ai._api.models import model_for, model_from_file
@@ -123,6 +126,15 @@ def check_names(given: StrategyLike) -> None:
             ):
                 if spec and not spec.where:
                     _options(spec, known, role)
+
+
+def check_quick(what: str, *roles: Role) -> None:
+    for role in roles:
+        if role.record is None:
+            raise StrategyError(
+                f"{what} simulates millions of decisions, so it needs quick strategies, built in "
+                f"or trained; '{role.name}' runs in Python"
+            )
 
 
 def _is_pair(given: object) -> bool:
@@ -150,6 +162,9 @@ def _options(spec: RoleSpec, known: Mapping[str, Entry], role: str) -> dict[str,
         if option not in defaults:
             hint = nearest_name(option, defaults) if defaults else "it has none"
             raise StrategyError(f"'{spec.name}' has no option '{option}'; {hint}")
+    check_samples(option_value(spec.options.get("samples", "1")))
+    if (aim := spec.options.get("aim", "match")) not in ("match", "points"):
+        raise StrategyError(f"the option aim is match or points, not '{aim}'")
     return {option: str(value) for option, value in defaults.items()} | spec.options
 
 

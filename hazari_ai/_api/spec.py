@@ -28,6 +28,8 @@ class RoleSpec:
 def split_strategy(text: str) -> tuple[RoleSpec, RoleSpec | None]:
     """The arranger, and the player if one is named."""
     arranger, rest = _take_role(text.strip(), text)
+    if rest == "/":
+        raise StrategyError(f"the strategy '{text}' names no player after its '/'")
     return arranger, read_role(rest[1:]) if rest else None
 
 

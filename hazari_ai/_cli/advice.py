@@ -18,6 +18,7 @@ from hazari_ai._cli.hands import (
     many_hands,
 )
 from hazari_ai._cli.output import Reporter, reporting, say, say_json
+from hazari_ai._engine.workers import open_workers
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.errors import OptionError
 from hazari_ai._game.files import check_writable, write_atomically
@@ -69,7 +70,9 @@ def best(
     chosen = flags.read_rules(rules, set_)
     lines = many_hands(hand, file, random, chosen, seed)
     cards = parse_hand(" ".join(hand), chosen) if hand else None
-    if lines is not None and random == 1:
+    if lines is None and scheduler is not None:
+        raise OptionError("--scheduler shares out many hands: use it with --file or --random")
+    if lines is not None and random == 1 and scheduler is None:
         cards, lines = next(lines).hand, None
     if lines is not None and (all_ or plot):
         raise OptionError("--all and --plot are for one hand, not for --file or --random")
@@ -82,8 +85,6 @@ def best(
             advice = adviser.advise(cards, None, threads, reporter)
             _finish(adviser, advice, _answer(advice, json, hint), all_, plot, threads, reporter)
         elif lines is not None:
-            from hazari_ai._engine.workers import open_workers
-
             in_python = not adviser.situation(Hand()).is_compiled
             with open_workers(threads, scheduler, in_python) as workers:
                 answer = partial(_advise_one, adviser, json, hint)
@@ -170,4 +171,4 @@ def _finish(
     if plot is not None:
         from hazari_ai._views.plots import save_advice
 
-        save_advice(advice, plot)
+        save_advice(advice, plot, threads, reporter)

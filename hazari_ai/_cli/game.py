@@ -20,6 +20,9 @@ from hazari_ai._cli.hands import (
     many_hands,
 )
 from hazari_ai._cli.output import reporting, say, say_json
+from hazari_ai._engine.workers import open_workers, thread_count
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.errors import OptionError
 from hazari_ai._game.hands_file import HandLine
 from hazari_ai._game.notation import parse_hand
 from hazari_ai._game.partition import Partition
@@ -42,8 +45,6 @@ def arrange(
     json: flags.JsonFlag = False,
 ) -> None:
     """The partition that a strategy picks, as programs get it."""
-    from hazari_ai._engine.workers import open_workers
-
     chosen, place, seed = flags.read_rules(rules, set_), check_seat(seat) or 1, check_seed(seed)
     lines = many_hands(hand, file, random, chosen, seed)
     typed = [HandLine(1, None, parse_hand(" ".join(hand), chosen), None)] if hand else []
@@ -57,7 +58,7 @@ def arrange(
         return say_json(({} if typed else labelled(line)) | fields)
 
     with reporting() as reporter:
-        made = Resolver(chosen, reporter, threads).strategy(strategy)
+        made = Resolver(chosen, reporter, thread_count(threads)).strategy(strategy)
         answer = partial(arrange_with, made, rules=chosen, seat=place, seed=seed)
         with open_workers(threads if made.is_slow else 1) as workers:
             answer_each(lines or iter(typed), answer, show, workers, reporter)
@@ -74,6 +75,8 @@ def compare(
 ) -> None:
     """Which group takes a trick, and why."""
     text, chosen = " ".join(groups), flags.read_rules(rules, set_)
+    if len(groups) > SEATS and not {"|", "/"} & set(text):
+        raise OptionError("put each group in quotes, or / between groups: AS AH AD / KS QS JS")
     result = api.compare(text if {"|", "/"} & set(text) else groups, rules=chosen)
     if json:
         return say_json(result.to_dict())

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hazari_ai._cli import advice, game
+from hazari_ai._cli import advice, arena, game, learning, move, play, review
 from hazari_ai._cli.output import say, warn
 from hazari_ai._game.errors import HazariError
 from hazari_ai._version import __version__
@@ -19,8 +19,16 @@ app.command()(advice.best)
 app.command()(advice.score)
 app.command()(game.arrange)
 app.command()(game.compare)
+app.command()(move.move)
 app.command()(game.rules)
 app.command()(game.strategies)
+app.command()(arena.match)
+app.command()(arena.tournament)
+app.command()(arena.sweep)
+app.command()(learning.train)
+app.command()(learning.exploit)
+app.command()(play.play)
+app.command()(review.review)
 
 
 @app.callback(invoke_without_command=True)

@@ -7,7 +7,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any, TextIO
 
 from hazari_ai._engine.progress import Progress
@@ -22,9 +22,11 @@ _PLAIN = str.maketrans(
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _BAR_AFTER, _LINE_EVERY = 0.5, 10  # seconds
 
+_set_aside: list[TextIO] = []  # standard output, while `reporting` diverts it
+
 
 def say(*lines: str) -> None:
-    _write(sys.stdout, "\n".join(lines))
+    _write(_answers(), "\n".join(lines))
 
 
 def warn(message: str) -> None:
@@ -32,7 +34,11 @@ def warn(message: str) -> None:
 
 
 def say_json(data: Mapping[str, Any]) -> None:
-    print(json.dumps(data, allow_nan=False), flush=True)
+    print(json.dumps(data, allow_nan=False), file=_answers(), flush=True)
+
+
+def _answers() -> TextIO:
+    return _set_aside[0] if _set_aside else sys.stdout
 
 
 def _write(stream: TextIO, text: str) -> None:
@@ -107,8 +113,11 @@ def reporting() -> Iterator[Reporter]:
     notice = (
         "Compiling the engine for this machine. It takes some seconds, and is kept for next time."
     )
+    _set_aside.append(sys.stdout)
     try:
-        with when_compiling(lambda: reporter.note(notice)):
+        # What a user's strategy prints must not end up in the answer.
+        with when_compiling(lambda: reporter.note(notice)), redirect_stdout(sys.stderr):
             yield reporter
     finally:
+        _set_aside.pop()
         reporter.clear()

@@ -18,7 +18,7 @@ from hazari_ai._engine.survey import (
     survey_all,
     take_hand,
 )
-from hazari_ai._engine.tables import tables_for
+from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
@@ -45,6 +45,12 @@ class Candidates:
     @property
     def strengths(self) -> Array:
         return self.groups >> STRENGTH_SHIFT
+
+    def number_of(self, partition: Partition) -> int:
+        """The candidate that a valid partition of the hand is."""
+        packed = pack_partition(partition)
+        rows = np.flatnonzero(self.groups[:, BIG_SLOT] == packed[BIG_SLOT])
+        return int(rows[(self.groups[rows] == packed).all(axis=1)][0])
 
     def partition(self, candidate: int) -> Partition:
         return to_partition(self.hand, self.picks[self.example[candidate]], self.rules)

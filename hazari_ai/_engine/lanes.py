@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 32
@@ -85,17 +84,6 @@ def _where_positive(_: Any, gate: Any, value: Any) -> Any:
     return _lanes(gate, value), build
 
 
-def _square_root(_: Any, value: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        function_type = ir.FunctionType(_VECTOR, [_VECTOR])
-        name = f"llvm.sqrt.v{LANES}f32"
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, function_type, name), args
-        )
-
-    return _lanes(value), build
-
-
 def _total(_: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = args[0]
@@ -127,10 +115,8 @@ load = intrinsic(_load)  # (row of an array)
 store = intrinsic(_store)  # (row of an array, lanes or a number)
 spread = intrinsic(_spread)  # (number): the same in every lane
 where_positive = intrinsic(_where_positive)  # (gate, value): 0 in the other lanes
-square_root = intrinsic(_square_root)
 total = intrinsic(_total)
 
 _teach_operator(operator.add, "fadd")
 _teach_operator(operator.sub, "fsub")
 _teach_operator(operator.mul, "fmul")
-_teach_operator(operator.truediv, "fdiv")

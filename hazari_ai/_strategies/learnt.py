@@ -18,7 +18,7 @@ from hazari_ai._game.cards import Group
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._strategies.arrangers import CompiledArranger, set_values
-from hazari_ai._strategies.base import Player, Role
+from hazari_ai._strategies.base import Player, Role, Strategy
 from hazari_ai._strategies.model import Model
 
 # In points. The network judges the partitions whose summed values come this near the best.
@@ -86,3 +86,7 @@ def _set_standings(record: Record, arrays: Mapping[str, Array]) -> None:
 @lru_cache(maxsize=16)
 def _records(model: Model) -> tuple[Record, Record]:
     return arranger_record(model.arrays, model.rules), player_record(model.arrays)
+
+
+def learnt_strategy(model: Model, name: str = "equilibrium") -> Strategy:
+    return Strategy(name, LearntArranger(name, model), LearntPlayer(name, model))

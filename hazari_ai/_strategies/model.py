@@ -26,7 +26,7 @@ from hazari_ai._game.rules import Rules
 
 FORMAT, VERSION = "hazari-model", 1
 MAX_BYTES = 64 * 2**20
-MAX_VALUE = 2**21  # in 256ths of a point; the search's sums must not overflow
+MAX_VALUE = 2**20  # in 256ths of a point; the search's sums must not overflow
 
 ARRAYS = {
     "small_standing": (np.float32, (SMALL_STRENGTHS,)),
@@ -69,11 +69,22 @@ class Model:
     def load(cls, path: Path) -> Model:
         header, arrays = load_arrays(path, FORMAT, VERSION)
         try:
-            _check_arrays(arrays)
             rules = Rules.from_dict(header["rules"])
-            return cls(rules, int(header["steps"]), int(header["seed"]), arrays, header["quick"])
+            model = cls(rules, int(header["steps"]), int(header["seed"]), arrays, header["quick"])
+            model.check()
         except (KeyError, TypeError, ValueError) as error:
             raise FileError(f"{path} is a damaged {FORMAT} file: {error}") from error
+        return model
+
+    def check(self) -> None:
+        """Raise ValueError unless kernels, which check no bounds, can safely read the arrays."""
+        for name, (dtype, shape) in ARRAYS.items():
+            array = self.arrays[name]
+            if array.dtype != dtype or array.shape != shape:
+                raise ValueError(f"{name} has the wrong type or shape")
+            low, high = (0, 1) if name.endswith("standing") else (-MAX_VALUE, MAX_VALUE)
+            if not low <= float(array.min()) <= float(array.max()) <= high:
+                raise ValueError(f"{name} is out of range")
 
 
 def save_arrays(
@@ -105,15 +116,3 @@ def load_arrays(path: Path, kind: str, version: int) -> tuple[dict[str, Any], di
     if newer:
         raise FileError(f"{path} was written by a newer hazari_ai; upgrade to read it")
     return header, arrays
-
-
-def _check_arrays(arrays: Mapping[str, Array]) -> None:
-    """Kernels check no bounds, and a standing is an index."""
-    for name, (dtype, shape) in ARRAYS.items():
-        array = arrays[name]
-        if array.dtype != dtype or array.shape != shape:
-            raise ValueError(f"{name} has the wrong type or shape")
-        low, high = (0, 1) if name.endswith("standing") else (-MAX_VALUE, MAX_VALUE)
-        high = MAX_VALUE // 8 if name == "big_unit_value" else high
-        if not low <= float(array.min()) <= float(array.max()) <= high:
-            raise ValueError(f"{name} is out of range")

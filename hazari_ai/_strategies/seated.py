@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hazari_ai._game.cards import SEATS, Group
+import numpy as np
+from numpy.random import Generator
+
+from hazari_ai._game.cards import DECK, SEATS, Cards, Group
 from hazari_ai._game.deal import Deal, DealResult
 from hazari_ai._game.errors import HazariError, StrategyError
 from hazari_ai._game.notation import parse_group, parse_partition
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View, view_during
 from hazari_ai._strategies.base import Strategy
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
 
 
 class Seated:
@@ -93,9 +94,20 @@ def describe_exception(error: BaseException) -> str:
 
 def _ask(name: str, view: View, method: Callable[..., Any], *rng: Generator) -> Any:
     try:
-        return method(view, *rng)
+        return _as_cards(method(view, *rng))
     except (Exception, SystemExit) as error:
         raise _fault(name, view, f"raised {describe_exception(error)}") from error
+
+
+def _as_cards(answer: Any) -> Any:
+    """Run a lazy answer to its end, and turn cards that went through NumPy back into cards."""
+    if isinstance(answer, str | bytes | Cards | Partition | Mapping | bool):
+        return answer
+    if isinstance(answer, np.integer) and 0 <= answer < len(DECK):
+        return DECK[answer]
+    if isinstance(answer, Iterable) and getattr(answer, "ndim", 1):
+        return [_as_cards(part) for part in islice(answer, len(DECK))]
+    return answer
 
 
 def _read(name: str, view: View, what: str, parse: Callable[..., Any], answer: Any) -> Any:

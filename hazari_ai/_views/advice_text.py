@@ -1,6 +1,8 @@
 """Advice as lines of plain text."""
 
-from hazari_ai._advice.results import Advice, ScoredPartition
+from hazari_ai._advice.move_results import MoveAdvice
+from hazari_ai._advice.results import Advice, Scored, ScoredPartition
+from hazari_ai._game.match import by_side
 from hazari_ai._views.words import (
     aligned,
     cards_text,
@@ -30,23 +32,27 @@ def advice_lines(advice: Advice) -> list[str]:
     return [*lines, *_remarks(advice)]
 
 
-def opponents_text(advice: Advice) -> str:
+def opponents_text(advice: Advice | MoveAdvice) -> str:
     names = advice.against
     text = f"three {names[0]} players" if len(set(names)) == 1 else ", then ".join(names)
-    return text + " (quick-trained)" * advice._situation.is_quick_trained
+    return text + " (quick-trained)" * advice.quick_trained
 
 
-def worth_text(scored: ScoredPartition) -> str:
-    points = f"{with_error(scored.points, scored.stderr)} points"
-    points += " for your side" * scored.partition.rules.partnership
+def worth_text(scored: Scored) -> str:
+    points = f"{with_error(scored.points, scored.stderr, 1, scored._observations)} points"
+    if isinstance(scored, ScoredPartition) and scored.partition.rules.partnership:
+        points += " for your side"
     if scored.match_chance is None or scored.match_chance_stderr is None:
         return points
-    chance = percent_with_error(scored.match_chance, scored.match_chance_stderr)
+    chance = percent_with_error(
+        scored.match_chance, scored.match_chance_stderr, scored._observations
+    )
     return f"{chance} to win the match, {points}"
 
 
-def loss_text(scored: ScoredPartition) -> str:
-    return (with_error if scored.match_chance is None else percent_with_error)(*scored.loss)
+def loss_text(scored: Scored) -> str:
+    in_words = with_error if scored.match_chance is None else percent_with_error
+    return in_words(*scored.loss, observations=scored._observations)
 
 
 def _setting(advice: Advice) -> list[tuple[str, str]]:
@@ -58,7 +64,9 @@ def _setting(advice: Advice) -> list[tuple[str, str]]:
         ("Against", opponents_text(advice)),
         ("You", you),
     ]
-    return [*rows, ("Totals", ", ".join(map(str, advice.totals)))] if advice.totals else rows
+    if advice.totals:
+        rows.append(("Totals", ", ".join(map(str, by_side(advice.totals, advice.rules)))))
+    return rows
 
 
 def _card(title: str, scored: ScoredPartition) -> list[str]:
@@ -88,7 +96,10 @@ def _explanation(given: ScoredPartition, best: ScoredPartition) -> list[str]:
         rows.append((label, "", "", *_gain_cells(-given.behind - explained)))
     unit = " points" if given.match_chance is None else " of the chance to win"
     verdict = "" if given.is_clearly_behind else ", which is within the sampling error"
-    return [f"Yours loses {loss_text(given)}{unit}{verdict}:", *aligned(rows, right=[4])]
+    return [
+        f"Yours loses {loss_text(given)}{unit}{verdict}. In points, group by group:",
+        *aligned(rows, right=[4]),
+    ]
 
 
 def _gain_cells(points: float) -> tuple[str, str]:
@@ -108,8 +119,8 @@ def _runners_up(others: list[ScoredPartition]) -> list[str]:
 def _remarks(advice: Advice) -> list[str]:
     lines = []
     close = [rank for rank, each in enumerate(advice.ranked, 1) if not each.is_clearly_behind][1:]
-    if close:
-        which = "the second" if close == [2] else "number " + ", ".join(map(str, close))
+    if not advice.is_clear:
+        which = "the second" if close in ([], [2]) else "number " + ", ".join(map(str, close))
         lines.append(f"The best is not yet told apart from {which}; more samples may tell.")
     if advice.all_indi is not None:
         lines.append(
@@ -117,7 +128,7 @@ def _remarks(advice: Advice) -> list[str]:
             f"with {partition_text(advice.all_indi.partition)}."
         )
     lines.append(
-        f"{advice.valid:,} valid partitions. Figures are from {advice.samples:,} fresh deals, "
-        f"seed {advice.seed}; ± is a 95% interval."
+        f"{advice.valid:,} valid partitions. Figures are from {advice.samples:,} fresh "
+        f"deal{'s' * (advice.samples != 1)}, seed {advice.seed}; ± is a 95% interval."
     )
     return lines

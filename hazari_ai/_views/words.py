@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from hazari_ai._advice.results import Z95
+from hazari_ai._advice.intervals import half_width
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import rank_group
@@ -35,14 +35,14 @@ def rules_text(rules: Rules) -> str:
     return f"{rules.name} (groups are laid {order}; {big})"
 
 
-def with_error(value: float, stderr: float, digits: int = 1) -> str:
+def with_error(value: float, stderr: float, digits: int = 1, observations: int = 10**6) -> str:
     """A figure with the half-width of its 95% interval."""
-    error = "?" if math.isnan(stderr) else f"{Z95 * stderr:.{digits}f}"
+    error = "?" if math.isnan(stderr) else f"{half_width(stderr, observations):.{digits}f}"
     return f"{round(value, digits) + 0:.{digits}f} ± {error}"
 
 
-def percent_with_error(value: float, stderr: float) -> str:
-    return with_error(100 * value, 100 * stderr) + "%"
+def percent_with_error(value: float, stderr: float, observations: int = 10**6) -> str:
+    return with_error(100 * value, 100 * stderr, 1, observations) + "%"
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:

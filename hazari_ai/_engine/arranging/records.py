@@ -42,6 +42,7 @@ DESK = record_type(
     keys=(np.int32, PICKS),
     worth=(np.int32, PICKS),
     fours_allowed=(np.int32, SMALL_STRENGTHS),
+    best_rest=(np.int32, FIRST_FOUR),  # so far, by the second group's place in `by_strength`
     free=(np.uint16, FIRST_FOUR + 1),
     order=(np.uint8, 13),
     listed=np.int64,

@@ -2,7 +2,8 @@
 
 The search takes the first and second small groups from the strongest down, and then tries all 35
 splits of the seven cards left. On the way it shortlists real alternatives for the learnt arranger
-to judge: for each first group, every second group that frees a better third and big group.
+to judge. An alternative is real if its last two groups, the rest, are worth clearly more than in
+any partition whose first two groups are both at least as strong.
 """
 
 import numpy as np
@@ -24,17 +25,28 @@ def list_best(tables: Record, arranger: Record, desk: Record) -> None:
     sort_triples(tables, survey)
     _value_last_groups(tables, arranger, desk)
     desk.listed, desk.best_value = 0, _NOTHING
+    for at in range(tables.layout.triples):
+        desk.best_rest[at] = _NOTHING
     if tables.smalls == 2:
-        _search_after(tables, arranger, desk, NO_PICK, 0, 0)
+        _search_after(tables, arranger, desk, NO_PICK, 0, 0, _NOTHING)
         return
-    ceiling, any_big = arranger.small_ceiling, _best_four(tables, desk, 0)
+    ceiling, any_big, best_rest = arranger.small_ceiling, _best_four(tables, desk, 0), _NOTHING
     for at in range(tables.layout.triples):
         first = np.int64(survey.by_strength[at])
-        level = survey.level[first]
-        small = ceiling[0, level] + ceiling[1, level] + ceiling[2, level]
-        if small + min(any_big, desk.fours_allowed[level]) <= desk.best_value - arranger.margin:
+        level, best_rest = survey.level[first], max(best_rest, desk.best_rest[at])
+        rest_bound = ceiling[2, level] + min(any_big, desk.fours_allowed[level])
+        bound = ceiling[0, level] + ceiling[1, level] + rest_bound
+        if _is_hopeless(arranger, desk, bound, rest_bound, best_rest):
             return
-        _search_after(tables, arranger, desk, first, arranger.small_value[0, level], at + 1)
+        value = arranger.small_value[0, level]
+        _search_after(tables, arranger, desk, first, value, at + 1, best_rest)
+
+
+@inlined
+def _is_hopeless(arranger: Record, desk: Record, value: int, rest: int, best_rest: int) -> bool:
+    """Whether such a partition would be neither clearly the best nor a real alternative."""
+    is_alternative = value > desk.best_value - arranger.margin and rest > best_rest + arranger.slack
+    return not is_alternative and value <= desk.best_value + arranger.slack // 4
 
 
 @helper
@@ -69,32 +81,36 @@ def _best_four(tables: Record, desk: Record, used: int) -> int:
 
 @helper
 def _search_after(
-    tables: Record, arranger: Record, desk: Record, first: int, first_value: int, start: int
+    tables: Record,
+    arranger: Record,
+    desk: Record,
+    first: int,
+    first_value: int,
+    start: int,
+    best_rest: int,
 ) -> None:
     """Search the partitions whose strongest group is `first` (with ten cards, NO_PICK)."""
     layout, survey, slot = tables.layout, desk.survey, tables.smalls - 2
     used = layout.mask[first]
-    best_big, best_here, best_rest = _best_four(tables, desk, used), _NOTHING, _NOTHING
+    best_big = _best_four(tables, desk, used)
     for at in range(start, layout.triples):
-        second = survey.by_strength[at]
+        second, best_rest = survey.by_strength[at], max(best_rest, desk.best_rest[at])
         if layout.mask[second] & used:
             continue
         level = survey.level[second]
         rest_bound = arranger.small_ceiling[slot + 1, level]
         rest_bound += min(best_big, desk.fours_allowed[level])
         bound = first_value + arranger.small_ceiling[slot, level] + rest_bound
-        if bound <= desk.best_value - arranger.margin:
-            return
-        if bound <= best_here and rest_bound <= best_rest + arranger.slack:
+        if _is_hopeless(arranger, desk, bound, rest_bound, best_rest):
             return
         row = layout.pick[layout.whole ^ used ^ layout.mask[second]]
         rest, way = _best_split(tables, desk, row, level)
         value = first_value + arranger.small_value[slot, level] + rest
-        if rest > _NOTHING and (value > best_here or rest > best_rest + arranger.slack):
-            best_here, best_rest = max(best_here, value), max(best_rest, rest)
-            if value > desk.best_value - arranger.margin:
-                third, big = layout.splits[row, way, 0], layout.splits[row, way, 1]
-                _note(desk, value, first, second, third, big)
+        if rest > _NOTHING and not _is_hopeless(arranger, desk, value, rest, best_rest):
+            _note(
+                desk, value, first, second, layout.splits[row, way, 0], layout.splits[row, way, 1]
+            )
+        desk.best_rest[at] = best_rest = max(best_rest, rest)
 
 
 @inlined

@@ -1,29 +1,43 @@
-"""One player's view of a deal under way, as arrays."""
+"""One player's view of a deal under way, as arrays. Seats are counted from the viewer, seat 0."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, kernel, new_record
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS
+from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel, new_record
+from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of
 from hazari_ai._engine.playing.players import choose_move
 from hazari_ai._engine.playing.playout import PLAYOUT
-from hazari_ai._engine.playing.state import lay, start_deal
-from hazari_ai._engine.tables import pack_group, tables_for
+from hazari_ai._engine.playing.state import lay, mover, start_deal
+from hazari_ai._engine.tables import pack_group, pack_partition, tables_for
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.view import View
 
 
 class Position(NamedTuple):
-    """Seats are counted from the viewer, who is seat 0."""
-
-    groups: Array  # [seat, slot]: the viewer's partition; of the others, what they laid, in order
+    groups: Array  # [seat, slot]: the viewer's partition; of the others, only what they laid
+    shown: Array  # [seat, slot]: the cards of each group that another seat laid, a bit a card
     leader: int
-    moves: Array  # every move so far
+    laid: Array  # every group laid so far, in order, packed
+    is_big: Array  # of each of those
 
 
-def laid_so_far(view: View) -> list[tuple[int, Group]]:
-    """Each group laid in this deal, in order, with its seat counted from the viewer."""
+def position_of(view: View) -> Position:
+    assert view.partition is not None
+    tables, laid = tables_for(view.rules), _laid_so_far(view)
+    packed = [pack_group(tables, group) for _, group in laid]
+    groups, shown = np.zeros((SEATS, SLOTS), np.int32), np.zeros((SEATS, SLOTS), np.int64)
+    groups[0] = pack_partition(view.partition)
+    for (seat, group), each in zip(laid, packed, strict=True):
+        if seat != 0:
+            slot = BIG_SLOT if group.is_big else np.count_nonzero(shown[seat, :BIG_SLOT])
+            groups[seat, slot], shown[seat, slot] = each, sum(1 << card for card in group)
+    is_big = np.array([group.is_big for _, group in laid], np.bool_)
+    leader = (view.leader - view.seat) % SEATS
+    return Position(groups, shown, leader, np.array(packed, np.int32), is_big)
+
+
+def _laid_so_far(view: View) -> list[tuple[int, Group]]:
     leaders = [view.leader, *(trick.winner for trick in view.tricks)]
     tricks = [*(trick.groups for trick in view.tricks), view.table]
     return [
@@ -33,22 +47,21 @@ def laid_so_far(view: View) -> list[tuple[int, Group]]:
     ]
 
 
-def position_of(view: View) -> Position:
-    assert view.partition is not None
-    tables, laid = tables_for(view.rules), laid_so_far(view)
-    known = [list(view.partition.groups)]
-    known += [[group for by, group in laid if by == seat] for seat in range(1, SEATS)]
-    held = [[group for group in groups if not group.is_big] for groups in known]
-    packed = np.zeros((SEATS, SLOTS), np.int32)
-    for seat, groups in enumerate(known):
-        for group in groups:
-            slot = BIG_SLOT if group.is_big else held[seat].index(group)
-            packed[seat, slot] = pack_group(tables, group)
-    moves = []
-    for seat, group in laid:
-        moves.append(BIG_SLOT if group.is_big else held[seat].index(group))
-        held[seat] = [other for other in held[seat] if other != group]
-    return Position(packed, (view.leader - view.seat) % SEATS, np.array(moves, np.int64))
+@inlined
+def move_made(position: Position, deal: Record) -> int:
+    """The move that was made next, in a replay of the position."""
+    if position.is_big[deal.moves]:
+        return BIG_SLOT
+    held, strength = deal.held[mover(deal)], strength_of(position.laid[deal.moves])
+    return 0 if strength_of(held[0]) == strength else 1 if strength_of(held[1]) == strength else 2
+
+
+@helper
+def replay(tables: Record, position: Position, groups: Array, deal: Record) -> None:
+    """Bring a deal of these partitions, which hold all that was laid, to the position."""
+    start_deal(tables, deal, groups, position.leader)
+    while deal.moves < len(position.laid):
+        lay(tables, deal, move_made(position, deal))
 
 
 def compiled_move(tables: Record, player: Record, position: Position) -> int:
@@ -58,7 +71,5 @@ def compiled_move(tables: Record, player: Record, position: Position) -> int:
 
 @kernel
 def _choose_after(tables: Record, player: Record, playout: Record, position: Position) -> int:
-    start_deal(tables, playout.deal, position.groups, position.leader)
-    for move in position.moves:
-        lay(tables, playout.deal, move)
-    return choose_move(tables, player, playout.deal, 0, playout.inputs)
+    replay(tables, position, position.groups, playout.deal)
+    return choose_move(tables, player, playout.deal, playout.deal.moves, playout.inputs)

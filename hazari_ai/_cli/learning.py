@@ -1,0 +1,77 @@
+"""`hazari train` and `hazari exploit`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hazari_ai._api import learning as api
+from hazari_ai._cli import flags
+from hazari_ai._cli.output import reporting, say, say_json
+from hazari_ai._views.learning_text import exploit_lines, training_lines
+
+
+def train(
+    rules: flags.RulesFlag = None,
+    set_: flags.SetFlag = None,
+    steps: Annotated[
+        int | None,
+        Option(metavar="N", help="Steps of 1,024 deals. Default: 8000; in descending order 3000."),
+    ] = None,
+    out: Annotated[
+        str, Option(metavar="DIR", help="For the model, curve and checkpoint; the same resumes.")
+    ] = "trained",
+    seed: flags.SeedFlag = 0,
+    threads: flags.ThreadsFlag = None,
+    scheduler: flags.SchedulerFlag = None,
+    json: flags.JsonFlag = False,
+) -> None:
+    """Learn the equilibrium strategy for any rules by self-play."""
+    chosen = flags.read_rules(rules, set_)
+    with reporting() as reporter:
+        result = api.train(
+            rules=chosen,
+            steps=steps,
+            seed=seed,
+            out=out,
+            threads=threads,
+            scheduler=scheduler,
+            _progress=reporter,
+        )
+    return say_json(result.to_dict()) if json else say(*training_lines(result, out))
+
+
+def exploit(
+    strategy: Annotated[str, Argument(metavar="S", help="A quick built-in or trained strategy.")],
+    rules: flags.RulesFlag = None,
+    set_: flags.SetFlag = None,
+    hands: Annotated[
+        int, Option(metavar="N", help="Fresh hands, each played on 1,024 fresh deals.")
+    ] = 128,
+    samples: Annotated[
+        int, Option(metavar="N", help="Simulated deals from which the reply arranges a hand.")
+    ] = 8192,
+    steps: Annotated[int, Option(metavar="N", help="Steps of training against S.")] = 150,
+    searched_deals: Annotated[
+        int, Option(metavar="N", help="Deals of each hand played with a search at every turn.")
+    ] = 2,
+    seed: flags.SeedFlag = 0,
+    threads: flags.ThreadsFlag = None,
+    scheduler: flags.SchedulerFlag = None,
+    json: flags.JsonFlag = False,
+) -> None:
+    """What a best reply gains against three copies of a strategy."""
+    chosen = flags.read_rules(rules, set_)
+    with reporting() as reporter:
+        result = api.exploit(
+            strategy,
+            rules=chosen,
+            hands=hands,
+            samples=samples,
+            steps=steps,
+            searched_deals=searched_deals,
+            seed=seed,
+            threads=threads,
+            scheduler=scheduler,
+            _progress=reporter,
+        )
+    return say_json(result.to_dict()) if json else say(*exploit_lines(result))

@@ -1,0 +1,73 @@
+"""A position as people and apps give it: a partition, and the groups laid so far, in order."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hazari_ai._game.cards import SEATS, Group
+from hazari_ai._game.deal import Trick
+from hazari_ai._game.errors import IllegalMoveError
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.view import View
+
+
+def view_after(partition: Partition, laid: Sequence[Group], place: int | None) -> View:
+    """The view of the partition's player, in seat 0, whose turn it must be.
+
+    The player's place in the first trick follows from the groups laid, so it need not be given.
+    """
+    _check_laid_once(partition, laid)
+    if place is None:
+        own = [turn for turn, group in enumerate(laid[:SEATS]) if group in partition.groups]
+        if not own and len(laid) >= SEATS:
+            raise IllegalMoveError("none of the first four groups laid is one of yours")
+        place = own[0] + 1 if own else len(laid) + 1
+    view = View(partition.rules, partition.hand, 0, (1 - place) % SEATS, partition=partition)
+    for number, group in enumerate(laid, 1):
+        _check_move(view, group, number)
+        view = _after_move(view, group)
+    if not view.unplayed:
+        raise IllegalMoveError("you have laid all your groups, so there is no move to make")
+    if waiting := -_turn(view) % SEATS:
+        raise IllegalMoveError(f"it is not your turn: {waiting} more must be laid before you")
+    return view
+
+
+def _turn(view: View) -> int:
+    return ((view.tricks[-1].winner if view.tricks else view.leader) + len(view.table)) % SEATS
+
+
+def _after_move(view: View, group: Group) -> View:
+    table = (*view.table, group)
+    if len(table) < SEATS:
+        return replace(view, table=table)
+    trick = Trick.of((_turn(view) + 1) % SEATS, table, view.rules)
+    return replace(view, tricks=(*view.tricks, trick), table=())
+
+
+def _check_laid_once(partition: Partition, laid: Sequence[Group]) -> None:
+    seen = set(partition.hand)
+    for group in laid:
+        if group not in partition.groups:
+            if again := seen & set(group):
+                raise IllegalMoveError(
+                    f"{min(again)} in {group} is in your hand or was laid before"
+                )
+            seen |= set(group)
+
+
+def _check_move(view: View, group: Group, number: int) -> None:
+    assert view.partition is not None
+    where, rules = f"group {number} laid, {group},", view.rules
+    if (_turn(view) == 0) != (group in view.partition.groups):
+        whose = "yours" if _turn(view) == 0 else "another player's"
+        raise IllegalMoveError(f"{where} should be {whose}: each trick's winner leads the next")
+    if view.table and len(group) != len(view.table[0]):
+        raise IllegalMoveError(f"{where} is not of the size that was led")
+    alike = sum(len(trick.groups[0]) == len(group) for trick in view.tricks)
+    if alike == (1 if group.is_big else rules.small_groups):
+        raise IllegalMoveError(f"{where} starts a trick too many of its size")
+    is_early = (
+        rules.order == "descending" and group.is_big and len(view.tricks) < rules.small_groups
+    )
+    if is_early or (_turn(view) == 0 and group not in view.legal):
+        raise IllegalMoveError(f"{where} cannot be laid then under these rules")

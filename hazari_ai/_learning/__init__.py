@@ -1,0 +1,1 @@
+"""Self-play, and best replies that measure how exploitable a strategy is."""

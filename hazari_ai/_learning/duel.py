@@ -1,0 +1,51 @@
+"""What one compiled strategy gains alone against three copies of another."""
+
+from functools import partial
+
+import numpy as np
+
+from hazari_ai._advice.scoring import Run
+from hazari_ai._advice.tally import Tally, add_up
+from hazari_ai._engine.arranging.arrange import arrange_deals
+from hazari_ai._engine.dealing import deal_hands
+from hazari_ai._engine.playing.playout import play_deals
+from hazari_ai._engine.streams import deal_keys, subkeys
+from hazari_ai._engine.tables import tables_for
+from hazari_ai._engine.workers import chunked
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.rules import Rules
+from hazari_ai._strategies.base import Strategy
+
+_CHUNK_DEALS = 1024
+
+
+def gain_against(
+    one: Strategy, three: Strategy, rules: Rules, deals: int, run: Run, purpose: str = "duel"
+) -> tuple[float, float]:
+    """Points a deal over what a fourth copy scores with the same cards, and the standard error.
+
+    Each deal is played from all four seats, and is one observation.
+    """
+    play = partial(_gains, one, three, rules, run.seed, purpose)
+    tally = add_up(run.workers.map(play, chunked(range(deals), _CHUNK_DEALS)))
+    return float(tally.mean), float(tally.stderr)
+
+
+def _gains(
+    one: Strategy, three: Strategy, rules: Rules, seed: int, purpose: str, numbers: range
+) -> Tally:
+    tables, keys = tables_for(rules), deal_keys(seed, purpose, numbers)
+    hands, leaders = deal_hands(rules.deck, rules.cards, keys), np.zeros(len(keys), np.int64)
+    own, usual = (
+        arrange_deals(tables, (each.arranger.record,) * SEATS, hands, leaders, keys)[1]
+        for each in (one, three)
+    )
+    play_keys, gains = subkeys(keys, "play"), np.zeros(len(keys))
+    before = play_deals(tables, (three.player.record,) * SEATS, usual, leaders, play_keys).scores
+    for seat in range(SEATS):
+        groups = usual.copy()
+        groups[:, seat] = own[:, seat]
+        players = tuple((one if at == seat else three).player.record for at in range(SEATS))
+        after = play_deals(tables, players, groups, leaders, play_keys).scores
+        gains += (after - before)[:, list(rules.side_of(seat))].sum(axis=1) / SEATS
+    return Tally.of_deals(gains)

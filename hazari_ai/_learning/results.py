@@ -1,0 +1,145 @@
+"""What training and the search for a best reply give back."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hazari_ai._advice.intervals import half_width
+from hazari_ai._game.rules import Rules
+from hazari_ai._game.shown import Shown
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+    from hazari_ai._strategies.model import Model
+
+
+class CurvePoint(NamedTuple):
+    """Gains in points a deal, alone against three, on deals that training never sees."""
+
+    step: int
+    gain_on_percentile: float
+    gain_on_percentile_stderr: float
+    gain_on_earlier: float  # on itself at the point before
+    gain_on_earlier_stderr: float
+
+
+@dataclass(frozen=True)
+class Training(Shown):
+    """A trained strategy and its learning curve. It can be passed wherever a strategy can."""
+
+    _model: Model = field(repr=False)
+    curve: tuple[CurvePoint, ...]
+
+    @property
+    def rules(self) -> Rules:
+        return self._model.rules
+
+    @property
+    def steps(self) -> int:
+        return self._model.steps
+
+    @property
+    def seed(self) -> int:
+        return self._model.seed
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model, which `equilibrium@model=PATH` then plays."""
+        self._model.save(Path(path))
+
+    def to_dict(self) -> dict[str, Any]:
+        curve = [point._asdict() for point in self.curve]
+        return {
+            "rules": self.rules.to_dict(),
+            "steps": self.steps,
+            "seed": self.seed,
+            "curve": curve,
+        }
+
+    def to_frame(self) -> DataFrame:
+        """The learning curve."""
+        from pandas import DataFrame
+
+        return DataFrame(self.curve)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        from hazari_ai._views.learning_plots import plot_training
+
+        return plot_training(self, ax)
+
+
+class Gain(NamedTuple):
+    """Points a deal over what the strategy itself scores with the same cards."""
+
+    points: float
+    stderr: float
+    hands: int  # the independent observations behind it
+
+    @property
+    def ci(self) -> tuple[float, float]:
+        half = half_width(self.stderr, self.hands)
+        return self.points - half, self.points + half
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"gain": self.points, "gain_ci": list(self.ci)}
+
+
+@dataclass(frozen=True)
+class Exploit(Shown):
+    """What the best reply found gains against three copies: a lower bound on what can be."""
+
+    strategy: str
+    rules: Rules
+    seed: int
+    hands: int
+    deals: int
+    total: Gain
+    arranging: Gain  # with the strategy's own player
+    playing: Gain  # the rest
+    searching: Gain  # the part of `playing` that the search adds to the reply's learnt player
+    by_samples: tuple[tuple[int, Gain], ...]  # without the search, as the evaluator gets more
+    last_rise: Gain  # from the second most samples to the most
+    quick_trained: bool
+
+    @property
+    def gain(self) -> float:
+        return self.total.points
+
+    @property
+    def gain_ci(self) -> tuple[float, float]:
+        return self.total.ci
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = ("arranging", "playing", "searching", "last_rise")
+        return {
+            "strategy": self.strategy,
+            "rules": self.rules.to_dict(),
+            "quick_trained": self.quick_trained,
+            "seed": self.seed,
+            "hands": self.hands,
+            "deals": self.deals,
+            **self.total.to_dict(),
+            **{part: getattr(self, part).to_dict() for part in parts},
+            "by_samples": [{"samples": count} | gain.to_dict() for count, gain in self.by_samples],
+        }
+
+    def to_frame(self) -> DataFrame:
+        """The gain and its parts, then the gain at each number of samples."""
+        from pandas import DataFrame
+
+        parts = [
+            (part, getattr(self, part)) for part in ("total", "arranging", "playing", "searching")
+        ]
+        parts += [(f"{count} samples, no search", gain) for count, gain in self.by_samples]
+        rows = [(name, gain.points, *gain.ci) for name, gain in parts]
+        return DataFrame(rows, columns=["part", "gain", "low", "high"])
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """How the gain levels off as the reply gets more samples."""
+        from hazari_ai._views.learning_plots import plot_exploit
+
+        return plot_exploit(self, ax)
