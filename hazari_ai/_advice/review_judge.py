@@ -1,0 +1,94 @@
+"""Judging one choice. The judge gets the player's view, and so has no hindsight."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from hazari_ai._advice.evaluator import advise, measure
+from hazari_ai._advice.monte_carlo import Assumptions, is_endgame
+from hazari_ai._advice.move_results import ScoredMove
+from hazari_ai._advice.moves import rank_moves
+from hazari_ai._advice.results import ScoredPartition
+from hazari_ai._advice.review_results import Choice, Decision
+from hazari_ai._advice.scoring import Run
+from hazari_ai._advice.situation import Situation
+from hazari_ai._game.cards import Group
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.view import View
+
+# A partition, and whether All-Indi is declared with it.
+Plan = tuple[Partition, bool]
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Losses are in points. The match is looked at only to excuse one."""
+
+    assumed: Assumptions
+    samples: int
+
+    def arranging(self, deal: int, view: View, plan: Plan, seed: int) -> Decision:
+        """A partition and its declaration are one decision, as each is chosen for the other."""
+        situation = self._aiming(for_match=False).situation(view)
+        advice = advise(situation, self.samples, 1, Run(seed), plan[0])
+        best = (advice.all_indi.partition, True) if advice.all_indi else (advice.best, False)
+        if advice.all_indi is None and not plan[1]:
+            ours, theirs = advice.partitions[0], advice.ranked[0]
+            loss = ours.loss
+        else:
+            # The advice's own deals chose whether to declare, so they cannot measure it.
+            ours, theirs, loss = self._compared(situation, plan, best, seed ^ 1)
+        choices = _choice(ours, plan[1]), _choice(theirs, best[1])
+        decision = Decision(deal, view, *choices, *loss, self.samples)
+        if ours is theirs:
+            return replace(decision, best=decision.chosen)
+        if decision.is_fault and is_endgame(view):
+            situation = self._aiming(for_match=True).situation(view)
+            behind, _ = self._compared(situation, plan, best, seed ^ 2)[2]
+            return replace(decision, is_for_match=behind < 0)
+        return decision
+
+    def laying(self, deal: int, view: View, group: Group, seed: int) -> Decision:
+        for_points = self._aiming(for_match=False)
+        advice = rank_moves(view, for_points, self.samples, seed)
+        if (best := advice.best) != group:
+            # The search reports from the deals that chose, which would overstate the loss.
+            advice = rank_moves(view, for_points, self.samples, seed ^ 1)
+        moves = {move.group: move for move in advice.moves}
+        ours, theirs = moves[group], moves[best]
+        # Exact if either of the two comes first again, and otherwise a bound from above.
+        stderr = ours.behind_stderr + theirs.behind_stderr
+        choices = _move_choice(ours), _move_choice(theirs)
+        loss = ours.behind - theirs.behind
+        decision = Decision(deal, view, *choices, loss, stderr, ours._observations)
+        if decision.is_fault and is_endgame(view):
+            for_match = rank_moves(view, self._aiming(for_match=True), self.samples, seed ^ 2)
+            order = [move.group for move in for_match.moves]
+            return replace(decision, is_for_match=order.index(group) < order.index(best))
+        return decision
+
+    def _aiming(self, for_match: bool) -> Assumptions:
+        return replace(self.assumed, for_match=for_match)
+
+    def _compared(
+        self, situation: Situation, ours: Plan, theirs: Plan, seed: int
+    ) -> tuple[ScoredPartition, ScoredPartition, tuple[float, float]]:
+        """Two plans on the same deals, and what the first loses against the second."""
+        if theirs[1] and not ours[1]:
+            second, first, (gain, stderr) = self._compared(situation, theirs, ours, seed)
+            return first, second, (-gain, stderr)
+        partitions = [theirs[0]] if ours[1] else [theirs[0], ours[0]]
+        declaring = ours[0] if ours[1] else None
+        scored = measure(situation, partitions, theirs[0], self.samples, Run(seed), declaring)
+        if theirs[1]:  # a declarer scores the same with any partition
+            return scored[-1], scored[-1], (0.0, 0.0)
+        return scored[-1], scored[0], scored[-1].loss
+
+
+def _choice(scored: ScoredPartition, declares: bool) -> Choice:
+    figures = (scored.points, scored.stderr, scored.win_chances, scored.group_points)
+    return Choice(scored.partition, *figures, declares)
+
+
+def _move_choice(move: ScoredMove) -> Choice:
+    return Choice(move.group, move.points, move.stderr, (move.win_chance,))

@@ -1,0 +1,73 @@
+"""Hints for the person at the table. They are made from that person's view alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from hazari_ai._advice.evaluator import advise, measure
+from hazari_ai._advice.monte_carlo import Assumptions
+from hazari_ai._advice.moves import rank_moves
+from hazari_ai._advice.scoring import Run
+from hazari_ai._engine.progress import Progress
+from hazari_ai._engine.workers import on_threads
+from hazari_ai._game.cards import Group
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.view import View
+from hazari_ai._views.advice_text import loss_text, worth_text
+from hazari_ai._views.words import aligned, cards_text, partition_text
+
+_SEED = 0  # not the match's, from which the hidden cards follow
+_PARTITIONS_SHOWN = 3
+
+_Move = TypeVar("_Move")
+
+
+@dataclass(frozen=True)
+class Hint(Generic[_Move]):
+    best: _Move
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Hints:
+    assumed: Callable[[], Assumptions]
+    threads: int
+    progress: Progress
+
+    def arranging(self, view: View) -> Hint[Partition]:
+        situation = self.assumed().situation(view)
+        with on_threads(self.threads) as workers:
+            run = Run(_SEED, workers, self.progress)
+            advice = advise(situation, situation.default_samples, _PARTITIONS_SHOWN, run)
+        best, *others = advice.ranked
+        rows = [(partition_text(best.partition), worth_text(best))]
+        rows += [(partition_text(each.partition), f"loses {loss_text(each)}") for each in others]
+        if (declaring := advice.all_indi) is not None:
+            worth = f"{worth_text(declaring)}, declaring All-Indi"
+            rows.insert(0, (partition_text(declaring.partition), worth))
+        return Hint((declaring or best).partition, aligned(rows))
+
+    def declaring(self, view: View) -> Hint[bool]:
+        assert view.partition is not None
+        situation, own = self.assumed().situation(view), view.partition
+        run = Run(_SEED, progress=self.progress)
+        plain, declared = measure(situation, [own], own, situation.default_samples, run, own)
+        declares = declared.loss[0] < 0
+        rows = [("no", worth_text(plain)), ("yes", worth_text(declared))]
+        return Hint(declares, aligned(rows[::-1] if declares else rows))
+
+    def laying(self, view: View) -> Hint[Group]:
+        assumed = self.assumed()
+        advice = rank_moves(view, assumed, assumed.situation(view).default_samples, _SEED)
+        rows = [
+            (
+                f"{view.legal.index(move.group) + 1})",
+                cards_text(move.group),
+                f"takes the trick {move.win_chance:4.0%}",
+                worth_text(move) if move.group == advice.best else f"loses {loss_text(move)}",
+            )
+            for move in advice.moves
+        ]
+        return Hint(advice.best, aligned(rows))
