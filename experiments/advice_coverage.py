@@ -29,16 +29,14 @@ class Sizes:
 
 
 def measure(experiment: Experiment) -> None:
-    sizes = experiment.size(Sizes(20, 30, 3, 64 * SAMPLES), Sizes(2, 2, 1, SAMPLES))
+    sizes = experiment.size(Sizes(18, 25, 3, 64 * SAMPLES), Sizes(2, 2, 1, SAMPLES))
     # No two runs share a seed, within an experiment or between two of them.
-    seeds = count(experiment.seed * 1_000_000)
+    seeds = count(1 + experiment.seed * 1_000_000)
     rows = [
         (rules, number, *row)
         for rules in PRESETS
         for number in range(sizes.hands)
-        for row in check_hand(
-            hz.random_hand(seed=experiment.seed, number=number), rules, sizes, seeds
-        )
+        for row in check_hand(hz.random_hand(seed=next(seeds)), rules, sizes, seeds)
     ]
     checks = pd.DataFrame(rows, columns=["rules", "hand", "figure", "covered", "intervals", "bias"])
     by_figure = checks.groupby(["rules", "figure"], sort=False)

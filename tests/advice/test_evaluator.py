@@ -99,8 +99,8 @@ def test_the_table_has_each_valid_partition_with_its_plain_score(name):
         points = side_points(results)
         error = points.std(ddof=1) / np.sqrt(len(points))
         assert row.points == pytest.approx(points.mean())
-        # The table's errors may allow for a trick that the sample missed.
-        assert error - 1e-6 <= row.stderr <= np.hypot(error, 200 / len(points))
+        # The table's errors allow for a trick of 100 points that the sample missed.
+        assert row.stderr == pytest.approx(np.hypot(error, 100 / len(points)))
 
 
 def test_a_partition_that_never_won_in_the_sample_is_not_certain():
@@ -140,7 +140,7 @@ def test_figures_do_not_come_from_the_deals_that_chose():
 
 
 def test_intervals_cover_a_long_run():
-    """A guard against gross faults; `experiments/coverage.py` measures this closely."""
+    """A guard against gross faults; `experiments/advice_coverage.py` measures this closely."""
     options = {"rules": "ten-card", "threads": 1, **BASELINES}
     table = hz.score_all(TEN_CARDS, samples=40_000, seed=999, **options)
     truth, tops, rows = table.set_index("partition").points, [], []
