@@ -77,9 +77,9 @@ def test_ctrl_c_stops_long_work_and_leaves_no_file(tmp_path):
 
 DEAL_A_HAND = """
 import sys, hazari_ai as hz, hazari_ai._advice.evaluator
-from hazari_ai._cli.output import reporting
+from hazari_ai._cli.output import reporting, say
 with reporting():
-    print(hz.random_hand())
+    say(str(hz.random_hand()))
 """
 
 
