@@ -28,11 +28,12 @@ MEETINGS = [
     ("free-order", "greedy/strongest-first", "greedy"),
     ("free-order", "percentile", "greedy"),
     ("traditional", "percentile", "greedy"),
+    ("traditional", "balanced", "percentile"),
 ]
 
 
 def intervals(experiment: Experiment) -> None:
-    runs, long_run = experiment.size((1000, 500_000), (2, 400))
+    runs, long_run = experiment.size((500, 300_000), (2, 400))
     truth_seed, *seeds = range(experiment.seed * 10**6, experiment.seed * 10**6 + runs + 1)
     truths = {
         tuple(table): first_player(table, matches=long_run, seed=truth_seed)
@@ -48,7 +49,7 @@ def intervals(experiment: Experiment) -> None:
         for unit, size in experiment.size({"deals": 4000, "matches": 800}, {"deals": 40}).items()
     )
     experiment.say("How many times fewer deals duplicate play needs:")
-    shown = frame.iloc[:, :4].assign(times=with_margin(frame, "times"))
+    shown = frame.iloc[:, :4].assign(times=with_margin(frame, "times", digits=2))
     experiment.table("saving", frame, shown)
 
 

@@ -52,7 +52,10 @@ def play_match(room: Room, cards: Cards, seating: int, block: int, clock: Clock)
     if room.is_compiled[seating]:
         play = partial(_deal_by_kernels, entrants)
     else:
-        play = partial(_deal_by_objects, [_Timed(entrant, clock) for entrant in entrants])
+        # Where kernels play too, they time the compiled strategies, without the cost of a call.
+        untimed = Clock() if room.is_compiled.any() else clock
+        seats = [_Timed(each, untimed if each.strategy.is_compiled else clock) for each in entrants]
+        play = partial(_deal_by_objects, seats)
     match = Match(room.rules, int(cards.first_dealers(blocks)[0]))
     while not match.is_over and len(match.deals) < cards.most_deals:
         keys = cards.keys(blocks, len(match.deals))
@@ -75,9 +78,8 @@ class _Timed(Seated):
             return super().play(view, rng)
 
     def _clock_for(self, kind: str) -> Clock:
-        """A compiled strategy is timed in the kernels, without the cost of calling it."""
         decision = (self.strategy.name, kind)
-        counts = decision in _warm and not self.strategy.is_compiled
+        counts = decision in _warm
         _warm.add(decision)
         return self._clock if counts else Clock()
 

@@ -110,12 +110,12 @@ class Store:
                 key = next(key for key in wanted | held if held.get(key) != wanted.get(key))
                 if name == "hashes":
                     raise FileError(
-                        f"{quoted(key)} has changed since the run in {self}; choose another folder"
+                        f"{quoted(key, 500)} has changed since the run in {self}; choose another folder"
                     )
                 name, held, wanted = key, held.get(key), wanted.get(key)
             raise FileError(
-                f"{self} holds a different run ({name} is {quoted(held)} there, "
-                f"and {quoted(wanted)} here); choose another folder"
+                f"{self} holds a different run ({name}: {quoted(held, 300)} there, "
+                f"{quoted(wanted, 300)} here); choose another folder"
             )
 
     def _read(self, name: str, kind: str) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """Workers on a Dask cluster. Dask runs again elsewhere whatever a lost worker held."""
 
+import asyncio
 import logging
 import re
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from types import ModuleType
@@ -100,13 +101,15 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
         stack.enter_context(_quiet_logs())
         place = stack.enter_context(_local_cluster(count)) if scheduler == "local" else scheduler
         try:
-            client = Client(place, timeout=CONNECT_SECONDS, set_as_default=False)
+            if scheduler != "local":
+                _knock(scheduler)
+            client = Client(place, timeout=WORKERLESS_SECONDS, set_as_default=False)
         except OSError:
             raise OptionError(
                 f"no Dask scheduler answered at {quoted(scheduler)} in {CONNECT_SECONDS} seconds"
             ) from None
-        except (ValueError, TypeError, RuntimeError) as error:
-            reason = " ".join(str(error).split())
+        except Exception as error:  # whatever else listens there may answer anything
+            reason = " ".join(f"{type(error).__name__} {error}".split())[:200]
             raise OptionError(f"cannot use the scheduler {quoted(scheduler)}: {reason}") from None
         stack.callback(client.close)
         try:
@@ -114,6 +117,20 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
         except TimeoutError:
             raise _workerless() from None
         yield _Cluster(None, _threads_of(client), client)
+
+
+def _knock(address: str) -> None:
+    """Dask's client waits for ever on a port that is open but silent, so try it first."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    async def greet() -> None:
+        options = Security().get_connection_args("client")
+        (await connect(address, timeout=CONNECT_SECONDS, **options)).abort()
+
+    # On a thread of its own, since a notebook's thread already runs an event loop.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, asyncio.wait_for(greet(), CONNECT_SECONDS)).result()
 
 
 def _is_place(scheduler: str) -> bool:

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.support.arena import SHUFFLER
+
+
+@pytest.fixture
+def shuffler(tmp_path):
+    (tmp_path / "mine.py").write_text(SHUFFLER)
+    return f"{tmp_path / 'mine.py'}:Shuffler"
+
+
+@pytest.fixture
+def no_plots(monkeypatch):
+    """Drawing takes most of the time of a small run."""
+    monkeypatch.setattr("hazari_ai._arena.results.ArenaResult.plots", [])

@@ -1,0 +1,91 @@
+"""Intervals and tests, against SciPy on the raw rows and against simulation."""
+
+import pandas as pd
+import pytest
+from scipy import stats
+
+import hazari_ai as hz
+from hazari_ai._arena.ranking import holm, tiers
+
+TABLE = ["greedy/random", "greedy", "greedy/strongest-first", "random"]
+
+
+def test_intervals_and_tests_are_students_on_blocks(tmp_path, no_plots):
+    result = hz.match(TABLE, deals=200, out=tmp_path, raw=True)
+    blocks = pd.read_csv(tmp_path / "deals.csv").pivot_table("score", "block", "strategy")
+    for row in result.to_frame().itertuples():
+        expected = stats.ttest_1samp(blocks[row.strategy], 0).confidence_interval()
+        assert (row.points_per_deal_low, row.points_per_deal_high) == pytest.approx(expected)
+    for row in result.to_frame("differences").itertuples():
+        test = stats.ttest_rel(blocks[row.first], blocks[row.second])
+        assert row.p_value == pytest.approx(test.pvalue)
+        assert (row.difference_low, row.difference_high) == pytest.approx(
+            test.confidence_interval()
+        )
+
+
+def test_a_ratio_has_the_error_of_the_jackknife(tmp_path, no_plots):
+    result = hz.match(TABLE, matches=1200, out=tmp_path, raw=True)
+    rows = pd.read_csv(tmp_path / "deals.csv").query("strategy == 'greedy'")
+    points, deals = rows.groupby("block").score.sum(), rows.groupby("block").size()
+    left_out = (points.sum() - points) / (deals.sum() - deals)
+    stderr = (left_out.var(ddof=0) * (len(left_out) - 1)) ** 0.5
+    row = result.to_frame().iloc[1]
+    assert row.points_per_deal_high - row.points_per_deal == pytest.approx(1.968 * stderr, rel=0.01)
+
+
+@pytest.mark.parametrize("terms", [{"matches": 120}, {"precision": 0.035}])
+def test_intervals_cover_the_truth(terms):
+    """A small copy of experiments/intervals.py. Of 200 honest intervals, 190 ± 6 cover."""
+
+    def first_player(**options):
+        return hz.match(TABLE, rules="target=300", threads=1, **options).to_dict()["players"][0]
+
+    truth = first_player(matches=60_000, seed=1000)
+    runs = [first_player(seed=seed, **terms) for seed in range(200)]
+    for measure in ("win_rate", "points_per_deal"):
+        ends = [run[f"{measure}_ci"] for run in runs]
+        assert 182 <= sum(low <= truth[measure] <= high for low, high in ends) <= 198
+
+
+def test_precision_stops_at_the_first_look_that_is_narrow_enough():
+    def widest(result):
+        frame = result.to_frame()
+        return max(*(frame.win_rate_high - frame.win_rate), *(frame.win_rate - frame.win_rate_low))
+
+    result = hz.match(TABLE, precision=0.025)
+    looks = [100, 125, 156, 195, 243, 303, 378, 472, 590]
+    before = hz.match(TABLE, matches=4 * looks[looks.index(result.blocks) - 1])
+    assert widest(result) <= 0.025 < widest(before)
+    capped = hz.match(TABLE, precision=0.025, matches=40)
+    assert capped.matches == 40 and not capped.to_dict()["precision_reached"]
+
+
+def test_never_winning_is_not_certain():
+    row = hz.match(["random", "greedy", "greedy", "greedy"], matches=40).to_frame().iloc[0]
+    assert row.win_rate == row.win_rate_low == 0 and 0.07 < row.win_rate_high < 0.15
+
+
+def test_one_block_has_no_interval():
+    result = hz.match(TABLE, matches=1)
+    player = result.to_dict()["players"][0]
+    assert (player["points_per_deal_ci"], player["win_rate_ci"]) == ([None, None], [0, 1])
+    assert result.matches == 4 and "± ?" in str(result)
+
+
+def test_holm():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm([0.6, 0.7]) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("wins", "expected"),
+    [
+        ([], [[3], [2], [1], [0]]),
+        ([(0, 3)], [[2], [1], [0], [3]]),
+        ([(1, 2), (2, 3), (3, 1)], [[3, 2, 1], [0]]),
+        ([(1, 2), (2, 3), (3, 1), (0, 1)], [[0], [3, 2, 1]]),
+    ],
+)
+def test_tiers_keep_cycles_and_put_winners_first(wins, expected):
+    assert tiers([10, 20, 30, 40], wins) == expected

@@ -1,0 +1,103 @@
+"""Processes and a real Dask cluster give what one thread gives."""
+
+import json
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+import hazari_ai as hz
+from tests.support.arena import SHUFFLER, started, wait_until
+
+DASK = [sys.executable, "-m", "dask"]
+HANDS = "AS AH AD KS QS JS 10S 8H 8C 7H 5D 3D 2C\n2S 3S 4S 5H 6H 7H 8D 9D TD JC QC KC AC\n"
+
+# The first worker to have arranged 60 hands kills itself, with a chunk in hand.
+FATAL = """
+import os
+
+class Fatal(Shuffler):
+    hands = 0
+
+    def arrange(self, view, rng):
+        Fatal.hands += 1
+        if Fatal.hands == 60 and (mark := os.environ.get("DEATH_MARK")):
+            try:
+                os.mkdir(mark)
+                os.kill(os.getpid(), 9)
+            except FileExistsError:
+                pass
+        return super().arrange(view, rng)
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The address of a scheduler with two workers, and their processes."""
+    folder = tmp_path_factory.mktemp("cluster")
+    contact = folder / "scheduler.json"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    local += ["--scheduler-file", contact]
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DEATH_MARK", str(folder / "died"))
+        quiet = {"cwd": folder, "stderr": subprocess.DEVNULL}
+        stack.enter_context(started(*DASK, "scheduler", "--port", 0, *local, **quiet))
+        worker = [*DASK, "worker", "--no-nanny", "--nthreads", 1, "--local-directory", folder]
+        workers = [stack.enter_context(started(*worker, *local, **quiet)) for _ in range(2)]
+        patch.undo()
+        wait_until(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        yield json.loads(contact.read_text())["address"], workers
+
+
+def test_a_cluster_survives_the_loss_of_a_worker(cluster, tmp_path, hazari, monkeypatch):
+    address, workers = cluster
+    monkeypatch.setattr("hazari_ai._arena.running.blocks_per_chunk", lambda *_: 1)
+    (tmp_path / "mine.py").write_text(SHUFFLER + FATAL)
+    command = ["tournament", f"{tmp_path}/mine.py:Fatal", "greedy", "--deals", 40, "--json"]
+    assert hazari(*command, "--scheduler", address).json == hazari(*command, "--threads", 1).json
+    wait_until(lambda: sum(worker.poll() is None for worker in workers) == 1, seconds=10)
+
+
+def test_best_answers_a_file_on_a_cluster(cluster, hazari):
+    command = ["best", "--file", "-", "--against", "greedy", "--play", "thrifty", "--json"]
+    command += ["--samples", 64]
+    here, there = (
+        hazari(*command, *more, stdin=HANDS) for more in ([], ["--scheduler", cluster[0]])
+    )
+    assert there.status == 0 and there.out == here.out and here.out.count("\n") == 2
+
+
+def test_a_fault_on_a_cluster_is_one_line(cluster, hazari, tmp_path):
+    (tmp_path / "mine.py").write_text(SHUFFLER.replace("rng.random()", "1 / 0"))
+    ran = hazari("tournament", f"{tmp_path}/mine.py:Shuffler", "greedy", "--scheduler", cluster[0])
+    assert "raised ZeroDivisionError" in ran.refusal
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = f"""{SHUFFLER}
+import hazari_ai as hz
+places = [{{"threads": 1}}, {{"threads": 2}}, {{"threads": 1, "scheduler": "local"}}]
+results = [hz.tournament([Shuffler, "greedy"], deals=24, **place).to_dict() for place in places]
+print(results[0] == results[1] == results[2])
+"""
+    (tmp_path / "script.py").write_text(script)
+    ran = subprocess.run(
+        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (ran.stdout, ran.stderr) == ("True\n", "")
+
+
+def test_a_scheduler_that_does_not_answer(hazari, monkeypatch):
+    monkeypatch.setattr("hazari_ai._engine.cluster.CONNECT_SECONDS", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        ran = hazari("tournament", "greedy", "random", "--scheduler", address)
+    assert f"no Dask scheduler answered at '{address}'" in ran.refusal
+
+
+def test_without_dask_the_message_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(hz.OptionError, match=r'pip install "hazari-ai\[cluster\]"'):
+        hz.tournament(["greedy", "random"], scheduler="local")
