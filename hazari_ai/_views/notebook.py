@@ -14,6 +14,9 @@ _VIEWS = {
     "Advice": ("notebook_advice", "advice_html"),
     "ArenaResult": ("notebook_arena", "arena_html"),
     "Review": ("review_html", "review_html"),
+    "MoveAdvice": ("notebook_move", "move_html"),
+    "Training": ("notebook_learning", "training_html"),
+    "Exploit": ("notebook_learning", "exploit_html"),
 }
 _OTHERWISE = ("notebook_results", "result_html")
 

@@ -62,14 +62,15 @@ def plot_advice(
 def _mark_listed(ax: Axes, advice: Advice, median: float) -> None:
     best, *others = advice.ranked
     below_legend = 0.8
-    label = f"best: {with_error(best.points, best.stderr)} points"
+    label = f"best: {with_error(best.points, best.stderr, observations=advice.samples)} points"
     ax.axvline(0, ymax=below_legend, color=BLUE, lw=2, label=label)
     if others:
         gaps = [other.behind for other in others]
         ax.plot(gaps, [1] * len(gaps), "v", color=GREEN, label="runners-up")
     if advice.given not in (None, advice.best):
         yours = advice.partitions[0]
-        label = f"yours: {with_error(yours.behind, yours.behind_stderr)} behind"
+        gap = with_error(yours.behind, yours.behind_stderr, observations=advice.samples)
+        label = f"yours: {gap} behind"
         ax.axvline(yours.behind, ymax=below_legend, color=ORANGE, lw=2, ls="--", label=label)
     ax.axvline(median, ymax=below_legend, color=GREY, ls=":", label="median")
     ax.legend(loc="upper left", ncols=4, frameon=False, fontsize=9, columnspacing=1.2)

@@ -30,6 +30,8 @@ def test_it_opens_on_the_best_partition(explorer):
 
 
 def test_an_own_split_gets_the_figures_of_score_partition_in_the_pages_order(explorer):
+    other = [["TS", "7H", "3D", "5D"], ["8H", "8C", "2C"], *SPLIT[2:]]
+    ask(explorer, groups=other)  # so that the next is measured on kept deals
     yours = ask(explorer, groups=SPLIT)["yours"]
     expected = hz.score_partition(SPLIT, top=5, **TABLE)
     assert explorer.advice == expected
@@ -73,7 +75,10 @@ def test_rules_and_opponents_from_python_join_the_menus():
     rules = hz.Rules.parse("traditional", ties="earlier")
     explorer = hz.explorer(HAND, rules=rules, against=Mine, samples=4)
     assert ask(explorer, against="greedy", rules="traditional")["ranked"]
-    ask(explorer, against=explorer._menus["against"][-1], rules=rules.name)
+    news = []
+    explorer.observe(lambda change: news.append(change.new), "_news")
+    ask(explorer, against=explorer._menus["against"][-1], rules=rules.name, seat=1)
+    assert "slower" in news[0] and news[-1] == ""
     assert (explorer.advice.rules, explorer.advice.against) == (rules, ("Mine",) * 3)
 
 

@@ -13,6 +13,7 @@ from tests.support.html import Seen
 
 SPLIT = "AS AH AD | KS QS JS | 8H 8C 5D | TS 7H 3D 2C"
 TABLE = {"against": "greedy", "play": "thrifty", "samples": 64}
+T_63 = 1.998  # Student's t for 95% and 64 samples, from tables
 ODD_NAME = "<script>$\\frac$&"
 
 
@@ -42,7 +43,7 @@ def test_a_partition_shows_its_categories(advice):
 
 def test_advice_shows_the_given_split_the_best_and_the_loss(advice):
     seen, yours = Seen(advice), advice.partitions[0]
-    assert f"Yours: {yours.points:.1f} ± {1.96 * yours.stderr:.1f} points" in seen.text
+    assert f"Yours: {yours.points:.1f} ± {T_63 * yours.stderr:.1f} points" in seen.text
     assert f"It loses {yours.behind:.1f} ±" in seen.text
     assert Seen(advice.best).rows[0] in seen.rows
     assert [row[0] for row in seen.rows[-2:]] == ["2.", "3."]
@@ -133,3 +134,19 @@ def test_a_table_of_single_deals_shows_no_win_rate():
 def test_a_sweep_shows_which_row_is_from_fresh_cards():
     seen = Seen(hz.sweep("greedy", "ties=later,earlier", against="random", deals=40))
     assert [row[1] for row in seen.rows] == ["cards", "common", "common", "fresh"]
+
+
+def test_moves_show_the_trick_so_far_and_each_choice():
+    ranked = hz.move(SPLIT, ["9S 9H 2D"], **TABLE)
+    trick, *moves = Seen(ranked).rows
+    assert trick[1:] == ["9♠ 9♥ 2♦"]
+    assert [row[0] for row in moves] == [Seen(move.group).text for move in ranked.moves]
+    assert [row[-1].split()[0] for row in moves] == ["best", "loses", "loses"]
+
+
+def test_a_best_reply_is_shown_as_a_lower_bound():
+    result = hz.exploit("greedy", rules="traditional", hands=4, samples=16, steps=0)
+    seen = Seen(result)
+    assert f"gains {result.gain:.2f} ±" in seen.text
+    assert "lower bound" in seen.text
+    assert len(seen.charts) == 1

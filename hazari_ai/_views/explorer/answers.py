@@ -1,28 +1,14 @@
 """Advice as the page gets it. Every figure is worded here, so the page knows no rule."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
-from hazari_ai._advice.evaluator import measure
 from hazari_ai._advice.results import Advice, ScoredPartition
-from hazari_ai._advice.scoring import Run
 from hazari_ai._game.cards import Group
-from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._views.advice_text import _remarks, loss_text, worth_text
 from hazari_ai._views.advice_words import setting_text, verdict_text
 from hazari_ai._views.words import kind_text
-
-
-def with_given(advice: Advice, given: Partition, run: Run) -> Advice:
-    """The advice with one more partition, measured on the same deals and listed first."""
-    others = [each for each in advice.partitions if each.partition != given]
-    scored = next((each for each in advice.partitions if each.partition == given), None)
-    if scored is None:
-        both = [given, advice.best]
-        scored = measure(advice._situation, both, advice.best, advice.samples, run)[0]
-    return replace(advice, partitions=(scored, *others), given=given)
 
 
 def advice_answer(advice: Advice) -> dict[str, Any]:

@@ -10,19 +10,14 @@ from anywidget import AnyWidget
 from traitlets import Dict, Unicode
 
 from hazari_ai._advice.results import Advice
-from hazari_ai._advice.scoring import Run
 from hazari_ai._engine.progress import Progress
 from hazari_ai._engine.workers import on_threads
 from hazari_ai._game.cards import Group
 from hazari_ai._game.errors import CardError, HazariError, PartitionError
 from hazari_ai._game.notation import parse_hand, parse_partition
-from hazari_ai._views.explorer.answers import (
-    advice_answer,
-    forbidden_answer,
-    split_answer,
-    with_given,
-)
+from hazari_ai._views.explorer.answers import advice_answer, forbidden_answer, split_answer
 from hazari_ai._views.explorer.questions import Menus, Question, read_groups
+from hazari_ai._views.explorer.splits import Splits
 
 _HERE = Path(__file__).parent
 _REMEMBERED = 32
@@ -49,7 +44,7 @@ class Explorer(AnyWidget):
         super().__init__(_menus=menus.for_page(), _question=question)
         self.advice: Advice | None = None
         self._read, self._threads = menus.read, threads
-        self._advise = lru_cache(_REMEMBERED)(lambda asked: advise(asked, _News(self)))
+        self._splits = lru_cache(_REMEMBERED)(lambda asked: Splits(advise(asked, _News(self))))
         self._reply()
         self.observe(self._reply, "_question")
 
@@ -82,7 +77,8 @@ class Explorer(AnyWidget):
     def _advise_on(self, question: Question, own: list[Group]) -> dict[str, Any]:
         if question.hand is None:
             return {}
-        self.advice = advice = self._advise(question)
+        splits = self._splits(question)
+        self.advice = advice = splits.advice
         answer = {"cards": list(map(str, question.hand)), **advice_answer(advice)}
         groups = own or advice.best.groups
         try:
@@ -90,7 +86,7 @@ class Explorer(AnyWidget):
         except PartitionError as error:
             return answer | {"yours": forbidden_answer(groups, question.rules, str(error))}
         with on_threads(self._threads) as workers:
-            self.advice = with_given(advice, given, Run(advice.seed, workers))
+            self.advice = splits.with_given(given, workers)
         return answer | {"yours": split_answer(groups, self.advice)}
 
 
