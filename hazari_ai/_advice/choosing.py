@@ -67,7 +67,7 @@ def choose(
     heat_deals = min(deals, max(_HEAT_DEALS, deals // 4))
     run.progress.start("Scoring every partition", heat_deals)
     scores = score_quickly(situation, candidates, common.__getitem__, heat_deals, run)
-    seeds = [candidates.number_of(each) for each in (*seeded, *_opponents_picks(situation))]
+    seeds = candidates.numbers_of([*seeded, *_opponents_picks(situation)])
     entrants = _entrants(candidates, scores, common, max(_race_width(situation), 8 * top), seeds)
     return Choice(_race(situation, candidates, entrants, common, top, run), scores.totals)
 

@@ -158,7 +158,7 @@ def score_all(
     seed: int = 0,
     threads: int | None = None,
 ) -> DataFrame:
-    """A row for each valid partition, the best first: `partition`, `points`, `stderr`, `samples`."""
+    """A row a valid partition, the best first: `partition`, `points`, `stderr`, `samples`."""
     rules = Rules.parse(rules)
     cards = parse_hand(hand, rules)
     adviser = Adviser.of(rules, against, play, seat, None, samples, 1, seed, threads)

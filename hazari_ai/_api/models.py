@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
 
 from hazari_ai._engine.cache import cache_folder
 from hazari_ai._engine.progress import Progress
 from hazari_ai._game.errors import FileError, StrategyError
-from hazari_ai._game.rules import PRESETS, Rules
+from hazari_ai._game.rules import FREE_ORDER, PRESETS, TRADITIONAL, Rules
 from hazari_ai._strategies.model import Model
 from hazari_ai._version import __version__
 
@@ -31,21 +31,22 @@ def model_from_file(path: str, rules: Rules) -> Model:
 
 
 def check_fits(model: Model, name: str, rules: Rules) -> Model:
-    if model.rules != as_learnt(rules):
+    if as_learnt(model.rules) != as_learnt(rules):
         raise StrategyError(f"{name} was trained for other rules: {model.rules.name}")
     return model
 
 
-@cache
 def as_learnt(rules: Rules) -> Rules:
     """The rules without the settings that a learnt strategy cannot feel. It never declares."""
-    big_pair = rules.big_pair if rules.big_group == "extended" else Rules.big_pair
-    return Rules.parse(rules.for_deal(), all_indi=False, big_pair=big_pair)
+    usual = FREE_ORDER if rules.order == "free" else TRADITIONAL
+    unfelt = ["target", "tie_break", "dealer_moves", "all_indi"]
+    unfelt += ["big_pair"] * (rules.big_group != "extended")
+    return replace(rules, **{name: getattr(usual, name) for name in unfelt})
 
 
 def _shipped(rules: Rules) -> Model | None:
     for name, preset in PRESETS.items():
-        if as_learnt(preset) == rules:
+        if preset == rules:
             return Model.load(SHIPPED / f"{name}.npz")
     return None
 
@@ -64,8 +65,8 @@ def _quick_trained(rules: Rules, progress: Progress, threads: int | None) -> Mod
     from hazari_ai._learning.training import train_quickly
 
     progress.note(
-        f"equilibrium does not know these rules yet, so it is quick-trained once, for {QUICK_STEPS} "
-        "steps (about a minute). `hazari train` learns them better."
+        f"equilibrium does not know these rules yet, so it is quick-trained once, for "
+        f"{QUICK_STEPS} steps (about a minute). `hazari train` learns them better."
     )
     with on_threads(threads) as workers:
         model = train_quickly(rules, QUICK_STEPS, workers, progress)

@@ -3,6 +3,7 @@
 Partitions whose groups have equal strengths and points play alike, so they are one candidate.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,11 +47,13 @@ class Candidates:
     def strengths(self) -> Array:
         return self.groups >> STRENGTH_SHIFT
 
-    def number_of(self, partition: Partition) -> int:
-        """The candidate that a valid partition of the hand is."""
-        packed = pack_partition(partition)
-        rows = np.flatnonzero(self.groups[:, BIG_SLOT] == packed[BIG_SLOT])
-        return int(rows[(self.groups[rows] == packed).all(axis=1)][0])
+    def numbers_of(self, partitions: Iterable[Partition]) -> list[int]:
+        """The candidates that these partitions are, if they are among them."""
+        numbers = []
+        for packed in map(pack_partition, partitions):
+            rows = np.flatnonzero(self.groups[:, BIG_SLOT] == packed[BIG_SLOT])
+            numbers += rows[(self.groups[rows] == packed).all(axis=1)].tolist()
+        return numbers
 
     def partition(self, candidate: int) -> Partition:
         return to_partition(self.hand, self.picks[self.example[candidate]], self.rules)

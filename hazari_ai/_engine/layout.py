@@ -69,7 +69,7 @@ def picks_of(hand: Sequence[int], groups: Sequence[Sequence[int]]) -> list[int]:
     """The four picks of a partition of this sorted hand."""
     by_mask = layout_for(len(hand))["pick"]
     *small, big = (int(by_mask[sum(1 << hand.index(card) for card in group)]) for group in groups)
-    return [*small, NO_PICK][:3] + [big]
+    return [*small, *[NO_PICK] * (3 - len(small)), big]
 
 
 def groups_of(hand: Sequence[int], picks: Array) -> list[list[int]]:

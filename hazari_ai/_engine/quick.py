@@ -216,7 +216,7 @@ def _outcome(tables: Record, partnership: int, trick: int) -> int:
 def _record_changes(
     own: Field, banding: Record, changes: tuple[Array, Array, Array], number: int, recorded: int
 ) -> int:
-    """Turn the boxes into changes of the plane, whose sums run up the top level and down the low."""
+    """Turn the boxes into changes of the plane. Its sums run up the top level, down the low."""
     cells, amounts, ranges = changes
     slab, previous, start, levels = (
         banding.slab,

@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 
 from hazari_ai._advice.scoring import Run
-from hazari_ai._advice.tally import Tally, add_up
+from hazari_ai._advice.tally import Tally
 from hazari_ai._engine.arranging.arrange import arrange_deals
 from hazari_ai._engine.dealing import deal_hands
+from hazari_ai._engine.jit import Array
 from hazari_ai._engine.playing.playout import play_deals
 from hazari_ai._engine.streams import deal_keys, subkeys
 from hazari_ai._engine.tables import tables_for
@@ -26,14 +27,20 @@ def gain_against(
 
     Each deal is played from all four seats, and is one observation.
     """
-    play = partial(_gains, one, three, rules, run.seed, purpose)
-    tally = add_up(run.workers.map(play, chunked(range(deals), _CHUNK_DEALS)))
+    tally = Tally.of_deals(gains_by_deal(one, three, rules, deals, run, purpose))
     return float(tally.mean), float(tally.stderr)
+
+
+def gains_by_deal(
+    one: Strategy, three: Strategy, rules: Rules, deals: int, run: Run, purpose: str = "duel"
+) -> Array:
+    play = partial(_gains, one, three, rules, run.seed, purpose)
+    return np.concatenate(list(run.workers.map(play, chunked(range(deals), _CHUNK_DEALS))))
 
 
 def _gains(
     one: Strategy, three: Strategy, rules: Rules, seed: int, purpose: str, numbers: range
-) -> Tally:
+) -> Array:
     tables, keys = tables_for(rules), deal_keys(seed, purpose, numbers)
     hands, leaders = deal_hands(rules.deck, rules.cards, keys), np.zeros(len(keys), np.int64)
     own, usual = (
@@ -48,4 +55,4 @@ def _gains(
         players = tuple((one if at == seat else three).player.record for at in range(SEATS))
         after = play_deals(tables, players, groups, leaders, play_keys).scores
         gains += (after - before)[:, list(rules.side_of(seat))].sum(axis=1) / SEATS
-    return Tally.of_deals(gains)
+    return gains

@@ -22,7 +22,7 @@ from hazari_ai._strategies.base import Player, Role, Strategy
 from hazari_ai._strategies.model import Model
 
 # In points. The network judges the partitions whose summed values come this near the best.
-_MARGIN = {"free": 14, "descending": 5}
+_MARGIN = {"free": 7, "descending": 3}
 _SLACK = 0.75
 
 

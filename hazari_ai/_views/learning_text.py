@@ -36,7 +36,7 @@ def exploit_lines(result: Exploit) -> list[str]:
         f"The last rise is {_text(result.last_rise, 2)}: {_verdict(result)}.",
         "",
         "This is a lower bound on how exploitable the strategy is: a better reply may exist.",
-        f"From {result.hands:,} fresh hands on {result.deals:,} fresh deals, seed {result.seed}; "
+        f"From {result.hands:,} hands and {result.deals:,} deals, all fresh, seed {result.seed}; "
         "± is a 95% interval.",
     ]
 

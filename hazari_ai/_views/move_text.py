@@ -34,7 +34,7 @@ def _remarks(advice: MoveAdvice) -> list[str]:
             "The assumed opponents would hardly have played so; the nearest hands are used."
         )
     lines.append(
-        f"Points are {whose} for the whole deal, from {advice.samples:,} deals of the hidden cards, "
-        f"seed {advice.seed}; ± is a 95% interval."
+        f"Points are {whose} for the whole deal, from {advice.samples:,} deals of the hidden "
+        f"cards, seed {advice.seed}; ± is a 95% interval."
     )
     return lines

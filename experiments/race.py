@@ -1,0 +1,90 @@
+"""What does the race lose against playing every partition out?
+
+Where the quick scorer is not exact, it only runs a heat, and a race picks among its best. Here
+every candidate gets real playouts on the race's own 2,048 deals, and is dropped only when it is
+four standard errors behind. `missed` is how often that finds another winner, and `loss` is what the
+race's winner loses to it on 16,384 fresh deals, in points a deal.
+"""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from by_hand import for_each, interval, strategy
+from common import Experiment, run, with_margin
+
+import hazari_ai as hz
+from hazari_ai._advice.choosing import choose
+from hazari_ai._advice.evaluator import measure
+from hazari_ai._advice.playouts import Lineup, play_for_scores, side_points
+from hazari_ai._advice.sampling import SampledDeals, sample_deals
+from hazari_ai._advice.scoring import Run
+from hazari_ai._advice.situation import Situation
+from hazari_ai._engine.candidates import Candidates, find_candidates
+from hazari_ai._learning.trial import trial_hand
+
+CASES = (
+    ("free-order", "equilibrium"),
+    ("free-order,bust", "greedy"),
+    ("traditional,bust", "greedy"),
+    ("free-order", "greedy/random"),
+)
+FIRST_LOOK = 64
+
+
+def exhaustive_best(situation: Situation, candidates: Candidates, deals: SampledDeals) -> int:
+    runners, results = np.arange(len(candidates)), np.empty((len(candidates), 0), np.int16)
+    while (played := results.shape[1]) < len(deals):
+        part = deals[range(played, max(2 * played, FIRST_LOOK))]
+        scores = play_for_scores(situation, Lineup(candidates.groups[runners]), part)
+        results = np.hstack([results, side_points(situation.rules, scores).astype(np.int16)])
+        gaps = results - results[results.sum(axis=1).argmax()]
+        errors = gaps.std(axis=1, dtype=np.float32) / results.shape[1] ** 0.5
+        # A rare trick that these deals happen to lack is allowed for too.
+        kept = gaps.mean(axis=1) + 4 * errors + 100 / results.shape[1] >= 0
+        runners, results = runners[kept], results[kept]
+    return runners[results.sum(axis=1).argmax()]
+
+
+def loss_with_hand(rules: hz.Rules, against: str, deals: int, seed: int, number: int) -> float:
+    """NaN if both find the same winner."""
+    other, work = strategy(against, rules), Run(seed + number)
+    situation = Situation(trial_hand(rules, seed, number), rules, (other,) * 3, other.player)
+    candidates = find_candidates(situation.hand, rules)
+    raced = choose(situation, candidates, 5, deals, work).ranked[0]
+    best = exhaustive_best(
+        situation, candidates, sample_deals(situation, work.seed, "choose", range(deals))
+    )
+    if raced == best:
+        return np.nan
+    pair = [candidates.partition(raced), candidates.partition(best)]
+    return measure(situation, pair, pair[1], 8 * deals, work)[0].behind
+
+
+def race(experiment: Experiment) -> None:
+    rows = []
+    for rules, against in experiment.size(CASES, CASES[2:3]):
+        hands = experiment.size(64 if against == "equilibrium" else 128, 2)
+        work = partial(
+            loss_with_hand,
+            hz.Rules.parse(rules),
+            against,
+            experiment.size(2048, 64),
+            experiment.seed,
+        )
+        losses = np.array(for_each(work, range(hands)))
+        about = {"rules": rules, "against": against, "hands": hands}
+        rows.append(
+            about
+            | interval("missed_share", ~np.isnan(losses))
+            | interval("loss", np.nan_to_num(losses))
+        )
+    frame = pd.DataFrame(rows)
+    shown = frame[["rules", "against", "hands"]].assign(
+        missed=with_margin(frame, "missed_share", 0), loss=with_margin(frame, "loss", 3)
+    )
+    experiment.table("losses", frame, shown)
+
+
+if __name__ == "__main__":
+    run(race)
