@@ -1,7 +1,8 @@
 """How often does each bot of `hazari play` win?
 
-Each level plays whole matches alone against three `percentile`, in duplicate. An even share is
-25% of the matches and 90 points a deal. `hard` simulates at every turn, so it plays few matches.
+Each level plays whole matches alone against three `medium`. An even share is 25% of the matches
+and 90 points a deal. `hard` simulates at every turn, so it plays few matches. Every match has new
+cards and a new cut, since so few blocks of duplicate play would give a wider interval.
 """
 
 import pandas as pd
@@ -9,6 +10,8 @@ from common import PRESETS, Experiment, run, with_margin
 
 import hazari_ai as hz
 from hazari_ai._api.bots import LEVELS
+
+HARD_MATCHES = {"free-order": 24, "traditional": 32}
 
 
 def bots(experiment: Experiment) -> None:
@@ -28,11 +31,12 @@ def measured(level: str, preset: str, experiment: Experiment) -> pd.DataFrame:
     strategy, matches = LEVELS[level], experiment.size(20_000, 8)
     if level == "hard":
         strategy = experiment.size(strategy, f"{strategy}@samples=8/{strategy}@samples=8")
-        matches = experiment.size(64, 4)
+        matches = experiment.size(HARD_MATCHES[preset], 2)
     result = hz.match(
-        [strategy, *["percentile"] * 3],
+        [strategy, *[LEVELS["medium"]] * 3],
         rules=experiment.size(preset, f"{preset},target=100"),
         matches=matches,
+        rotate=False,
         seed=experiment.seed,
         threads=experiment.size(None, 1),
     )

@@ -50,7 +50,8 @@ class Judge:
 
     def laying(self, deal: int, view: View, group: Group, seed: int) -> Decision:
         for_points = self._aiming(for_match=False)
-        advice = rank_moves(view, for_points, self.samples, seed)
+        # Most plays are the best one, and a short search is enough to see that.
+        advice = rank_moves(view, for_points, max(self.samples // 4, 1), seed)
         if (best := advice.best) != group:
             # The search reports from the deals that chose, which would overstate the loss.
             advice = rank_moves(view, for_points, self.samples, seed ^ 1)
@@ -60,7 +61,9 @@ class Judge:
         stderr = ours.behind_stderr + theirs.behind_stderr
         choices = _move_choice(ours), _move_choice(theirs)
         loss = ours.behind - theirs.behind
-        decision = Decision(deal, view, *choices, loss, stderr, ours._observations)
+        decision = Decision(
+            deal, view, *choices, loss, stderr, ours._observations, advice.explained
+        )
         if decision.is_fault and is_endgame(view):
             for_match = rank_moves(view, self._aiming(for_match=True), self.samples, seed ^ 2)
             order = [move.group for move in for_match.moves]

@@ -49,6 +49,7 @@ class Decision:
     loss: float  # on deals that did not choose the best, so noise can make it negative
     loss_stderr: float
     observations: int = field(repr=False)  # the independent ones behind that error
+    explained: float = 1.0  # the share of imagined deals that fit what the others had laid
     is_for_match: bool = False  # whether it gave points up for a better chance to win the match
 
     @property
@@ -154,11 +155,6 @@ class Review(Shown):
 
     def __repr__(self) -> str:
         return f"<Review deals={len(self.deals)} decisions={len(self.decisions)}>"
-
-    def _repr_html_(self) -> str:
-        from hazari_ai._views.review_html import review_html
-
-        return review_html(self)
 
     def _player(self, seat: int) -> PlayerReview:
         own = [each for each in self.decisions if each.seat == seat]

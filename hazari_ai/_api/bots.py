@@ -5,7 +5,7 @@ from hazari_ai._api.resolve import check_names
 from hazari_ai._game.errors import OptionError, StrategyError, nearest_name, quoted
 
 # The two lower ones need no training, so a match under unusual rules starts at once.
-LEVELS = {"easy": "balanced", "medium": "greedy", "hard": "expert"}
+LEVELS = {"easy": "balanced", "medium": "percentile", "hard": "expert"}
 DEFAULT_LEVEL = "medium"
 
 

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from hazari_ai._advice.evaluator import advise, measure
 from hazari_ai._advice.monte_carlo import Assumptions
-from hazari_ai._advice.moves import rank_moves
+from hazari_ai._advice.moves import advise_move
 from hazari_ai._advice.scoring import Run
 from hazari_ai._engine.progress import Progress
 from hazari_ai._engine.workers import on_threads
@@ -20,6 +20,7 @@ from hazari_ai._views.words import aligned, cards_text, partition_text
 
 _SEED = 0  # not the match's, from which the hidden cards follow
 _PARTITIONS_SHOWN = 3
+_PLAY_SAMPLES = 2048
 
 _Move = TypeVar("_Move")
 
@@ -59,8 +60,9 @@ class Hints:
         return Hint(declares, aligned(rows[::-1] if declares else rows))
 
     def laying(self, view: View) -> Hint[Group]:
-        assumed = self.assumed()
-        advice = rank_moves(view, assumed, assumed.situation(view).default_samples, _SEED)
+        situation = self.assumed().situation(view)
+        with on_threads(self.threads) as workers:
+            advice = advise_move(view, situation, _PLAY_SAMPLES, Run(_SEED, workers, self.progress))
         rows = [
             (
                 f"{view.legal.index(move.group) + 1})",

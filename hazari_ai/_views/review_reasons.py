@@ -8,6 +8,7 @@ from hazari_ai._views.words import cards_text, kind_text, partition_text
 
 _SMALL_SLOTS = ("first", "second", "third")
 _WORTH_NAMING = 1.0  # points
+_UNEXPLAINED = " (Less sure: the assumed opponents would hardly have played as these did.)"
 
 
 def choice_text(choice: Choice) -> str:
@@ -28,7 +29,7 @@ def reason_for(decision: Decision) -> str:
         return f"Playing on scores {best.points:.0f}, and declaring only {chosen.points:.0f}."
     if isinstance(best.what, Partition):
         return _partition_reason(best, chosen)
-    return _lay_reason(decision.view, best, chosen)
+    return _lay_reason(decision.view, best, chosen) + _UNEXPLAINED * (decision.explained < 0.5)
 
 
 def _partition_reason(best: Choice, chosen: Choice) -> str:
@@ -63,12 +64,10 @@ def _lay_reason(view: View, best: Choice, chosen: Choice) -> str:
     if best.what.is_big != chosen.what.is_big:
         plan = "calls the big trick now" if best.what.is_big else "keeps the big group for later"
         return f"It {plan}, and {odds}."
-    is_stronger = view.legal.index(best.what) < view.legal.index(chosen.what)
-    if is_stronger and better_chance > chance:
+    if round(max(better_chance, chance), 2) == 0:
+        return f"Neither is expected to take this trick, and it saves {made} for a later one."
+    if round(better_chance, 2) > round(chance, 2):
         return f"It {odds}."
-    if is_stronger or not view.would_take(chosen.what):
-        neither = "Neither takes this trick. " * (not view.would_take(best.what))
-        return f"{neither}It keeps {made}, which is worth more in a later one."
-    if round(better_chance, 2) >= round(chance, 2):
+    if round(better_chance, 2) == round(chance, 2):
         return f"It takes this trick as often ({chance:.0%}), and saves {made} for a later one."
     return f"It saves {made} for a later trick, though it {odds}."

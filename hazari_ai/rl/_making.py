@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from hazari_ai.rl._gym import HazariGymEnv
 
 
+class MissingExtraError(OptionError, ImportError):
+    """One of our errors, and what code that probes for an optional package catches."""
+
+
 def env(
     rules: RulesLike = None,
     *,
@@ -75,6 +79,6 @@ def _require(module: str) -> None:
     try:
         import_module(module)
     except ModuleNotFoundError:
-        raise ModuleNotFoundError(
-            f'{module} is not installed; in the clone, run: pip install ".[rl]"', name=module
+        raise MissingExtraError(
+            f'{module} is not installed; in the clone, run: pip install ".[rl]"'
         ) from None

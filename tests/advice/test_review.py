@@ -12,7 +12,6 @@ from hazari_ai._advice.review_judge import Judge
 from hazari_ai._api.resolve import Resolver
 from hazari_ai._api.review import assumptions
 from hazari_ai._game.deal import Deal
-from hazari_ai._game.deals_file import read_deals
 from hazari_ai._game.notation import parse_partition
 from hazari_ai._strategies.host import Host, new_record
 from tests.support.deals import played_out, random_deal
@@ -117,8 +116,8 @@ def test_score_is_par_plus_skill_plus_luck(rules):
 
 def test_noise_does_not_pass_for_lost_points():
     """With few samples the best found is often no better, and the losses must show it."""
-    record = match_of("ten-card,short", "monte-carlo@samples=512@against=greedy/thrifty")
-    review = hz.review(record, **QUICK | {"samples": 8})
+    record = match_of("short", "monte-carlo@samples=512@against=greedy/thrifty")
+    review = hz.review(record, **QUICK | {"samples": 4})
     for is_play in (False, True):
         judged = [each for each in review.decisions if (each.trick is not None) == is_play]
         assert min(each.loss for each in judged) < 0
@@ -177,9 +176,10 @@ def test_the_command_reads_typed_deals(hazari, monkeypatch):
 
 
 def test_the_default_opponents_serve():
-    deal = read_deals(WASTE).deals[0]
-    review = hz.review(deal, player=3, samples=64)
-    assert (review.against, review.play, len(review.decisions)) == ("equilibrium", "equilibrium", 3)
+    deal = match_of("target=1", "equilibrium").deals[0]
+    review = hz.review(deal, player=deal.leader, samples=64)
+    assert (review.against, review.play) == ("equilibrium", "equilibrium")
+    assert review.decisions[0].grade != "blunder" and review.decisions[1].trick == 1
 
 
 @pytest.mark.parametrize(
