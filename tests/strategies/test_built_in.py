@@ -19,7 +19,7 @@ from tests.support.rules import random_hands, random_partition, random_rules
 
 
 def with_few_samples(entry):
-    return entry["name"] + "@samples=8" * ("samples" in entry["options"])
+    return entry["name"] + "@samples=2" * ("samples" in entry["options"])
 
 
 ARRANGERS = [with_few_samples(entry) for entry in hz.strategies()["arrangers"]]
@@ -33,6 +33,8 @@ def partitions_of(rng, hands, rules):
 @pytest.mark.parametrize("rules", ["free-order", "traditional"])
 @pytest.mark.parametrize("strategy", ARRANGERS)
 def test_each_is_legal_and_repeats_from_its_seed(strategy, rules):
+    if strategy.startswith("expert"):
+        strategy += "/expert@samples=2"  # a usual player does not share its arranger's samples
     hz.check_strategy(strategy, rules=rules, deals=1 if "@" in strategy else 6)
 
 
