@@ -1,7 +1,8 @@
 """The plans of a single table, a tournament and a sweep."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import combinations, cycle, permutations
+from itertools import combinations, pairwise, permutations
 
 from hazari_ai._arena.plan import Cards, Entrant, Plan, Room, Seating, Table
 from hazari_ai._game.cards import SEATS
@@ -120,11 +121,27 @@ def mixed_lineups(count: int) -> list[Seating]:
     if count == SEATS:
         return list(_ORDERS)
     if count <= _EVERY_FOUR_UP_TO:
-        fours = zip(combinations(range(count), SEATS), cycle(_ORDERS))
-        return [tuple(four[at] for at in order) for four, order in fours]
+        fours = list(combinations(range(count), SEATS))
+        return _in_fair_orders(fours * 2 if count == 5 else fours)  # five are too few to even out
     spaced = (
         tuple((first + gap * at) % count for at in range(SEATS))
         for first in range(count)
         for gap in range(1, count)
     )
     return [lineup for lineup in spaced if len(set(lineup)) == SEATS]
+
+
+def _in_fair_orders(fours: Sequence[Seating]) -> list[Seating]:
+    """It matters who plays just before whom, so each table in turn evens that out."""
+
+    def neighbours(lineup: Seating) -> Counter[tuple[int, int]]:
+        return Counter(pairwise((*lineup, lineup[0])))
+
+    lineups = list(fours)
+    met = sum(map(neighbours, lineups), Counter())
+    for at, four in list(enumerate(fours)) * 3:  # later rounds mend the first one's guesses
+        met -= neighbours(lineups[at])
+        orders = [tuple(four[place] for place in order) for order in _ORDERS]
+        lineups[at] = min(orders, key=lambda each: sum(met[pair] for pair in neighbours(each)))
+        met += neighbours(lineups[at])
+    return lineups

@@ -110,7 +110,8 @@ class Store:
                 key = next(key for key in wanted | held if held.get(key) != wanted.get(key))
                 if name == "hashes":
                     raise FileError(
-                        f"{quoted(key, 500)} has changed since the run in {self}; choose another folder"
+                        f"{quoted(key, 500)} has changed since the run in {self}; "
+                        "choose another folder"
                     )
                 name, held, wanted = key, held.get(key), wanted.get(key)
             raise FileError(

@@ -122,7 +122,7 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
 def _knock(address: str) -> None:
     """Dask's client waits for ever on a port that is open but silent, so try it first."""
     from distributed import Security
-    from distributed.comm import connect
+    from distributed.comm.core import connect
 
     async def greet() -> None:
         options = Security().get_connection_args("client")
@@ -159,10 +159,12 @@ def _local_cluster(count: int) -> Any:
 @contextmanager
 def _quiet_logs() -> Iterator[None]:
     """What goes wrong is told in one line of ours."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
+    names = [name for name in logging.root.manager.loggerDict if name.startswith("distributed")]
+    levels = {logger: logger.level for logger in map(logging.getLogger, names)}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        for logger, level in levels.items():
+            logger.setLevel(level)

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -68,6 +68,9 @@ class _Processes(Workers):
             raise HazariError(
                 "a worker process died; a strategy may have crashed it or used up the memory"
             ) from error
+
+    def _abandon(self, pending: Iterable[Future[Any]]) -> None:
+        """The workers are about to be killed, and loky then trips over a cancelled future."""
 
 
 @contextmanager

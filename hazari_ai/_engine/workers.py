@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hazari_ai._game.errors import check_range
 
@@ -37,8 +37,11 @@ class Workers:
             while pending:
                 yield pending.popleft().result()
         finally:
-            for future in pending:
-                future.cancel()
+            self._abandon(pending)
+
+    def _abandon(self, pending: Iterable[Future[Any]]) -> None:
+        for future in pending:
+            future.cancel()
 
 
 SERIAL = Workers()

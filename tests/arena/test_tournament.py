@@ -46,6 +46,13 @@ def test_everybody_sits_at_mixed_tables_equally_often(count):
     assert set(seats) == set(range(count)) and len(set(seats.values())) == 1
 
 
+@pytest.mark.parametrize("count", [3, 4, 5, 6, 7, 11])
+def test_everybody_follows_everybody_about_equally_often(count):
+    lineups = mixed_lineups(count)
+    met = Counter((lineup[at - 1], lineup[at]) for lineup in lineups for at in range(4))
+    assert len(met) == count * (count - 1) and max(met.values()) - min(met.values()) <= 2
+
+
 class Sign:
     """Plays well unless it has seen the sign of the one that it fears, laid in an earlier deal."""
 

@@ -4,11 +4,13 @@ import json
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
 
 import hazari_ai as hz
+from hazari_ai._engine.workers import open_workers
 from tests.support.arena import SHUFFLER, started, wait_until
 
 DASK = [sys.executable, "-m", "dask"]
@@ -87,6 +89,13 @@ print(results[0] == results[1] == results[2])
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
     )
     assert (ran.stdout, ran.stderr) == ("True\n", "")
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_ctrl_c_ends_busy_processes_quietly():
+    with pytest.raises(KeyboardInterrupt), open_workers(2, in_python=True) as workers:
+        for _ in workers.map(time.sleep, [0] + [600] * 20):
+            raise KeyboardInterrupt
 
 
 def test_a_scheduler_that_does_not_answer(hazari, monkeypatch):
