@@ -10,7 +10,7 @@ import hazari_ai as hz
 
 
 def samples(experiment: Experiment) -> None:
-    deals, counts = experiment.size((3200, [1, 4, 16, 64, 256]), (8, [1, 4]))
+    deals, counts = experiment.size((2800, [1, 4, 16, 64, 256]), (8, [1, 4]))
     result = hz.sweep(
         "monte-carlo",
         {"samples": counts},

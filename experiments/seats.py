@@ -13,7 +13,7 @@ import hazari_ai as hz
 
 
 def seats(experiment: Experiment) -> None:
-    deals = experiment.size(600_000, 200)
+    deals = experiment.size(400_000, 200)
     strategies = experiment.size(["greedy", "percentile", "equilibrium"], ["greedy"])
     experiment.say(f"{deals:,} deals for each strategy and preset.")
     figure, axes = new_figure(len(PRESETS), sharey=True)
