@@ -38,8 +38,9 @@ def main(arguments):
         return hand_over(["pytest"] + side_by_side() + rest)
     if verb == "lab":
         set_up("notebook")
-        os.chdir(ROOT / "notebooks")
-        return hand_over(["jupyterlab", "--ip=127.0.0.1", "--allow-root"] + rest)
+        os.chdir(ROOT)  # so that the notebooks' links to docs/ work
+        first = "--LabApp.default_url=/lab/tree/notebooks/1-first-hand.ipynb"
+        return hand_over(["jupyterlab", "--ip=127.0.0.1", "--allow-root", first] + rest)
     set_up("cluster" if any(each.startswith("--scheduler") for each in rest) else "")
     return hand_over(["hazari_ai"] + arguments)
 

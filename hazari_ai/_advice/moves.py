@@ -13,15 +13,17 @@ from hazari_ai._advice.scoring import Run
 from hazari_ai._advice.situation import Situation
 from hazari_ai._advice.tally import Tally
 from hazari_ai._engine.jit import Array
+from hazari_ai._engine.misfit import Table
 from hazari_ai._engine.packing import BIG_SLOT
 from hazari_ai._engine.playing.position import position_of
-from hazari_ai._engine.search import Table, search_chain
+from hazari_ai._engine.search import search_chain
 from hazari_ai._engine.streams import deal_keys, generator, subkeys
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Player, Role
+from hazari_ai._strategies.learnt import LearntPlayer
 
 # A chain's samples depend on each other, so each chain is one observation.
 CHAINS = 16
@@ -39,8 +41,11 @@ class _Means(NamedTuple):
 
 
 class _Search:
-    def __init__(self, view: View, situation: Situation, samples: int, seed: int) -> None:
-        self.view, self.situation, self.seed = view, situation, seed
+    def __init__(
+        self, view: View, situation: Situation, samples: int, seed: int, purpose: str
+    ) -> None:
+        self.view, self.situation = view, situation
+        self.seed, self.purpose = seed, purpose
         self.chains = max(min(CHAINS, samples), -(-samples // _LONGEST_CHAIN))
         self.length = -(-samples // self.chains)
         self.position = position_of(view)
@@ -54,7 +59,7 @@ class _Search:
     def run_chain(self, number: int) -> _Means:
         view, situation = self.view, self.situation
         keys = deal_keys(
-            self.seed, "search", range(number * self.length, (number + 1) * self.length)
+            self.seed, self.purpose, range(number * self.length, (number + 1) * self.length)
         )
         hidden = self._deal_hidden(generator(subkeys(keys, "start")[0]))
         found = search_chain(self.table, self.position, hidden, self.moves, self.length, keys[0])
@@ -79,17 +84,41 @@ def rank_moves(view: View, assumed: Assumptions, samples: int, seed: int) -> Mov
     return advise_move(view, assumed.situation(view), samples, Run(seed))
 
 
-def advise_move(view: View, situation: Situation, samples: int, run: Run) -> MoveAdvice:
-    """The situation's strategies must be compiled."""
-    search, chains = _Search(view, situation, samples, run.seed), []
+def choose_move(view: View, situation: Situation, samples: int, run: Run) -> Group:
+    """The best move. The situation's strategies must be compiled.
+
+    A learnt player's values are often sharper than a short search, so the search overrules it only
+    by more than its own error.
+    """
+    usual: Group = situation.play.new().play(view, generator(run.seed))
+    if len(view.legal) == 1:
+        return usual
+    search, gains = _Search(view, situation, samples, run.seed, "choose move"), []
+    is_trusted = isinstance(situation.play, LearntPlayer)
     run.progress.start("Searching", search.chains)
+    for chain in run.workers.map(search.run_chain, range(search.chains)):
+        merits = merit_of(situation, chain.points, chain.chances)
+        gains.append(merits - merits[view.legal.index(usual)])
+        run.progress.advance()
+        if is_trusted and len(gains) == _FIRST_LOOK and np.max(gains) <= 0:
+            return usual
+    tally = Tally.of_deals(np.transpose(gains))
+    doubt = half_width(1.0, search.chains) * tally.stderr if is_trusted else 0
+    sure_gains = np.nan_to_num(tally.mean - doubt)
+    return view.legal[sure_gains.argmax()] if sure_gains.max() > 0 else usual
+
+
+def advise_move(view: View, situation: Situation, samples: int, run: Run) -> MoveAdvice:
+    """The chosen move first. All figures come from a second search, which had no say in it."""
+    best = view.legal.index(choose_move(view, situation, samples, run))
+    search, chains = _Search(view, situation, samples, run.seed, "report move"), []
+    run.progress.start("Measuring on fresh deals", search.chains)
     for chain in run.workers.map(search.run_chain, range(search.chains)):
         chains.append(chain)
         run.progress.advance()
     means = _Means(*(np.transpose(figure) for figure in zip(*chains, strict=True)))
-    order = np.argsort(
-        -merit_of(situation, means.points, means.chances).mean(axis=1), kind="stable"
-    )
+    merits = merit_of(situation, means.points, means.chances).mean(axis=1)
+    order = sorted(range(len(merits)), key=lambda at: (at != best, -merits[at]))
     aims = (means.points,) if situation.totals is None else (means.points, means.chances)
     tally = Tally.of_deals(np.array([each for aim in aims for each in (aim, aim[order[0]] - aim)]))
     moves = tuple(
@@ -108,10 +137,7 @@ def advise_move(view: View, situation: Situation, samples: int, run: Run) -> Mov
 
 @dataclass(frozen=True)
 class Searcher(Role, Player):
-    """Lays what its quick player would, unless the search shows another move to be better.
-
-    The quick player's values are often sharper than a short search, so noise must not overrule it.
-    """
+    """The `expert` player."""
 
     name: str
     samples: int
@@ -130,15 +156,5 @@ class Searcher(Role, Player):
         return self
 
     def play(self, view: View, rng: np.random.Generator) -> Group:
-        usual: Group = self.assumed.play.new().play(view, rng)
-        situation = self.assumed.situation(view)
-        search, gains = _Search(view, situation, self.samples, int(rng.integers(2**63))), []
-        for number in range(search.chains):
-            chain = search.run_chain(number)
-            merits = merit_of(situation, chain.points, chain.chances)
-            gains.append(merits - merits[view.legal.index(usual)])
-            if number + 1 == _FIRST_LOOK and np.max(gains) <= 0:
-                return usual
-        tally = Tally.of_deals(np.transpose(gains))
-        sure_gains = np.nan_to_num(tally.mean - half_width(1.0, search.chains) * tally.stderr)
-        return view.legal[sure_gains.argmax()] if sure_gains.max() > 0 else usual
+        run = Run(int(rng.integers(2**63)))
+        return choose_move(view, self.assumed.situation(view), self.samples, run)

@@ -6,7 +6,6 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from hazari_ai._advice.intervals import Z95 as Z95
 from hazari_ai._advice.intervals import half_width
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition

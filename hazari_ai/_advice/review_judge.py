@@ -49,25 +49,15 @@ class Judge:
         return decision
 
     def laying(self, deal: int, view: View, group: Group, seed: int) -> Decision:
-        for_points = self._aiming(for_match=False)
-        # Most plays are the best one, and a short search is enough to see that.
-        advice = rank_moves(view, for_points, max(self.samples // 4, 1), seed)
-        if (best := advice.best) != group:
-            # The search reports from the deals that chose, which would overstate the loss.
-            advice = rank_moves(view, for_points, self.samples, seed ^ 1)
-        moves = {move.group: move for move in advice.moves}
-        ours, theirs = moves[group], moves[best]
-        # Exact if either of the two comes first again, and otherwise a bound from above.
-        stderr = ours.behind_stderr + theirs.behind_stderr
-        choices = _move_choice(ours), _move_choice(theirs)
-        loss = ours.behind - theirs.behind
-        decision = Decision(
-            deal, view, *choices, loss, stderr, ours._observations, advice.explained
-        )
+        advice = rank_moves(view, self._aiming(for_match=False), self.samples, seed)
+        best = advice.moves[0]
+        (ours,) = (move for move in advice.moves if move.group == group)
+        choices = _move_choice(ours), _move_choice(best)
+        decision = Decision(deal, view, *choices, *ours.loss, ours._observations, advice.explained)
         if decision.is_fault and is_endgame(view):
             for_match = rank_moves(view, self._aiming(for_match=True), self.samples, seed ^ 2)
-            order = [move.group for move in for_match.moves]
-            return replace(decision, is_for_match=order.index(group) < order.index(best))
+            behind = {move.group: move.loss[0] for move in for_match.moves}
+            return replace(decision, is_for_match=behind[group] < behind[best.group])
         return decision
 
     def _aiming(self, for_match: bool) -> Assumptions:

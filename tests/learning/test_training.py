@@ -1,0 +1,126 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import hazari_ai as hz
+from hazari_ai._api import models
+from hazari_ai._engine.progress import Progress
+from hazari_ai._learning import training
+from hazari_ai._learning.learner import _solve
+from hazari_ai._strategies.model import Model, load_arrays, save_arrays
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+RULES = "traditional,ten-card"
+HAND = "AS AH AD KS QS JS TS 8H 8C 5D"
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return hz.train(rules=RULES, steps=12, threads=1)
+
+
+def test_a_short_course_beats_the_baselines(trained):
+    for other in ("greedy", "percentile"):
+        result = hz.match([trained, other, other, other], rules=RULES, deals=8000)
+        assert result.to_frame().points_per_deal_low[0] > 300 / 4
+
+
+def test_threads_do_not_change_what_is_learnt():
+    one, two = (hz.train(rules="ten-card,partnership,bust", steps=2, threads=at) for at in (1, 2))
+    assert one == two
+
+
+def test_a_stopped_run_resumes_to_the_same_model(trained, tmp_path, monkeypatch):
+    take_step = training.take_step
+
+    def stop_half_way(learner, *rest):
+        if learner.step == 7:
+            raise KeyboardInterrupt
+        take_step(learner, *rest)
+
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(training, "take_step", stop_half_way)
+        hz.train(rules=RULES, steps=12, out=tmp_path)
+    assert not (tmp_path / "model.npz").exists()
+    assert hz.train(rules=RULES, steps=12, out=tmp_path) == trained
+    by_file = hz.arrange(HAND, f"equilibrium@model={tmp_path / 'model.npz'}", rules=RULES)
+    assert by_file == hz.arrange(HAND, trained, rules=RULES)
+
+
+def test_a_folder_of_another_run_is_left_alone(tmp_path, hazari):
+    hz.train(rules=RULES, steps=1, out=tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    again = ("train", "--rules", RULES, "--out", str(tmp_path), "--steps")
+    assert "other steps" in hazari(*again, "2").refusal
+    assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert "equilibrium@model=" in hazari(*again, "1").out
+
+
+def test_files_of_format_1_still_open(tmp_path):
+    shutil.copy(FIXTURES / "checkpoint_v1.npz", tmp_path / "checkpoint.npz")
+    resumed = hz.train(rules=RULES, steps=12, out=tmp_path)
+    assert resumed._model == Model.load(FIXTURES / "model_v1.npz")
+    assert len(resumed.curve) == 10
+    picked = hz.arrange(HAND, f"equilibrium@model={FIXTURES / 'model_v1.npz'}", rules=RULES)
+    assert picked.categories[:2] == ("troy", "colour-run")
+
+
+@pytest.mark.parametrize(
+    ("header", "arrays", "cause"),
+    [
+        ({"version": 2}, {}, "newer"),
+        ({"format": "other"}, {}, "expected a hazari-model"),
+        ({"rules": {"order": "sideways"}}, {}, "damaged"),
+        ({}, {"small_standing": np.full(742, 9, np.float32)}, "out of range"),
+        ({}, {"big_standing": np.full(6144, np.nan, np.float32)}, "out of range"),
+        ({}, {"player_weights": np.zeros(3, np.float16)}, "wrong type or shape"),
+    ],
+)
+def test_a_damaged_model_is_refused(tmp_path, header, arrays, cause):
+    stored, stored_arrays = load_arrays(FIXTURES / "model_v1.npz", "hazari-model", 1)
+    save_arrays(tmp_path / "m.npz", "hazari-model", 1, stored | header, stored_arrays | arrays)
+    with pytest.raises(hz.FileError, match=cause):
+        Model.load(tmp_path / "m.npz")
+
+
+def test_a_cut_off_model_is_refused(tmp_path):
+    whole = (FIXTURES / "model_v1.npz").read_bytes()
+    for content in (b"", whole[:999], whole[:200] + bytes(99) + whole[299:]):
+        (tmp_path / "m.npz").write_bytes(content)
+        with pytest.raises(hz.FileError, match="damaged"):
+            Model.load(tmp_path / "m.npz")
+
+
+def test_a_model_is_refused_under_other_rules(trained):
+    with pytest.raises(hz.StrategyError, match="other rules"):
+        hz.arrange(HAND, trained, rules="ten-card")
+
+
+class Notes(Progress, list):
+    note = list.append
+
+
+def test_other_rules_are_quick_trained_once_and_labelled(tmp_path, monkeypatch):
+    monkeypatch.setenv("HAZARI_CACHE", str(tmp_path))
+    monkeypatch.setattr(models, "QUICK_STEPS", 2)
+    notes, found = Notes(), []
+    for rules in (RULES, f"{RULES},short,all-indi"):
+        monkeypatch.setattr(models, "_found", {})
+        found.append(models.model_for(hz.Rules.parse(rules), notes, 1))
+    assert found[0] == found[1]
+    assert len(notes) == 1
+    assert "quick-trained" in str(hz.best_partition(HAND, rules=RULES, samples=8))
+
+
+@pytest.mark.parametrize("rules", ["free-order,double", "traditional,short,all-indi"])
+def test_match_settings_need_no_training(rules):
+    model = models.model_for(hz.Rules.parse(rules, tie_break="deal"), notes := Notes(), 1)
+    assert (model.is_quick, notes) == (False, [])
+
+
+def test_the_solver_agrees_with_lapack():
+    rows = np.random.default_rng(0).normal(size=(40, 21))
+    matrix, right = rows[:, :20].T @ rows[:, :20], rows[:20, 20]
+    assert _solve(matrix, right) == pytest.approx(np.linalg.solve(matrix, right))
