@@ -60,7 +60,7 @@ def tips_for(candidates: Candidates, last_hand: hz.Hand) -> dict[str, tuple[np.n
 
 def best_among(trial: Trial, candidates: Candidates, allowed: np.ndarray) -> hz.Partition:
     some = replace(
-        candidates, example=candidates.example[allowed], groups=candidates.groups[allowed]
+        candidates, examples=candidates.examples[allowed], groups=candidates.groups[allowed]
     )
     return some.partition(choose(trial.situation, some, 1, 512, Run(trial.seed)).ranked[0])
 

@@ -144,17 +144,17 @@ def _entrants(
     big = shares_beaten(rivals[..., BIG_SLOT], BIG_STRENGTHS)
     shares = zip((small, small, small, big), candidates.strengths.T, strict=True)
     # A byte a slot, so that one subtraction compares all four.
-    grades = sum(
-        (share * _GRADES).astype(np.uint32).take(strengths) << 8 * slot
-        for slot, (share, strengths) in enumerate(shares)
-    )
+    grades = np.zeros(len(candidates), np.uint32)
+    for share, strengths in shares:
+        grades = grades << 8 | (share * _GRADES).astype(np.uint32).take(strengths)
     guard, rows, totals = np.uint32(0x80808080), np.arange(len(candidates)), scores.totals
     kinds: list[int] = []
     while len(rows) and len(kinds) < count * 2 // 3:
         best = totals.argmax()
         kinds.append(rows[best])
         stronger_somewhere = np.flatnonzero((grades[best] | guard) - grades & guard != guard)
-        rows, totals, grades = (each[stronger_somewhere] for each in (rows, totals, grades))
+        rows, totals = rows[stronger_somewhere], totals[stronger_somewhere]
+        grades = grades[stronger_somewhere]
     entrants = np.array(
         list(dict.fromkeys([*seeds, *kinds, *_best_distinct(scores, count)]))[:count]
     )

@@ -46,7 +46,7 @@ class Situation:
 
     @property
     def is_quick_trained(self) -> bool:
-        return any(each.is_quick_trained for each in (self.play, *self.against))
+        return self.play.is_quick_trained or any(each.is_quick_trained for each in self.against)
 
     @property
     def is_quickly_scored(self) -> bool:

@@ -17,7 +17,7 @@ from hazari_ai._game.rules import Rules
 if TYPE_CHECKING:
     from hazari_ai._learning.results import Exploit, Training
 
-DEFAULT_STEPS = {"free": 4000, "descending": 2000}  # the presets ship with these
+DEFAULT_STEPS = {"free": 3000, "descending": 2000}  # the presets ship with these
 MAX_STEPS = 10_000_000
 MAX_HANDS = 100_000
 MAX_REPLY_SAMPLES = 16_384  # as many as a race holds

@@ -15,7 +15,7 @@ def train(
     set_: flags.SetFlag = None,
     steps: Annotated[
         int | None,
-        Option(metavar="N", help="Steps of 1,024 deals. Default: 4000; in descending order 2000."),
+        Option(metavar="N", help="Steps of 1,024 deals. Default: 3000; in descending order 2000."),
     ] = None,
     out: Annotated[
         str, Option(metavar="DIR", help="For the model, curve and checkpoint; the same resumes.")

@@ -49,7 +49,9 @@ def move(
     if bool(position) == (file is not None):
         raise OptionError("give your partition, a position as JSON, or --file FILE")
     text = read_text(file) if file is not None else " ".join(position or ())
-    given = _fields_of(text) if file or text.lstrip().startswith("{") else {"partition": text}
+    given: dict[str, Any] = (
+        _fields_of(text) if file or text.lstrip().startswith("{") else {"partition": text}
+    )
     by_flag = {"laid": laid and "|".join(laid), "seat": seat, "totals": totals}
     given |= {name: value for name, value in by_flag.items() if value is not None}
     chosen = _rules_of(given.get("rules"), rules, set_)

@@ -3,12 +3,14 @@
 Partitions whose groups have equal strengths and points play alike, so they are one candidate.
 """
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, inlined, kernel, new_record
+from hazari_ai._engine.jit import Array, Record, as_index, as_int, inlined, kernel, new_record
 from hazari_ai._engine.layout import NO_PICK, every_partition, groups_of
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, STRENGTH_SHIFT, strength_of
 from hazari_ai._engine.survey import (
@@ -24,24 +26,37 @@ from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 
-_HASH_BITS = 19  # over twice the most candidates that a hand can have
+_ROW_BITS = 18
+_scratch = threading.local()
 
 
 @dataclass(frozen=True)
 class Candidates:
     hand: Hand
     rules: Rules
-    picks: Array  # [valid partition, slot]
-    candidate_of: Array  # [valid partition]
-    example: Array  # [candidate]: its first valid partition
+    valid: int  # how many valid partitions there are
+    examples: Array  # [candidate, slot]: the picks of its first partition
     groups: Array  # [candidate, slot], packed
+
+    @property
+    def picks(self) -> Array:
+        """[valid partition, slot]"""
+        return self._listing[0]
+
+    @property
+    def candidate_of(self) -> Array:
+        """[valid partition]"""
+        return self._listing[1]
+
+    @cached_property
+    def _listing(self) -> tuple[Array, Array]:
+        """Made only on demand: fresh memory for it costs more than finding the candidates."""
+        listing = np.empty((self.valid, SLOTS), np.uint16), np.empty(self.valid, np.int32)
+        _find(self.hand, self.rules, listing)
+        return listing
 
     def __len__(self) -> int:
         return len(self.groups)
-
-    @property
-    def valid(self) -> int:
-        return len(self.picks)
 
     @property
     def strengths(self) -> Array:
@@ -56,25 +71,24 @@ class Candidates:
         return numbers
 
     def partition(self, candidate: int) -> Partition:
-        return to_partition(self.hand, self.picks[self.example[candidate]], self.rules)
+        return to_partition(self.hand, self.examples[candidate], self.rules)
 
 
 def find_candidates(hand: Hand, rules: Rules) -> Candidates:
-    every = every_partition(rules.cards)
-    picks, groups = np.empty_like(every), np.empty(every.shape, np.int32)
-    candidate_of, example = np.empty((2, len(every)), np.int32)
-    seen = np.zeros(1 << _HASH_BITS, np.int32)
-    valid, distinct = _enumerate(
-        tables_for(rules),
-        np.array(hand, np.uint8),
-        every,
-        new_record(SURVEY),
-        seen,
-        (picks, candidate_of, example, groups),
-    )
-    return Candidates(
-        hand, rules, picks[:valid], candidate_of[:valid], example[:distinct], groups[:distinct]
-    )
+    return _find(hand, rules, (np.empty((0, SLOTS), np.uint16), np.empty(0, np.int32)))
+
+
+def _find(hand: Hand, rules: Rules, listing: tuple[Array, Array]) -> Candidates:
+    if not hasattr(_scratch, "arrays"):
+        cells = 1 << _ROW_BITS  # more than there are partitions
+        rows = np.empty((cells, SLOTS), np.uint16), np.empty((cells, SLOTS), np.int32)
+        _scratch.arrays = (np.empty(cells, np.int64), *rows)
+    seen, examples, groups = _scratch.arrays
+    seen.fill(0)
+    cards, every = np.array(hand, np.uint8), every_partition(rules.cards)
+    out = (examples, groups, *listing)
+    valid, distinct = _enumerate(tables_for(rules), cards, every, new_record(SURVEY), seen, out)
+    return Candidates(hand, rules, valid, examples[:distinct].copy(), groups[:distinct].copy())
 
 
 def to_partition(hand: Hand, picks: Array, rules: Rules) -> Partition:
@@ -90,7 +104,7 @@ def _enumerate(
     seen: Array,
     out: tuple[Array, Array, Array, Array],
 ) -> tuple[int, int]:
-    picks, candidate_of, example, groups = out
+    examples, groups, picks, candidate_of = out
     take_hand(survey, hand)
     survey_all(tables, survey)
     level, valid, distinct = survey.level, 0, 0
@@ -101,34 +115,29 @@ def _enumerate(
         )
         if level[big] > level[pick_of(middle if c == NO_PICK else low)]:
             continue
-        for slot, pick in enumerate((pick_of(high), pick_of(middle), pick_of(low), np.int64(big))):
-            picks[valid, slot] = pick
-            groups[distinct, slot] = survey.group[pick]
-        example[distinct] = valid
+        for slot, pick in enumerate((pick_of(high), pick_of(middle), pick_of(low), as_int(big))):
+            examples[distinct, slot], groups[distinct, slot] = pick, survey.group[pick]
         candidate = _first_like(groups, distinct, seen)
-        candidate_of[valid] = candidate
+        if len(picks):
+            candidate_of[valid] = candidate
+            for slot in range(SLOTS):
+                picks[valid, slot] = examples[distinct, slot]
         distinct += candidate == distinct
         valid += 1
     return valid, distinct
 
 
 @inlined
-def _identity(groups: Array, row: int) -> int:
-    """Strengths alone tell candidates apart: the big group's points are the rest of the hand's."""
-    identity = 0
-    for slot in range(SLOTS):
-        identity = identity << 15 | strength_of(groups[row, slot])
-    return identity
-
-
-@inlined
 def _first_like(groups: Array, row: int, seen: Array) -> int:
-    """The first row that equals this one. `seen` is an open hash table of rows, plus one."""
-    identity = _identity(groups, row)
-    cell = identity * 0x2545F4914F6CDD1D >> 64 - _HASH_BITS & len(seen) - 1
-    while seen[cell]:
-        if _identity(groups, seen[cell] - 1) == identity:
-            return seen[cell] - 1  # type: ignore[no-any-return]
+    """The first row that equals this one. `seen` is an open hash table of identities and rows."""
+    # Strengths alone tell candidates apart: the big group's points are the rest of the hand's.
+    identity = strength_of(groups[row, BIG_SLOT])
+    for slot in range(BIG_SLOT):
+        identity = identity << 10 | strength_of(groups[row, slot])
+    cell = identity * 0x2545F4914F6CDD1D >> 40 & len(seen) - 1
+    while seen[as_index(cell)]:
+        if seen[as_index(cell)] >> _ROW_BITS == identity:
+            return as_int(seen[as_index(cell)] & (1 << _ROW_BITS) - 1)
         cell = cell + 1 & len(seen) - 1
-    seen[cell] = row + 1
+    seen[as_index(cell)] = identity << _ROW_BITS | row
     return row

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, inlined, kernel
+from hazari_ai._engine.jit import Array, as_int, inlined, kernel
 from hazari_ai._engine.streams import draw_below, subkeys
 
 
@@ -33,6 +33,6 @@ def deal_one(pack: Array, key: int, owners: Array, hands: Array) -> None:
             owners[other] = hand
     held = 0  # a byte for each hand
     for at in range(count * cards):
-        owner = np.int64(owners[at])
+        owner = as_int(owners[at])
         hands[owner, held >> 8 * owner & 255] = pack[at]
         held += 1 << 8 * owner

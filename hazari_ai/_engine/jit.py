@@ -27,6 +27,13 @@ Array: TypeAlias = NDArray[Any]
 # fixed offset. Kernels write `record.field`; Python code writes `record["field"]`.
 Record: TypeAlias = Any
 
+# Casts inside kernels. Numba gives a variable one type, and skips its test for a negative index
+# only where the index is unsigned.
+as_int: Callable[[Any], int] = cast(Any, np.int64)
+as_int32: Callable[[Any], int] = cast(Any, np.int32)
+as_index: Callable[[Any], int] = cast(Any, np.uint32)
+as_single: Callable[[Any], float] = cast(Any, np.float32)
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _KERNEL_IMPORT = re.compile(r"^from (hazari_ai\.(?:_engine|_learning)[\w.]+) import", re.MULTILINE)
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

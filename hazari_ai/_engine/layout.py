@@ -21,7 +21,9 @@ SEVEN_SPLITS = 35
 
 LAYOUT = record_type(
     triples=np.int64,  # how many
-    fours_end=np.int64,  # one past the last four
+    # Loops count the fours from 0. From FIRST_FOUR, Numba would test each index for being
+    # negative, and LLVM would gather what it could simply load.
+    fours=np.int64,
     whole=np.int64,  # the mask of the whole hand
     mask=(np.uint16, PICKS),  # a bit for each place in the pick
     places=(np.uint8, (PICKS, BIG)),
@@ -34,7 +36,7 @@ LAYOUT = record_type(
 def layout_for(cards: int) -> Record:
     layout = new_record(LAYOUT)
     triples, fours, sevens = (_subsets(cards, size) for size in (SMALL, BIG, SMALL + BIG))
-    layout["triples"], layout["fours_end"] = len(triples), FIRST_FOUR + len(fours)
+    layout["triples"], layout["fours"] = len(triples), len(fours)
     layout["whole"] = (1 << cards) - 1
     for first, places in ((0, triples), (FIRST_FOUR, fours)):
         picks = first + np.arange(len(places))
@@ -53,7 +55,7 @@ def layout_for(cards: int) -> Record:
 def every_partition(cards: int) -> Array:
     """The picks of every partition, valid or not, with the small groups in no special order."""
     layout = layout_for(cards)
-    bigs = np.arange(FIRST_FOUR, layout["fours_end"], dtype=np.uint16)
+    bigs = np.arange(FIRST_FOUR, FIRST_FOUR + layout["fours"], dtype=np.uint16)
     others = cards - BIG
     # Dictionary order reversed lists the complements of the fours.
     rest = _subsets(cards, others)[::-1]

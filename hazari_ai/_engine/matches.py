@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, inlined, kernel, new_record, record_type
+from hazari_ai._engine.jit import Array, Record, as_int, inlined, kernel, new_record, record_type
 from hazari_ai._engine.packing import SLOTS, TROY_FLAG
 from hazari_ai._engine.playing.playout import PLAYOUT, play_on
 from hazari_ai._engine.playing.state import score_of, start_deal
@@ -74,7 +74,7 @@ def _play_round(
         for seat in range(SEATS):
             for slot in range(SLOTS):
                 held[seat, slot] = groups[who[seat], seat, row.block, slot]
-        start_deal(tables, deal, held, np.int64(row.leader))  # type: ignore[arg-type]
+        start_deal(tables, deal, held, as_int(row.leader))
         seated = (players[who[0]], players[who[1]], players[who[2]], players[who[3]])
         play_on(tables, seated, playout, keys[row.block])
         for seat in range(SEATS):

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, inlined, record_type
+from hazari_ai._engine.jit import Array, as_index, as_single, inlined, record_type
 from hazari_ai._engine.lanes import Lanes, load, total, where_positive
 from hazari_ai._engine.packing import BIG_STRENGTHS, SMALL_STRENGTHS
 
@@ -26,8 +26,8 @@ def first_rows(*sizes: int) -> list[int]:
 @inlined
 def locate(coordinate: float) -> tuple[int, float]:
     """The row at or before a coordinate, and the share that goes to the next row."""
-    row = np.uint32(coordinate)
-    return row, coordinate - np.float32(row)  # type: ignore[return-value]
+    row = as_index(coordinate)
+    return row, coordinate - as_single(row)
 
 
 @inlined

@@ -16,7 +16,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel, new_record, record_type
+from hazari_ai._engine.jit import (
+    Array,
+    Record,
+    as_index,
+    helper,
+    inlined,
+    kernel,
+    new_record,
+    record_type,
+)
 from hazari_ai._engine.layout import FIRST_FOUR
 from hazari_ai._engine.packing import (
     BIG_SLOT,
@@ -179,7 +188,7 @@ def _list_boxes(own: Field, banding: Record) -> None:
             upper = marks | fields[top] | fields[middle] << FIELD_BITS
             banding.first_box[middle, top] = boxes - max(middle, first_low)
             for low in range(max(middle, first_low), end_low):
-                banding.hands[np.uint32(boxes)] = upper | fields[low] << 2 * FIELD_BITS
+                banding.hands[as_index(boxes)] = upper | fields[low] << 2 * FIELD_BITS
                 boxes += 1
     banding.boxes = boxes
 
@@ -318,8 +327,8 @@ def _sum_plane(differences: Array, sums: Array, levels: int, middle: int) -> Non
         along = 0
         for step in range(levels - middle):
             cell = (top + 1) * levels - 1 - step
-            along += differences[np.uint32(cell)]
-            sums[np.uint32(cell)] = along + (sums[np.uint32(cell - levels)] if top else 0)
+            along += differences[as_index(cell)]
+            sums[as_index(cell)] = along + (sums[as_index(cell - levels)] if top else 0)
 
 
 @inlined

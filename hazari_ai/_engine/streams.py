@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, inlined
+from hazari_ai._engine.jit import Array, as_int, inlined
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
@@ -46,7 +46,7 @@ def generator(key: int) -> np.random.Generator:
 
 @inlined
 def subkey(key: int, index: int) -> Any:
-    return np.int64(_scramble_one(np.uint64(key) + np.uint64(index + 1) * _STEP))
+    return as_int(_scramble_one(np.uint64(key) + np.uint64(index + 1) * _STEP))
 
 
 @inlined

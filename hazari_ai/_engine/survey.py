@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, helper, inlined, record_type
+from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined, record_type
 from hazari_ai._engine.layout import FIRST_FOUR, MAX_CARDS, NO_PICK, PICKS
 from hazari_ai._engine.packing import BIG_SLOT, SMALL_STRENGTHS, STRENGTH_SHIFT
 from hazari_ai._engine.tables import big_shape
@@ -48,8 +48,9 @@ def survey_all(tables: Record, survey: Record) -> None:
     survey_triples(tables, survey)
     for pick in range(tables.layout.triples):
         survey.group[pick] = tables.small_group[survey.level[pick]]
-    for pick in range(FIRST_FOUR, tables.layout.fours_end):
-        shape = np.uint32(_four_shape(tables, survey.cards, pick))
+    for four in range(tables.layout.fours):
+        pick = FIRST_FOUR + four
+        shape = as_index(_four_shape(tables, survey.cards, pick))
         survey.group[pick] = tables.big_group[shape]
         survey.level[pick] = tables.big_floor[shape]
 
@@ -92,7 +93,7 @@ def settle(tables: Record, cards: Array, picks: Array, groups: Array) -> bool:
     """Put a partition's picks in order, pack its groups, and say whether it is valid."""
     for slot in range(BIG_SLOT):
         empty = picks[slot] == NO_PICK
-        strength = 0 if empty else np.int64(_triple_strength(tables, cards, picks[slot]))
+        strength = 0 if empty else as_int(_triple_strength(tables, cards, picks[slot]))
         groups[slot] = sort_key(strength, picks[slot])
     keys = falling(groups[0], groups[1], groups[2])
     for slot in range(BIG_SLOT):

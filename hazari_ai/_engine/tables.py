@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, inlined, new_record, record_type
+from hazari_ai._engine.jit import Array, Record, as_int, inlined, new_record, record_type
 from hazari_ai._engine.layout import LAYOUT, layout_for
 from hazari_ai._engine.packing import (
     BIG_SLOT,
@@ -55,7 +55,7 @@ TABLES = record_type(
 def big_shape(tables: Record, first: int, second: int, third: int, fourth: int) -> int:
     """The row of `big_group` and `big_floor` for four sorted cards."""
     codes = tables.shape_code
-    code = np.int64(codes[0, first] + codes[1, second] + codes[2, third] + codes[3, fourth])
+    code = as_int(codes[0, first] + codes[1, second] + codes[2, third] + codes[3, fourth])
     shape: int = (code >> 8) + tables.suit_pattern[code & 255]
     return shape
 

@@ -18,7 +18,16 @@ from hazari_ai._engine.arranging.records import (
     POINT,
 )
 from hazari_ai._engine.arranging.valued import list_best
-from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel, new_record, record_type
+from hazari_ai._engine.jit import (
+    Array,
+    Record,
+    as_int,
+    helper,
+    inlined,
+    kernel,
+    new_record,
+    record_type,
+)
 from hazari_ai._engine.lanes import LANES, load, spread, store
 from hazari_ai._engine.network import add_inputs, read_output
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, strength_of, units_of
@@ -168,7 +177,7 @@ def _swap_two_cards(tables: Record, picks: Array, key: int) -> None:
 
 @inlined
 def _sit_down(tables: Record, bench: Record, seat: int, which: int, deal: Record) -> None:
-    start_deal(tables, deal, bench.table, np.int64(0))  # type: ignore[arg-type]
+    start_deal(tables, deal, bench.table, as_int(0))
     seat_partition(deal, seat, bench.tried[seat, which])
 
 

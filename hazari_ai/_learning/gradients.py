@@ -1,9 +1,7 @@
 """Kernels that add one observation to the sums that a training step is made from."""
 
-import numpy as np
-
 from hazari_ai._engine.arranging.learnt import standing_of
-from hazari_ai._engine.jit import Array, Record, helper, inlined
+from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined
 from hazari_ai._engine.lanes import Lanes, load, store, where_positive
 from hazari_ai._engine.network import locate
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, units_of
@@ -48,7 +46,7 @@ def list_terms(standing: Record, groups: Array, terms: Array, sizes: Array) -> N
 def _between_knots(
     terms: Array, sizes: Array, at: int, first: int, knot: float, size: float
 ) -> None:
-    below = np.int64(knot)
+    below = as_int(knot)
     terms[at], terms[at + 1] = first + below, first + below + 1
     sizes[at], sizes[at + 1] = (1 - (knot - below)) * size, (knot - below) * size
 

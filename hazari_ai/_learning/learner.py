@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy.optimize import isotonic_regression
@@ -85,7 +86,7 @@ class Learner:
         for name in ("normal", "counts"):
             arrays[name] = kept * arrays[name] + sum(each[name] for each in lessons)
         for name in _NETWORKS if self.rules.order == "free" else _NETWORKS[:1]:
-            self._descend(name, sum(each[name] for each in lessons), rate)
+            self._descend(name, reduce(np.add, (each[name] for each in lessons)), rate)
         if move_standings:
             self._set_standings()
         self._set_values()

@@ -21,9 +21,10 @@ from hazari_ai._strategies.arrangers import CompiledArranger, set_values
 from hazari_ai._strategies.base import Player, Role, Strategy
 from hazari_ai._strategies.model import Model
 
-# In points. The network judges the partitions whose summed values come this near the best.
-_MARGIN = {"free": 7, "descending": 3}
-_SLACK = 0.75
+# In points: the search's margin and slack. In free order, a search six times as wide takes four
+# times as long, and by the model's own values finds 0.07 points a deal more.
+_MARGIN = {"free": 5, "descending": 3}
+_SLACK = {"free": 1.5, "descending": 0.75}
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def arranger_record(arrays: Mapping[str, Array], rules: Rules) -> Record:
     arranger = new_record(records.ARRANGER)
     arranger["kind"], arranger["weights"] = records.LEARNT, arrays["arranger_weights"]
     arranger["margin"] = _MARGIN[rules.order] * records.POINT
-    arranger["slack"] = _SLACK * records.POINT
+    arranger["slack"] = _SLACK[rules.order] * records.POINT
     arranger["big_unit_value"] = arrays["big_unit_value"]
     set_values(arranger, arrays["small_value"], arrays["big_value"])
     _set_standings(arranger, arrays)

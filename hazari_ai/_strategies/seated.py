@@ -105,7 +105,7 @@ def _as_cards(answer: Any) -> Any:
         return answer
     if isinstance(answer, np.integer) and 0 <= answer < len(DECK):
         return DECK[answer]
-    if isinstance(answer, Iterable) and getattr(answer, "ndim", 1):
+    if isinstance(answer, Iterable) and getattr(answer, "ndim", None) != 0:
         return [_as_cards(part) for part in islice(answer, len(DECK))]
     return answer
 

@@ -87,5 +87,5 @@ def highest_scoring(
     best = int(scores.argmax())
     if np.isnan(scores[best]):
         raise StrategyError("the score is NaN for some partitions")
-    row = best if every else candidates.example[best]
-    return to_partition(candidates.hand, candidates.picks[row], candidates.rules)
+    picks = candidates.picks if every else candidates.examples
+    return to_partition(candidates.hand, picks[best], candidates.rules)

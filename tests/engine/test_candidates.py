@@ -42,7 +42,7 @@ def check_enumeration(hand, rules):
         partition = to_partition(hand, candidates.picks[row], rules)
         candidate = candidates.candidate_of[row]
         assert pack_partition(partition).tolist() == candidates.groups[candidate].tolist()
-        assert candidates.candidate_of[candidates.example[candidate]] == candidate
+        assert candidates.numbers_of([candidates.partition(candidate)]) == [candidate]
 
 
 @pytest.mark.parametrize("seed", range(8))

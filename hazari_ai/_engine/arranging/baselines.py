@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, helper
+from hazari_ai._engine.jit import Array, Record, as_int32, helper
 from hazari_ai._engine.layout import NO_PICK
 from hazari_ai._engine.packing import BIG_SLOT
 from hazari_ai._engine.streams import draw_below, subkey
@@ -42,10 +42,10 @@ def arrange_greedily(tables: Record, desk: Record, picks: Array) -> None:
     used = np.uint16(0)
     picks[BIG_SLOT - 1] = NO_PICK
     for slot in range(tables.smalls):
-        best = np.int32(0)
+        best = as_int32(0)
         for pick in range(layout.triples):
-            key = np.int32(sort_key(desk.survey.level[pick], pick))
-            best = max(best, np.int32(0) if layout.mask[pick] & used else key)
-        picks[slot] = pick_of(best)  # type: ignore[arg-type]
+            key = as_int32(sort_key(desk.survey.level[pick], pick))
+            best = max(best, as_int32(0) if layout.mask[pick] & used else key)
+        picks[slot] = pick_of(best)
         used = np.uint16(used | layout.mask[picks[slot]])
     picks[BIG_SLOT] = layout.pick[layout.whole ^ used]

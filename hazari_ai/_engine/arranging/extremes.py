@@ -4,9 +4,7 @@ Both compare small and big groups on one scale, which the arranger's first row o
 and its big values hold. Values are positive and below 2**20.
 """
 
-import numpy as np
-
-from hazari_ai._engine.jit import Array, Record, helper, inlined
+from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined
 from hazari_ai._engine.layout import FIRST_FOUR, NO_PICK, SEVEN_SPLITS
 from hazari_ai._engine.packing import strength_of
 from hazari_ai._engine.survey import falling, sort_triples, survey_all
@@ -20,7 +18,8 @@ def _weigh_picks(tables: Record, arranger: Record, desk: Record) -> None:
     survey_all(tables, survey)
     for pick in range(tables.layout.triples):
         desk.worth[pick] = arranger.small_value[0, survey.level[pick]]
-    for pick in range(FIRST_FOUR, tables.layout.fours_end):
+    for four in range(tables.layout.fours):
+        pick = FIRST_FOUR + four
         desk.worth[pick] = arranger.big_value[strength_of(survey.group[pick])]
     desk.worth[NO_PICK] = _TOP
 
@@ -38,18 +37,23 @@ def arrange_balanced(tables: Record, arranger: Record, desk: Record, picks: Arra
     sort_triples(tables, desk.survey)
     best = (0, 0, 0, 0)
     for second_at in range(layout.triples):
-        second = np.int64(order[second_at])
+        second = as_int(order[second_at])
         if worth[second] < best[0]:
             return
         for first_at in range(second_at if tables.smalls == 3 else 1):
-            first = np.int64(order[first_at]) if tables.smalls == 3 else NO_PICK
+            first = as_int(order[first_at]) if tables.smalls == 3 else NO_PICK
             if not layout.mask[first] & layout.mask[second]:
                 best = _balance_the_rest(tables, desk, first, second, best, picks)
 
 
 @inlined
 def _balance_the_rest(
-    tables: Record, desk: Record, first: int, second: int, best: tuple[int, ...], picks: Array
+    tables: Record,
+    desk: Record,
+    first: int,
+    second: int,
+    best: tuple[int, int, int, int],
+    picks: Array,
 ) -> tuple[int, int, int, int]:
     layout, worth, level = tables.layout, desk.worth, desk.survey.level
     splits = layout.splits[layout.pick[layout.whole ^ layout.mask[first] ^ layout.mask[second]]]
@@ -58,11 +62,11 @@ def _balance_the_rest(
         low, other = min(worth[third], worth[big]), max(worth[third], worth[big])
         if low >= best[0] and level[big] <= level[third] <= level[second]:
             high, upper, lower = falling(worth[first], worth[second], other)
-            rising = (np.int64(low), np.int64(lower), np.int64(upper), np.int64(high))
+            rising = (as_int(low), as_int(lower), as_int(upper), as_int(high))
             if rising > best:
-                best = rising  # type: ignore[assignment]
+                best = rising
                 _write(picks, first, second, third, big)
-    return best  # type: ignore[return-value]
+    return best
 
 
 @helper
@@ -94,13 +98,13 @@ def _dig_valleys(tables: Record, desk: Record, peak: int, lowest: int, picks: Ar
         count += not layout.mask[pick] & layout.mask[peak]
     free[count] = NO_PICK
     for at in range(count):
-        first = np.int64(free[at])
+        first = as_int(free[at])
         start, stop = (at + 1, count) if tables.smalls == 3 else (count, count + 1)
         for second in free[start:stop]:
             if layout.mask[first] & layout.mask[second]:
                 continue
             used = layout.mask[peak] | layout.mask[first] | layout.mask[second]
-            last = np.int64(layout.pick[layout.whole ^ used])
+            last = as_int(layout.pick[layout.whole ^ used])
             third, big = (peak, last) if peak < FIRST_FOUR else (last, peak)
             depth = worth[first] + worth[second] + worth[last]
             if depth < lowest and _allows(desk.survey.level, big, first, second, third):

@@ -4,8 +4,6 @@ Sums cannot say how groups depend on each other, on the place in the first trick
 that the hand takes away from the others. The network adds that.
 """
 
-import numpy as np
-
 from hazari_ai._engine.arranging.records import (
     ARRANGER_INPUTS,
     HAND_INPUTS,
@@ -18,7 +16,7 @@ from hazari_ai._engine.arranging.records import (
     SUIT_ROWS,
     UNIT_ROWS,
 )
-from hazari_ai._engine.jit import Array, Record, helper, inlined
+from hazari_ai._engine.jit import Array, Record, as_index, as_int32, as_single, helper, inlined
 from hazari_ai._engine.lanes import spread
 from hazari_ai._engine.network import add_inputs, read_output
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
@@ -43,7 +41,7 @@ def describe_hand(tables: Record, cards: Array, place: int, inputs: Array) -> No
 
 @inlined
 def standing_of(standing: Record, slot: int, group: int) -> float:
-    strength = np.uint32(strength_of(group))
+    strength = as_index(strength_of(group))
     share: float = standing.big[strength] if slot == BIG_SLOT else standing.small[strength]
     return share
 
@@ -51,8 +49,8 @@ def standing_of(standing: Record, slot: int, group: int) -> float:
 @inlined
 def describe_groups(arranger: Record, groups: Array, inputs: Array) -> None:
     for slot in range(SLOTS):
-        knot = standing_of(arranger.standing, slot, groups[slot]) * np.float32(KNOTS)
-        inputs[HAND_INPUTS + slot] = np.float32(STANDING_ROWS + slot * (KNOTS + 1)) + knot
+        knot = standing_of(arranger.standing, slot, groups[slot]) * as_single(KNOTS)
+        inputs[HAND_INPUTS + slot] = as_single(STANDING_ROWS + slot * (KNOTS + 1)) + knot
         inputs[HAND_INPUTS + SLOTS + slot] = UNIT_ROWS + slot * 9 + units_of(groups[slot])
 
 
@@ -70,4 +68,4 @@ def judge_shortlist(tables: Record, arranger: Record, desk: Record, place: int) 
             desk.groups[slot] = desk.survey.group[desk.shortlist[entry, slot]]
         describe_groups(arranger, desk.groups, inputs)
         hidden = add_inputs(of_hand, weights, inputs, HAND_INPUTS, ARRANGER_INPUTS)
-        desk.values[entry] += np.int32(read_output(hidden, weights, OUTPUT_ROW) * POINT)
+        desk.values[entry] += as_int32(read_output(hidden, weights, OUTPUT_ROW) * POINT)

@@ -6,12 +6,10 @@ to judge. An alternative is real if its last two groups, the rest, are worth cle
 any partition whose first two groups are both at least as strong.
 """
 
-import numpy as np
-
 from hazari_ai._engine.arranging.records import SHORTLIST
-from hazari_ai._engine.jit import Record, helper, inlined
+from hazari_ai._engine.jit import Record, as_index, as_int, as_int32, helper, inlined
 from hazari_ai._engine.layout import FIRST_FOUR, NO_PICK, SEVEN_SPLITS
-from hazari_ai._engine.packing import SLOTS, SMALL_STRENGTHS, strength_of, units_of
+from hazari_ai._engine.packing import BIG_SLOT, SMALL_STRENGTHS, strength_of, units_of
 from hazari_ai._engine.survey import sort_triples, survey_all
 
 _NOTHING = -(1 << 24)  # below any value
@@ -28,17 +26,22 @@ def list_best(tables: Record, arranger: Record, desk: Record) -> None:
     for at in range(tables.layout.triples):
         desk.best_rest[at] = _NOTHING
     if tables.smalls == 2:
-        _search_after(tables, arranger, desk, NO_PICK, 0, 0, _NOTHING)
+        zero = as_int(0)  # a bare constant would make Numba compile the search a second time
+        _search_after(tables, arranger, desk, as_int(NO_PICK), zero, zero, as_int(_NOTHING))
         return
-    ceiling, any_big, best_rest = arranger.small_ceiling, _best_four(tables, desk, 0), _NOTHING
+    ceiling, any_big, best_rest = (
+        arranger.small_ceiling,
+        _best_four(tables, desk, tables.layout.mask[NO_PICK]),
+        _NOTHING,
+    )
     for at in range(tables.layout.triples):
-        first = np.int64(survey.by_strength[at])
+        first = as_int(survey.by_strength[at])
         level, best_rest = survey.level[first], max(best_rest, desk.best_rest[at])
         rest_bound = ceiling[2, level] + min(any_big, desk.fours_allowed[level])
         bound = ceiling[0, level] + ceiling[1, level] + rest_bound
         if _is_hopeless(arranger, desk, bound, rest_bound, best_rest):
             return
-        value = arranger.small_value[0, level]
+        value = as_int(arranger.small_value[0, level])
         _search_after(tables, arranger, desk, first, value, at + 1, best_rest)
 
 
@@ -56,14 +59,16 @@ def _value_last_groups(tables: Record, arranger: Record, desk: Record) -> None:
     as_weakest = arranger.small_value[tables.smalls - 1]
     for pick in range(tables.layout.triples):
         desk.worth[pick] = as_weakest[survey.level[pick]]
-    for pick in range(FIRST_FOUR, tables.layout.fours_end):
-        strength, units = np.uint32(strength_of(survey.group[pick])), units_of(survey.group[pick])
+    for four in range(tables.layout.fours):
+        pick = FIRST_FOUR + four
+        strength, units = as_index(strength_of(survey.group[pick])), units_of(survey.group[pick])
         desk.worth[pick] = arranger.big_value[strength] + arranger.big_unit_value[strength] * units
     # Under `big_weakest` a bound hardly prunes unless it knows that weak triples cap the big group.
     for level in range(SMALL_STRENGTHS):
         allowed[level] = _NOTHING if tables.big_weakest else -_NOTHING
     if tables.big_weakest:
-        for pick in range(FIRST_FOUR, tables.layout.fours_end):
+        for four in range(tables.layout.fours):
+            pick = FIRST_FOUR + four
             allowed[survey.level[pick]] = max(allowed[survey.level[pick]], desk.worth[pick])
         best = allowed[0]
         for level in range(SMALL_STRENGTHS):
@@ -72,11 +77,12 @@ def _value_last_groups(tables: Record, arranger: Record, desk: Record) -> None:
 
 @inlined
 def _best_four(tables: Record, desk: Record, used: int) -> int:
-    best = np.int32(_NOTHING)
-    for pick in range(FIRST_FOUR, tables.layout.fours_end):
+    best = as_int32(_NOTHING)
+    for four in range(tables.layout.fours):
+        pick = FIRST_FOUR + four
         worth = desk.worth[pick]
-        best = max(best, np.int32(_NOTHING) if tables.layout.mask[pick] & used else worth)
-    return best  # type: ignore[return-value]
+        best = max(best, as_int32(_NOTHING) if tables.layout.mask[pick] & used else worth)
+    return best
 
 
 @helper
@@ -93,7 +99,8 @@ def _search_after(
     layout, survey, slot = tables.layout, desk.survey, tables.smalls - 2
     used = layout.mask[first]
     best_big = _best_four(tables, desk, used)
-    for at in range(start, layout.triples):
+    for step in range(layout.triples - start):
+        at = as_index(start + step)
         second, best_rest = survey.by_strength[at], max(best_rest, desk.best_rest[at])
         if layout.mask[second] & used:
             continue
@@ -104,25 +111,31 @@ def _search_after(
         if _is_hopeless(arranger, desk, bound, rest_bound, best_rest):
             return
         row = layout.pick[layout.whole ^ used ^ layout.mask[second]]
-        rest, way = _best_split(tables, desk, row, level)
-        value = first_value + arranger.small_value[slot, level] + rest
-        if rest > _NOTHING and not _is_hopeless(arranger, desk, value, rest, best_rest):
-            _note(
-                desk, value, first, second, layout.splits[row, way, 0], layout.splits[row, way, 1]
-            )
+        so_far = first_value + arranger.small_value[slot, level]
+        of_no_use = min(best_rest, desk.best_value + arranger.slack // 4 - so_far)
+        rest, way = _best_split(tables, desk, row, level, of_no_use)
+        value = so_far + rest
+        if way >= 0 and not _is_hopeless(arranger, desk, value, rest, best_rest):
+            third, big = layout.splits[row, way, 0], layout.splits[row, way, 1]
+            _note(desk, value, first, as_int(second), as_int(third), big)
         desk.best_rest[at] = best_rest = max(best_rest, rest)
 
 
 @inlined
-def _best_split(tables: Record, desk: Record, row: int, strongest: int) -> tuple[int, int]:
-    """The worth of the best valid split of seven cards, and which split it is."""
-    level, best = desk.survey.level, _NOTHING << 6
+def _best_split(
+    tables: Record, desk: Record, row: int, strongest: int, least: int
+) -> tuple[int, int]:
+    """The best valid split of seven cards: its worth, and its number or -1 if below `least`.
+
+    Few reach it, so testing the worth first makes a well-predicted branch.
+    """
+    level, best, best_way = desk.survey.level, least, -1
     for way in range(SEVEN_SPLITS):
         third, big = tables.layout.splits[row, way, 0], tables.layout.splits[row, way, 1]
-        valid = (level[big] <= level[third]) & (level[third] <= strongest)
-        key = desk.worth[third] + desk.worth[big] << 6 | way
-        best = max(best, key if valid else _NOTHING << 6)
-    return best >> 6, best & 63
+        worth = desk.worth[third] + desk.worth[big]
+        if worth >= best and level[big] <= level[third] <= strongest:
+            best, best_way = worth, way
+    return best, best_way
 
 
 @helper
@@ -138,8 +151,8 @@ def _note(desk: Record, value: int, first: int, second: int, third: int, big: in
         if value <= desk.values[entry]:
             return
     picks = desk.shortlist[entry]
-    if first == NO_PICK:
-        first, second, third = np.int64(second), np.uint16(third), np.uint16(NO_PICK)  # type: ignore[assignment]
-    picks[0], picks[1], picks[2], picks[SLOTS - 1] = first, second, third, big
+    ten_cards = first == NO_PICK
+    picks[0], picks[1], picks[2] = (second, third, first) if ten_cards else (first, second, third)
+    picks[BIG_SLOT] = big
     desk.values[entry] = value
     desk.best_value = max(desk.best_value, value)

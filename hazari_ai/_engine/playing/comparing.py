@@ -109,8 +109,8 @@ def play_candidates(
     tables: Record, thrifty: int, own: Array, groups: Array, leaders: Array
 ) -> Array:
     """Scores [candidate, deal, seat] with each of `own[candidate, slot]` in seat 0 of each deal."""
-    won = np.empty((len(groups), len(own)), np.int64)
-    _play_in_seat_0(tables, thrifty, own, groups, leaders, won)
+    won, packed = np.empty((len(groups), len(own)), np.int64), np.empty((2, len(own)), np.int64)
+    _play_in_seat_0(tables, thrifty, own, groups, leaders, packed, won)
     scores: Array = won.astype("<i8", copy=False).view("<i2").reshape(*won.shape, SEATS)
     if tables["bust_penalty"]:
         scores[scores == 0] = -tables["bust_penalty"]
@@ -119,18 +119,30 @@ def play_candidates(
 
 @kernel
 def _play_in_seat_0(
-    tables: Record, thrifty: int, own: Array, groups: Array, leaders: Array, won: Array
+    tables: Record,
+    thrifty: int,
+    own: Array,
+    groups: Array,
+    leaders: Array,
+    packed: Array,
+    won: Array,
 ) -> None:
     """`won` gets the points that each seat won, in 16 bits a seat."""
     smalls, later_wins = tables.smalls, tables.later_wins
+    own_small, own_big = packed[0], packed[1]
+    for candidate in range(len(own)):
+        own_small[candidate], own_big[candidate] = (
+            hand_of(own[candidate], 0),
+            own[candidate, BIG_SLOT],
+        )
     for number in range(len(groups)):
         deal, leader = groups[number], leaders[number]
         rivals = (hand_of(deal[1], 1), hand_of(deal[2], 2), hand_of(deal[3], 3))
         b, c, d = deal[1, BIG_SLOT], deal[2, BIG_SLOT], deal[3, BIG_SLOT]
         for candidate in range(len(own)):
-            hands = (hand_of(own[candidate], 0), rivals[0], rivals[1], rivals[2])
+            hands = (own_small[candidate], rivals[0], rivals[1], rivals[2])
             first, second, last = small_tricks(hands, leader, smalls, thrifty, later_wins)
-            points = _big_trick((own[candidate, BIG_SLOT], b, c, d), winner_of(last), later_wins)
+            points = _big_trick((own_big[candidate], b, c, d), winner_of(last), later_wins)
             for trick in (first, second, last):
                 points += worth_of(tables, trick) << 16 * winner_of(trick)
             won[number, candidate] = points

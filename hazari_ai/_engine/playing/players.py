@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, helper, inlined, record_type
+from hazari_ai._engine.jit import Array, Record, as_index, as_single, helper, inlined, record_type
 from hazari_ai._engine.lanes import LANES, spread
 from hazari_ai._engine.network import STANDINGS, add_inputs, first_rows, read_output
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
@@ -83,8 +83,8 @@ def _partner_holds(tables: Record, deal: Record) -> bool:
 
 @inlined
 def _knot(standings: Array, group: int, first_row: int, knots: int) -> float:
-    standing = standings[np.uint32(strength_of(group))]
-    coordinate: float = np.float32(first_row) + standing * np.float32(knots)
+    standing = standings[as_index(strength_of(group))]
+    coordinate: float = as_single(first_row) + standing * as_single(knots)
     return coordinate
 
 
@@ -107,7 +107,7 @@ def describe_turn(tables: Record, player: Record, deal: Record, inputs: Array) -
     inputs[14] = _knot(small, deal.shown[seat, 0], coarse + 9 * (COARSE + 1), COARSE)
     able = small_groups_able(tables, deal)
     bust_threatens = tables.bust_penalty > 0 and points_won(deal, seat) == 0
-    inputs[18] = np.float32(base + POT_ROWS) + np.float32(deal.pot) / np.float32(18)
+    inputs[18] = as_single(base + POT_ROWS) + as_single(deal.pot) / as_single(18)
     inputs[19] = base + ABLE_ROWS + able
     inputs[20] = base + PLIGHT_ROWS + 2 * _partner_holds(tables, deal) + bust_threatens
     for trick in range(2):
