@@ -35,7 +35,7 @@ def against_equilibrium(experiment: Experiment) -> None:
     name, rows = experiment.size("expert@aim=points", "expert@samples=16/expert@samples=2"), []
     for preset in PRESETS:
         # Other hands than those of the best reply, whose seed is the same.
-        hands = range(10**6, 10**6 + experiment.size(384 if preset == "free-order" else 128, 2))
+        hands = range(10**6, 10**6 + experiment.size(256 if preset == "free-order" else 128, 2))
         measure = partial(points_with_hand, name, hz.Rules.parse(preset), experiment.seed)
         arranging, searching = np.transpose(for_each(measure, hands))
         parts = {"points": 90 + arranging + searching, "arranging": arranging, "search": searching}
@@ -52,7 +52,7 @@ def against_baselines(experiment: Experiment) -> None:
     name, rows = experiment.size("expert@samples=1024", "expert@samples=16/thrifty"), []
     for preset in PRESETS:
         for other in experiment.size(BASELINES, BASELINES[:1]):
-            matches = experiment.size(240 if (preset, other) in CLOSE else 40, 8)
+            matches = experiment.size(240 if (preset, other) in CLOSE else 32, 8)
             table = [name, other, other, other]
             played = hz.match(
                 table,

@@ -11,7 +11,7 @@ import hazari_ai as hz
 
 
 def ladder(experiment: Experiment) -> None:
-    matches, strategies = experiment.size(100_000, 20), [*BASELINES, "equilibrium"]
+    matches, strategies = experiment.size(40_000, 20), [*BASELINES, "equilibrium"]
     results = [
         hz.tournament(strategies, rules=preset, matches=matches, seed=experiment.seed)
         for preset in PRESETS
