@@ -1,5 +1,6 @@
 """The commands, and how the program ends."""
 
+import gc
 import os
 import sys
 
@@ -70,4 +71,8 @@ def _refuse(message: str) -> int:
 def main() -> None:
     # Nothing here multiplies large matrices, and starting BLAS's threads slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run())
+    # Loading Numba makes many lasting objects, which the collector would scan again and again.
+    gc.set_threshold(50_000)
+    status = run()
+    gc.freeze()
+    sys.exit(status)

@@ -17,6 +17,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 from hazari_ai._engine.cache import cache_folder
@@ -50,13 +51,26 @@ def record_type(**fields: Any) -> np.dtype[Any]:
 
 def kernel(function: _Function) -> _Function:
     """Compile a function that Python calls, on first use, and cache it on disk."""
-    folder = _kernel_folder(function.__module__)
-    # Numba reads its cache folder while decorating, so other libraries' kernels are untouched.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return cast(_Function, numba.njit(cache=folder is not None, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = usual
+    compiled = numba.njit(**_OPTIONS)(function)
+    if folder := _kernel_folder(function.__module__):
+        # Numba reads its cache folder just now, so other libraries' kernels are untouched.
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = _LeanCache(function)
+        finally:
+            numba.config.CACHE_DIR = usual
+    return cast(_Function, compiled)
+
+
+class _LeanCache(FunctionCache):  # type: ignore[misc]
+    """Loads a kernel without first setting up the whole compiler, which is a third of a command.
+
+    That is safe because kernels use nothing of Numba's run-time library.
+    """
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target_context)
 
 
 def helper(function: _Function) -> _Function:
