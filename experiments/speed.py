@@ -220,18 +220,17 @@ class Bench:
         control = hash_one / hash_two, "SHA-256, which shares nothing"
         yield "two threads against one", one / two, "times", "at least 1.9", *control
         if self.size(True, False):
-            from distributed import LocalCluster
-
-            options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-            with (
-                LocalCluster(n_workers=1, **options) as a,
-                LocalCluster(n_workers=2, **options) as b,
-            ):
-                calls = [
-                    partial(play, deals=2_000_000, scheduler=at.scheduler_address) for at in (a, b)
-                ]
-                one, two = side_by_side(calls, 3)
+            one, two = (_on_dask(partial(play, deals=2_000_000), count) for count in (1, 2))
             yield "two Dask workers against one", one / two, "times", "at least 1.8", *control
+
+
+def _on_dask(play: Callable[..., object], workers: int) -> float:
+    """One cluster at a time, since even an idle one takes a share of the cores."""
+    from distributed import LocalCluster
+
+    where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=workers, threads_per_worker=1, **where) as cluster:
+        return side_by_side([partial(play, scheduler=cluster.scheduler_address)], 3)[0]
 
 
 def _hash(threads: int) -> None:

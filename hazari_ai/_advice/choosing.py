@@ -10,7 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from hazari_ai._advice.playouts import Lineup, merits, play_for_scores, side_points
+from hazari_ai._advice.playouts import Lineup, play_for_scores, side_points
+from hazari_ai._advice.racing import race, real_choices
 from hazari_ai._advice.sampling import SampledDeals, sample_deals, view_at_start
 from hazari_ai._advice.scoring import QuickScores, Run, score_quickly
 from hazari_ai._advice.situation import Situation
@@ -25,13 +26,9 @@ from hazari_ai._game.partition import Partition
 
 MAX_RACE_DEALS = 16_384  # a race holds its deals in memory
 _HEAT_DEALS = 512
-_FIRST_ROUND_DEALS = 32
-_ROUNDS = 5
 _ENTRANTS = 96
 _GRADES = 24  # how finely the heat tells one kind of partition from another
-_ALIKE = 0.01  # choices that score differently on no more than this share of deals are one
 _TELLING_DEALS = 512
-_HOPE = 1.5  # standard errors that a candidate is given the benefit of
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,7 @@ def choose(
     deals = min(deals, MAX_RACE_DEALS)
     run.progress.start("Dealing and arranging", deals)
     parts = []
-    for part in run.workers.map(sample, chunked(range(deals), chunk_size(situation))):
+    for part in run.workers.map(sample, chunked(range(deals), situation.chunk_deals)):
         parts.append(part)
         run.progress.advance(len(part))
     common = SampledDeals.joined(parts)
@@ -69,7 +66,7 @@ def choose(
     scores = score_quickly(situation, candidates, common.__getitem__, heat_deals, run)
     seeds = candidates.numbers_of([*seeded, *_opponents_picks(situation)])
     entrants = _entrants(candidates, scores, common, max(_race_width(situation), 8 * top), seeds)
-    return Choice(_race(situation, candidates, entrants, common, top, run), scores.totals)
+    return Choice(race(situation, candidates, entrants, common, top, run), scores.totals)
 
 
 def _opponents_picks(situation: Situation) -> list[Partition]:
@@ -90,25 +87,10 @@ def _best_apart(
     while True:
         rows = _best_distinct(scores, looked_at)
         results = play_for_scores(situation, Lineup(candidates.groups[rows]), deals)
-        apart = _real_choices(side_points(situation.rules, results), np.arange(len(rows)), top)
+        apart = real_choices(side_points(situation.rules, results), np.arange(len(rows)), top)
         if len(apart) == top or len(rows) < looked_at:
             return [int(row) for row in rows[apart]]
         looked_at *= 4
-
-
-def _real_choices(results: Array, ranked: Array, count: int) -> list[int]:
-    """The first rows of a ranking, leaving out any that nearly always scores as a better one."""
-    kept: list[int] = []
-    while len(ranked) and len(kept) < count:
-        kept.append(ranked[0])
-        differing = np.count_nonzero(results[ranked] != results[ranked[0]], axis=1)
-        ranked = ranked[differing > _ALIKE * results.shape[1]]
-    return kept
-
-
-def chunk_size(situation: Situation) -> int:
-    """Deals in one piece of work: few enough that Ctrl-C is answered at once."""
-    return 256 if situation.is_compiled else 1 if situation.is_slow else 8
 
 
 def _race_width(situation: Situation) -> int:
@@ -159,60 +141,3 @@ def _entrants(
         list(dict.fromkeys([*seeds, *kinds, *_best_distinct(scores, count)]))[:count]
     )
     return entrants[np.argsort(-scores.totals[entrants], kind="stable")]
-
-
-def _race(
-    situation: Situation,
-    candidates: Candidates,
-    runners: Array,
-    deals: SampledDeals,
-    top: int,
-    run: Run,
-) -> list[int]:
-    """Each round doubles the deals and halves the field."""
-    ends = {max(len(deals) >> halvings, _FIRST_ROUND_DEALS) for halvings in range(_ROUNDS)}
-    results = np.empty((len(runners), 0))
-    run.progress.start("Racing the best", len(deals))
-    for end in sorted({min(end, len(deals)) for end in ends}):
-        if results.size:
-            kept = _survivors(results, max(len(runners) // 2, top + 3), top)
-            runners, results = runners[kept], results[kept]
-        lineup = Lineup.among(situation, candidates, runners)
-        numbers = range(results.shape[1], end)
-        results = np.hstack([results, *_play_round(situation, lineup, deals, numbers, run)])
-    return [int(runners[row]) for row in _real_choices(results, _ranked_distinct(results), top)]
-
-
-def _play_round(
-    situation: Situation, lineup: Lineup, deals: SampledDeals, numbers: range, run: Run
-) -> list[Array]:
-    def play(chunk: range) -> Array:
-        part = deals[chunk]
-        return merits(situation, play_for_scores(situation, lineup, part), part.leaders, part.keys)
-
-    size = min(chunk_size(situation), -(-len(numbers) // run.workers.count))
-    parts = []
-    for part in run.workers.map(play, chunked(numbers, size)):
-        parts.append(part)
-        run.progress.advance(part.shape[1])
-    return parts
-
-
-def _ranked_distinct(results: Array) -> Array:
-    """Rows from the best mean down, leaving out any that equals an earlier one on every deal."""
-    first_rows = {row.tobytes(): at for at, row in reversed(list(enumerate(results)))}
-    rows = np.sort(list(first_rows.values()))
-    ranked: Array = rows[np.argsort(-results[rows].sum(axis=1), kind="stable")]
-    return ranked
-
-
-def _survivors(results: Array, count: int, top: int) -> Array:
-    """The leaders, then those with the best hope of passing the first of them."""
-    ranked = _ranked_distinct(results)
-    gaps = results[ranked] - results[ranked[0]]
-    hopes = gaps.mean(axis=1) + _HOPE * gaps.std(axis=1) / np.sqrt(results.shape[1])
-    hopeful = ranked[np.argsort(-hopes, kind="stable")]
-    order = dict.fromkeys(
-        [*_real_choices(results, ranked, top + 1), *hopeful, *range(len(results))]
-    )
-    return np.sort(list(order)[:count])

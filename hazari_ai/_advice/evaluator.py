@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from hazari_ai._advice.choosing import Choice, choose, chunk_size
+from hazari_ai._advice.choosing import Choice, choose
 from hazari_ai._advice.playouts import Lineup, match_chances, play_in_full, side_points
 from hazari_ai._advice.results import Advice, ScoredPartition
 from hazari_ai._advice.sampling import SampledDeals, sample_deals
@@ -89,7 +89,7 @@ def measure(
         return Tally.of_deals(np.array([*(by_slot > 0), *by_slot, *compared]))
 
     run.progress.start("Measuring on fresh deals", samples)
-    parts = run.workers.map(play, chunked(range(samples), chunk_size(situation)))
+    parts = run.workers.map(play, chunked(range(samples), situation.chunk_deals))
     tally = add_up(parts, run.progress)
     rows = zip(lineup.partitions, tally.mean.T, tally.stderr.T, strict=True)
     return [_scored(samples, *row) for row in rows]
@@ -121,8 +121,6 @@ def _scored(samples: int, partition: Partition, means: Array, errors: Array) -> 
 def _choice_deals(situation: Situation, samples: int) -> int:
     if situation.is_slow:
         return samples
-    if situation.is_quickly_scored and situation.is_compiled:
-        return max(samples, _FEWEST_CHOICE_DEALS)
     fewest = _FEWEST_CHOICE_DEALS if situation.is_compiled else min(samples, _FEWEST_CHOICE_DEALS)
     return max(samples // 2, fewest)
 

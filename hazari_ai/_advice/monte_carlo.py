@@ -50,7 +50,9 @@ def is_endgame(view: View) -> bool:
 
 
 @dataclass(frozen=True)
-class MonteCarlo(Role):
+class Simulating(Role):
+    """A role that simulates this many deals for each decision."""
+
     name: str
     samples: int
     assumed: Assumptions
@@ -64,6 +66,8 @@ class MonteCarlo(Role):
     def is_quick_trained(self) -> bool:  # type: ignore[override]
         return self.assumed.is_quick_trained
 
+
+class MonteCarlo(Simulating):
     def new(self) -> Arranger:
         return _Evaluating(self.samples, self.assumed)
 

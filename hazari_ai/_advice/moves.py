@@ -1,12 +1,11 @@
 """Which group to lay: a search over hidden hands, and the `expert` player that uses it."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from hazari_ai._advice.intervals import half_width
-from hazari_ai._advice.monte_carlo import Assumptions
+from hazari_ai._advice.monte_carlo import Assumptions, Simulating
 from hazari_ai._advice.move_results import MoveAdvice, ScoredMove
 from hazari_ai._advice.playouts import match_chances, merit_of, side_points
 from hazari_ai._advice.scoring import Run
@@ -22,7 +21,7 @@ from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Player, Role
+from hazari_ai._strategies.base import Player
 from hazari_ai._strategies.learnt import LearntPlayer
 
 # A chain's samples depend on each other, so each chain is one observation.
@@ -135,22 +134,8 @@ def advise_move(view: View, situation: Situation, samples: int, run: Run) -> Mov
     return MoveAdvice(view, names, run.seed, samples, moves, explained, situation.is_quick_trained)
 
 
-@dataclass(frozen=True)
-class Searcher(Role, Player):
+class Searcher(Simulating, Player):
     """The `expert` player."""
-
-    name: str
-    samples: int
-    assumed: Assumptions
-    is_slow = True
-
-    @property
-    def fingerprint(self) -> str:  # type: ignore[override]
-        return self.assumed.fingerprint
-
-    @property
-    def is_quick_trained(self) -> bool:  # type: ignore[override]
-        return self.assumed.is_quick_trained
 
     def new(self) -> Self:
         return self

@@ -63,3 +63,8 @@ class Situation:
         if self.is_slow:
             return 32
         return 4096 if self.is_compiled else 512
+
+    @property
+    def chunk_deals(self) -> int:
+        """Deals in one piece of work: few enough that Ctrl-C is answered at once."""
+        return 256 if self.is_compiled else 1 if self.is_slow else 8

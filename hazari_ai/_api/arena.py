@@ -141,7 +141,7 @@ class Terms:
     def play(self, contest: Contest, progress: Progress = SILENT) -> ArenaResult:
         from hazari_ai._arena.running import Goal, Runner
         from hazari_ai._arena.store import open_store
-        from hazari_ai._engine.workers import open_workers
+        from hazari_ai._engine.pools import open_workers
 
         with ExitStack() as stack:
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from hazari_ai._api.options import RulesLike, check_seed
 from hazari_ai._api.resolve import Resolver, StrategyLike, check_names, check_quick
+from hazari_ai._engine.pools import open_workers
 from hazari_ai._engine.progress import SILENT, Progress
-from hazari_ai._engine.workers import open_workers, thread_count
+from hazari_ai._engine.workers import thread_count
 from hazari_ai._game.errors import FileError, check_range
 from hazari_ai._game.files import check_writable, write_atomically
 from hazari_ai._game.rules import Rules

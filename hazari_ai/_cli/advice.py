@@ -18,7 +18,7 @@ from hazari_ai._cli.hands import (
     many_hands,
 )
 from hazari_ai._cli.output import Reporter, reporting, say, say_json
-from hazari_ai._engine.workers import open_workers
+from hazari_ai._engine.pools import open_workers
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.errors import OptionError
 from hazari_ai._game.files import check_writable, write_atomically

@@ -20,7 +20,8 @@ from hazari_ai._cli.hands import (
     many_hands,
 )
 from hazari_ai._cli.output import reporting, say, say_json
-from hazari_ai._engine.workers import open_workers, thread_count
+from hazari_ai._engine.pools import open_workers
+from hazari_ai._engine.workers import thread_count
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.errors import OptionError
 from hazari_ai._game.hands_file import HandLine

@@ -29,7 +29,7 @@ def advice_lines(advice: Advice) -> list[str]:
             lines += [*_explanation(advice.partitions[0], best), ""]
     if others:
         lines += [*_runners_up(others), ""]
-    return [*lines, *_remarks(advice)]
+    return [*lines, *remarks(advice)]
 
 
 def opponents_text(advice: Advice | MoveAdvice) -> str:
@@ -116,7 +116,7 @@ def _runners_up(others: list[ScoredPartition]) -> list[str]:
     return ["Runners-up:", *aligned(rows, right=[0, 3])]
 
 
-def _remarks(advice: Advice) -> list[str]:
+def remarks(advice: Advice) -> list[str]:
     lines = []
     close = [rank for rank, each in enumerate(advice.ranked, 1) if not each.is_clearly_behind][1:]
     if not advice.is_clear:

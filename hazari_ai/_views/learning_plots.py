@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from hazari_ai._advice.intervals import Z95
 from hazari_ai._learning.results import Exploit, Training
 from hazari_ai._views.colours import BLUE, GREY, ORANGE
-from hazari_ai._views.plots import _new_axes
+from hazari_ai._views.plots import new_axes
 
 
 def plot_training(training: Training, ax: Axes | None = None) -> Axes:
-    ax, curve = ax or _new_axes(), training.to_frame()
+    ax, curve = ax or new_axes(), training.to_frame()
     for column, label, colour in (
         ("gain_on_percentile", "against three percentile", BLUE),
         ("gain_on_earlier", "against three of its last self", ORANGE),
@@ -23,7 +23,7 @@ def plot_training(training: Training, ax: Axes | None = None) -> Axes:
 
 
 def plot_exploit(result: Exploit, ax: Axes | None = None) -> Axes:
-    ax = ax or _new_axes()
+    ax = ax or new_axes()
     samples, gains = zip(*result.by_samples, strict=True)
     points, errors = [gain.points for gain in gains], [gain.ci[1] - gain.points for gain in gains]
     ax.errorbar(samples, points, errors, marker="o", color=BLUE, label="without the search")

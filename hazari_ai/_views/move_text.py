@@ -22,10 +22,10 @@ def move_lines(advice: MoveAdvice) -> list[str]:
         for move in advice.moves
     ]
     lines = [*aligned(setting), "", f"Lay {cards_text(advice.best)}: {worth_text(best)}"]
-    return [*lines, *aligned(rows), "", *_remarks(advice)]
+    return [*lines, *aligned(rows), "", *remarks(advice)]
 
 
-def _remarks(advice: MoveAdvice) -> list[str]:
+def remarks(advice: MoveAdvice) -> list[str]:
     lines, whose = [], "your side's" if advice.rules.partnership else "yours"
     if not all(move.is_clearly_behind for move in advice.moves[1:]):
         lines.append("The best is not yet told apart from every other; more samples may tell.")

@@ -1,7 +1,7 @@
 """Advice as HTML."""
 
 from hazari_ai._advice.results import Advice, ScoredPartition
-from hazari_ai._views.advice_text import _remarks, loss_text, worth_text
+from hazari_ai._views.advice_text import loss_text, remarks, worth_text
 from hazari_ai._views.advice_words import setting_text, verdict_text
 from hazari_ai._views.markup import Html, bar, cards, heading, joined, note, panel, table
 from hazari_ai._views.notebook_game import laid_out
@@ -17,7 +17,7 @@ def advice_html(advice: Advice) -> Html:
         parts.append(_spread("Best:", best))
     if others:
         parts += [heading("Runners-up"), _runners_up(others)]
-    return panel(*parts, *map(note, _remarks(advice)))
+    return panel(*parts, *map(note, remarks(advice)))
 
 
 def _spread(title: str, scored: ScoredPartition, verdict: str = "") -> Html:

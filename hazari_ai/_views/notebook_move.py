@@ -3,7 +3,7 @@
 from hazari_ai._advice.move_results import MoveAdvice
 from hazari_ai._views.advice_text import loss_text, opponents_text, worth_text
 from hazari_ai._views.markup import Html, bar, cards, heading, note, panel, table
-from hazari_ai._views.move_text import _remarks
+from hazari_ai._views.move_text import remarks
 from hazari_ai._views.words import kind_text
 
 
@@ -26,5 +26,5 @@ def move_html(advice: MoveAdvice) -> Html:
         table([["This trick:", *(laid or ["you lead"])]]),
         heading("Best move:", worth_text(best)),
         table(rows),
-        *map(note, _remarks(advice)),
+        *map(note, remarks(advice)),
     )

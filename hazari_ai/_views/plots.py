@@ -34,7 +34,7 @@ def plot_advice(
     """A histogram of all the hand's partitions, with the listed ones marked."""
     with on_threads(threads) as workers:
         landscape = landscape_of(advice, Run(advice.seed, workers, progress))
-    ax = ax or _new_axes()
+    ax = ax or new_axes()
     counts, _, _ = ax.hist(landscape.behind, bins=70, color=PALE, log=True)
     ax.set_ylim(0.6, float(np.max(counts)) * 40)  # room for the legend
     _mark_listed(ax, advice, float(np.median(landscape.behind)))
@@ -111,7 +111,7 @@ def save_advice(
 
 def plot_match(result: MatchResult, ax: Axes | None = None) -> Axes:
     """Each side's total after each deal."""
-    ax, rules = ax or _new_axes(), result.rules
+    ax, rules = ax or new_axes(), result.rules
     totals = np.array([by_side(each, rules) for each in ((0, 0, 0, 0), *result.running_totals)])
     for at, side in enumerate(rules.sides):
         colour, marker = _SIDE_STYLES[at]
@@ -126,7 +126,7 @@ def plot_match(result: MatchResult, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _new_axes() -> Axes:
+def new_axes() -> Axes:
     from matplotlib import pyplot
 
     return pyplot.figure(figsize=(7.5, 4), layout="constrained").add_subplot()

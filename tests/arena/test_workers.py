@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._engine.workers import open_workers
+from hazari_ai._engine.pools import open_workers
 from tests.support.arena import SHUFFLER, started, wait_until
 
 DASK = [sys.executable, "-m", "dask"]

@@ -6,7 +6,7 @@ from typing import Any
 from hazari_ai._advice.results import Advice, ScoredPartition
 from hazari_ai._game.cards import Group
 from hazari_ai._game.rules import Rules
-from hazari_ai._views.advice_text import _remarks, loss_text, worth_text
+from hazari_ai._views.advice_text import loss_text, remarks, worth_text
 from hazari_ai._views.advice_words import setting_text, verdict_text
 from hazari_ai._views.words import kind_text
 
@@ -21,7 +21,7 @@ def advice_answer(advice: Advice) -> dict[str, Any]:
             }
             for rank, scored in enumerate(advice.ranked)
         ],
-        "notes": [setting_text(advice), *_remarks(advice)],
+        "notes": [setting_text(advice), *remarks(advice)],
     }
 
 

@@ -1,0 +1,81 @@
+"""Racing candidates in real playouts on common deals, with more deals for those still in."""
+
+import numpy as np
+
+from hazari_ai._advice.playouts import Lineup, merits, play_for_scores
+from hazari_ai._advice.sampling import SampledDeals
+from hazari_ai._advice.scoring import Run
+from hazari_ai._advice.situation import Situation
+from hazari_ai._engine.candidates import Candidates
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.workers import chunked
+
+_FIRST_ROUND_DEALS = 32
+_ROUNDS = 5
+_ALIKE = 0.01  # choices that score differently on no more than this share of deals are one
+_HOPE = 1.5  # standard errors that a candidate is given the benefit of
+
+
+def race(
+    situation: Situation,
+    candidates: Candidates,
+    runners: Array,
+    deals: SampledDeals,
+    top: int,
+    run: Run,
+) -> list[int]:
+    """Each round doubles the deals and halves the field."""
+    ends = {max(len(deals) >> halvings, _FIRST_ROUND_DEALS) for halvings in range(_ROUNDS)}
+    results = np.empty((len(runners), 0))
+    run.progress.start("Racing the best", len(deals))
+    for end in sorted({min(end, len(deals)) for end in ends}):
+        if results.size:
+            kept = _survivors(results, max(len(runners) // 2, top + 3), top)
+            runners, results = runners[kept], results[kept]
+        lineup = Lineup.among(situation, candidates, runners)
+        numbers = range(results.shape[1], end)
+        results = np.hstack([results, *_play_round(situation, lineup, deals, numbers, run)])
+    return [int(runners[row]) for row in real_choices(results, _ranked_distinct(results), top)]
+
+
+def _play_round(
+    situation: Situation, lineup: Lineup, deals: SampledDeals, numbers: range, run: Run
+) -> list[Array]:
+    def play(chunk: range) -> Array:
+        part = deals[chunk]
+        return merits(situation, play_for_scores(situation, lineup, part), part.leaders, part.keys)
+
+    size = min(situation.chunk_deals, -(-len(numbers) // run.workers.count))
+    parts = []
+    for part in run.workers.map(play, chunked(numbers, size)):
+        parts.append(part)
+        run.progress.advance(part.shape[1])
+    return parts
+
+
+def _ranked_distinct(results: Array) -> Array:
+    """Rows from the best mean down, leaving out any that equals an earlier one on every deal."""
+    first_rows = {row.tobytes(): at for at, row in reversed(list(enumerate(results)))}
+    rows = np.sort(list(first_rows.values()))
+    ranked: Array = rows[np.argsort(-results[rows].sum(axis=1), kind="stable")]
+    return ranked
+
+
+def _survivors(results: Array, count: int, top: int) -> Array:
+    """The leaders, then those with the best hope of passing the first of them."""
+    ranked = _ranked_distinct(results)
+    gaps = results[ranked] - results[ranked[0]]
+    hopes = gaps.mean(axis=1) + _HOPE * gaps.std(axis=1) / np.sqrt(results.shape[1])
+    hopeful = ranked[np.argsort(-hopes, kind="stable")]
+    order = dict.fromkeys([*real_choices(results, ranked, top + 1), *hopeful, *range(len(results))])
+    return np.sort(list(order)[:count])
+
+
+def real_choices(results: Array, ranked: Array, count: int) -> list[int]:
+    """The first rows of a ranking, leaving out any that nearly always scores as a better one."""
+    kept: list[int] = []
+    while len(ranked) and len(kept) < count:
+        kept.append(ranked[0])
+        differing = np.count_nonzero(results[ranked] != results[ranked[0]], axis=1)
+        ranked = ranked[differing > _ALIKE * results.shape[1]]
+    return kept
