@@ -21,6 +21,7 @@ from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.view import View
+from hazari_ai._strategies.arrangers import FixedArranger
 from hazari_ai._strategies.base import Player
 from hazari_ai._strategies.learnt import LearntPlayer
 
@@ -52,6 +53,9 @@ class _Search:
             [BIG_SLOT if each.is_big else at for at, each in enumerate(view.legal)]
         )
         arrangers = [strategy.arranger.record for strategy in situation.against]
+        for seat in {(seat - view.seat) % SEATS for seat in view.declared} - {0}:
+            # A declarer's partition is any that is all indi, whatever its usual arranger likes.
+            arrangers[seat - 1] = FixedArranger("random", view.rules).record
         players = tuple(player.record for player in situation.players)
         self.table = Table(tables_for(view.rules), (arrangers[0], *arrangers), players)
 

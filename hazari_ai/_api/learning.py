@@ -12,7 +12,7 @@ from hazari_ai._engine.pools import open_workers
 from hazari_ai._engine.progress import SILENT, Progress
 from hazari_ai._engine.workers import thread_count
 from hazari_ai._game.errors import FileError, check_range
-from hazari_ai._game.files import check_writable, write_atomically
+from hazari_ai._game.files import check_writable, expanded, write_atomically
 from hazari_ai._game.rules import Rules
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def train(
     steps = check_range(
         "steps", DEFAULT_STEPS[rules.order] if steps is None else steps, 1, MAX_STEPS
     )
-    folder = None if out is None else _training_folder(Path(out))
+    folder = None if out is None else _training_folder(expanded(out))
 
     from hazari_ai._advice.scoring import Run
     from hazari_ai._api.models import as_learnt

@@ -8,6 +8,7 @@ from pathlib import Path
 from hazari_ai._engine.cache import cache_folder
 from hazari_ai._engine.progress import Progress
 from hazari_ai._game.errors import FileError, StrategyError
+from hazari_ai._game.files import expanded
 from hazari_ai._game.rules import FREE_ORDER, PRESETS, TRADITIONAL, Rules
 from hazari_ai._strategies.model import Model
 from hazari_ai._version import __version__
@@ -26,8 +27,7 @@ def model_for(rules: Rules, progress: Progress, threads: int | None) -> Model:
 
 
 def model_from_file(path: str, rules: Rules) -> Model:
-    file = Path(path).expanduser()
-    return check_fits(Model.load(file / "model.npz" if file.is_dir() else file), path, rules)
+    return check_fits(Model.load(expanded(path)), path, rules)
 
 
 def check_fits(model: Model, name: str, rules: Rules) -> Model:

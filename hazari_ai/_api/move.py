@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hazari_ai._api.advice import Adviser
@@ -61,9 +60,8 @@ def read_position(
         raise OptionError(f"laid must be the groups of one deal, in order, not {quoted(laid)}")
     if not isinstance(declared, list | tuple) or (declared and not rules.all_indi):
         raise OptionError("declared is a list of places from 1 to 4, under rules with all_indi")
-    view = view_after(own, [parse_group(group, rules) for group in laid], check_seat(seat))
     places = [check_range("a place that declared", each, 1, SEATS) for each in declared]
-    return replace(view, declared=tuple((view.leader + place - 1) % SEATS for place in places))
+    return view_after(own, [parse_group(group, rules) for group in laid], check_seat(seat), places)
 
 
 def advise_in(

@@ -34,12 +34,9 @@ class Resolver:
         """A user's class that only plays is refused, unless there is a spare arranger for it."""
         if isinstance(given, Strategy):
             return given
-        if isinstance(given, Training):
-            from hazari_ai._api.models import check_fits
-            from hazari_ai._strategies.learnt import learnt_strategy
-
-            return learnt_strategy(check_fits(given._model, "this strategy", self.rules), "trained")
         first, second = _split(given)
+        if isinstance(first, Training):
+            return self._trained(first, second)
         is_builtin = isinstance(first, RoleSpec) and not first.where
         if spare_arranger and not is_builtin and not _has(_user_role(first), "arrange"):
             return self.strategy((spare_arranger, first))
@@ -70,6 +67,8 @@ class Resolver:
     def player(self, given: StrategyLike | None) -> Role:
         if given is None:  # without a choice of order, a learnt player would add nothing
             given = DEFAULT_PLAYER if self.rules.order == "free" else "strongest-first"
+        if isinstance(given, Training):
+            return self._trained(given).player
         spec = read_role(given) if isinstance(given, str) else given
         if not isinstance(spec, RoleSpec) or spec.where:
             return _user_role(spec, "play")
@@ -87,6 +86,16 @@ class Resolver:
         from hazari_ai._strategies.players import BaselinePlayer
 
         return BaselinePlayer(spec.name)
+
+    def _trained(self, training: Training, player: StrategyLike | None = None) -> Strategy:
+        from hazari_ai._api.models import check_fits
+        from hazari_ai._strategies.learnt import learnt_strategy
+
+        own = learnt_strategy(check_fits(training._model, "this strategy", self.rules), "trained")
+        if player is None:
+            return own
+        role = self.player(player)
+        return Strategy(f"trained/{role.name}", own.arranger, role)
 
     def _builtin_arranger(self, spec: RoleSpec, options: Mapping[str, str], player: Role) -> Role:
         if spec.name == "equilibrium":

@@ -22,7 +22,14 @@ from hazari_ai._arena.clock import Clock
 from hazari_ai._arena.plan import Plan
 from hazari_ai._arena.tally import Tally
 from hazari_ai._game.errors import FileError, quoted
-from hazari_ai._game.files import PathLike, csv_safe, path_name, read_text, write_atomically
+from hazari_ai._game.files import (
+    PathLike,
+    csv_safe,
+    expanded,
+    path_name,
+    read_text,
+    write_atomically,
+)
 from hazari_ai._version import __version__
 
 RUN_FORMAT, TALLY_FORMAT, VERSION = "hazari-run", "hazari-tally", 1
@@ -185,7 +192,7 @@ def open_store(path: PathLike, about: Mapping[str, Any]) -> Iterator[Store]:
     if not isinstance(path, str | os.PathLike) or not os.fspath(path):
         raise FileError(f"expected the path of a folder, not {quoted(path)}")
     with _explained(path):
-        folder = Path(path).expanduser()
+        folder = expanded(path)
         if folder.is_file():
             raise FileError(f"{path_name(path)} is a file; expected a folder")
         folder.mkdir(parents=True, exist_ok=True)

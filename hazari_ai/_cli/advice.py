@@ -112,9 +112,7 @@ def score(
 ) -> None:
     """What a partition is worth, and what it loses against the best."""
     chosen = flags.read_rules(rules, set_)
-    text = " ".join(partition)
-    is_group_each = len(partition) == chosen.small_groups + 1 and not {"|", "/"} & set(text)
-    given = parse_partition(partition if is_group_each else text, chosen)
+    given = parse_partition(flags.partition_text(partition), chosen)
     _check_outputs(all_, plot)
     hint = flags.rules_spec(rules) is None and not set_
     with reporting() as reporter:

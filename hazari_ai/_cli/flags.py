@@ -71,3 +71,9 @@ def rules_spec(given: list[str] | None) -> str | None:
 
 def read_rules(given: list[str] | None, assignments: list[str] | None) -> Rules:
     return Rules.parse(rules_spec(given), **parse_assignments(assignments or ()))
+
+
+def partition_text(arguments: list[str]) -> str:
+    """Arguments as one partition. Three or four with no divider among them are a group each."""
+    is_group_each = len(arguments) in (3, 4) and not {"|", "/", "{"} & set("".join(arguments))
+    return (" | " if is_group_each else " ").join(arguments)

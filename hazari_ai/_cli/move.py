@@ -48,7 +48,7 @@ def move(
     """Which group to lay next, given what has been laid."""
     if bool(position) == (file is not None):
         raise OptionError("give your partition, a position as JSON, or --file FILE")
-    text = read_text(file) if file is not None else " ".join(position or ())
+    text = read_text(file) if file is not None else flags.partition_text(position or [])
     given: dict[str, Any] = (
         _fields_of(text) if file or text.lstrip().startswith("{") else {"partition": text}
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hazari_ai._cli.output import warn
 from hazari_ai._game.errors import FileError
-from hazari_ai._game.files import check_writable, path_name
+from hazari_ai._game.files import check_writable, expanded, path_name
 from hazari_ai._game.record import MatchRecord
 
 
@@ -35,7 +35,7 @@ class RecordFile:
 
     @property
     def _file(self) -> Path:
-        return Path(os.path.expanduser(self.path))  # noqa: PTH111 (never raises)
+        return expanded(self.path)
 
     def _stamp_now(self) -> tuple[int, int, int] | None:
         """What changes whenever the file is replaced or written to."""

@@ -16,6 +16,9 @@ from hazari_ai._engine.playing.state import lay, mover, start_deal
 from hazari_ai._engine.streams import subkey
 from hazari_ai._engine.survey import settle
 from hazari_ai._game.cards import SEATS
+from hazari_ai._game.ranking import CATEGORIES
+
+_INDI = CATEGORIES.index("indi")
 
 CHAIN = record_type(
     desk=records.DESK,
@@ -43,9 +46,11 @@ class Table(NamedTuple):
 
 
 @inlined
-def has_laid(position: Position, seat: int) -> bool:
-    laid: bool = position.shown[seat, 0] | position.shown[seat, BIG_SLOT] != 0
-    return laid
+def has_told(position: Position, seat: int) -> bool:
+    """Whether a seat has laid a group or declared All-Indi."""
+    laid = position.shown[seat, 0] | position.shown[seat, BIG_SLOT]
+    told: bool = laid | position.declared >> seat & 1 != 0
+    return told
 
 
 @helper
@@ -68,7 +73,10 @@ def imagine(table: Table, position: Position, chain: Record, seat: int, groups: 
     moved = _make_room(tables, chain)
     is_valid = settle(tables, chain.desk.survey.cards, chain.picks, groups[seat])
     misfit = (0 if arranger.kind == records.RANDOM else moved) + (not is_valid)
-    if table.players[seat].kind == compiled_players.RANDOM or not has_laid(position, seat):
+    if position.declared >> seat & 1:
+        misfit += tables.small_kind[strength_of(groups[seat, 0])] > _INDI
+        misfit += tables.big_kind[strength_of(groups[seat, BIG_SLOT])] > _INDI
+    if table.players[seat].kind == compiled_players.RANDOM or not has_told(position, seat):
         return misfit
     return misfit + _odd_moves(table, position, chain, seat, groups[seat])
 

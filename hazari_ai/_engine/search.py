@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel, new_record
-from hazari_ai._engine.misfit import CHAIN, Table, count_bits, has_laid, imagine
+from hazari_ai._engine.misfit import CHAIN, Table, count_bits, has_told, imagine
 from hazari_ai._engine.packing import SLOTS, slot_of
 from hazari_ai._engine.playing.playout import play_on
 from hazari_ai._engine.playing.position import Position, replay
@@ -112,12 +112,14 @@ def _try_swap(
     table: Table, position: Position, chain: Record, one: int, other: int, cards: int, uphill: bool
 ) -> None:
     hidden, misfit, spoilers = chain.hidden, chain.misfit, chain.spoilers
+    if not (hidden[one] and hidden[other]):  # in the last trick a seat may have no card to give
+        return
     before = (hidden[one], hidden[other], spoilers[one], spoilers[other])
     hidden[one], hidden[other] = hidden[one] ^ cards, hidden[other] ^ cards
     allowed, new_one, new_other = misfit[one] + misfit[other] + uphill, 0, 0
-    if has_laid(position, one):
+    if has_told(position, one):
         new_one = imagine(table, position, chain, one, chain.trial)
-    if has_laid(position, other) and new_one <= allowed:
+    if has_told(position, other) and new_one <= allowed:
         new_other = imagine(table, position, chain, other, chain.trial)
     if new_one + new_other > allowed:
         hidden[one], hidden[other], spoilers[one], spoilers[other] = before
@@ -130,16 +132,16 @@ def _try_swap(
 
 @helper
 def _redeal_the_silent(table: Table, position: Position, chain: Record) -> None:
-    """Seats that have laid nothing agree with any cards, and are arranged only when needed."""
+    """Seats that have told nothing agree with any cards, and are arranged only when needed."""
     for _ in range(table.tables.cards):
         for one in range(1, SEATS):
             other = one % (SEATS - 1) + 1
-            if not (has_laid(position, one) or has_laid(position, other)):
+            if not (has_told(position, one) or has_told(position, other)):
                 cards = _two_cards(chain, one, other)
                 chain.hidden[one] ^= cards
                 chain.hidden[other] ^= cards
     for seat in range(1, SEATS):
-        if not has_laid(position, seat):
+        if not has_told(position, seat):
             imagine(table, position, chain, seat, chain.groups)
 
 

@@ -40,6 +40,11 @@ def path_name(path: PathLike) -> str:
     return name if name.isprintable() and 0 < len(name) < 500 else quoted(name)
 
 
+def expanded(path: PathLike) -> Path:
+    """A path with its `~` spelt out. `Path.expanduser` would raise for an unknown user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_text(path: PathLike, max_bytes: int = MAX_BYTES) -> str:
     """A whole file, or standard input for `-`, with each line ending as `\\n`."""
     return "\n".join(_lines(path, max_bytes, max_line=max_bytes))

@@ -7,13 +7,17 @@ from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import Trick
 from hazari_ai._game.errors import IllegalMoveError
 from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import category, strength
 from hazari_ai._game.view import View
 
 
-def view_after(partition: Partition, laid: Sequence[Group], place: int | None) -> View:
+def view_after(
+    partition: Partition, laid: Sequence[Group], place: int | None, declared: Sequence[int] = ()
+) -> View:
     """The view of the partition's player, in seat 0, whose turn it must be.
 
     The player's place in the first trick follows from the groups laid, so it need not be given.
+    `declared` has the places of those who declared All-Indi.
     """
     _check_laid_once(partition, laid)
     if place is None:
@@ -22,8 +26,12 @@ def view_after(partition: Partition, laid: Sequence[Group], place: int | None) -
             raise IllegalMoveError("none of the first four groups laid is one of yours")
         place = own[0] + 1 if own else len(laid) + 1
     view = View(partition.rules, partition.hand, 0, (1 - place) % SEATS, partition=partition)
+    view = replace(view, declared=tuple((view.leader + each - 1) % SEATS for each in declared))
+    if 0 in view.declared and not partition.is_all_indi:
+        raise IllegalMoveError("you cannot have declared All-Indi, as your groups are not all indi")
     for number, group in enumerate(laid, 1):
         _check_move(view, group, number)
+        _check_against_earlier(view, group, number)
         view = _after_move(view, group)
     if not view.unplayed:
         raise IllegalMoveError("you have laid all your groups, so there is no move to make")
@@ -71,3 +79,14 @@ def _check_move(view: View, group: Group, number: int) -> None:
     )
     if is_early or (_turn(view) == 0 and group not in view.legal):
         raise IllegalMoveError(f"{where} cannot be laid then under these rules")
+
+
+def _check_against_earlier(view: View, group: Group, number: int) -> None:
+    """A group must fit what its player declared and laid before."""
+    where, rules, seat = f"group {number} laid, {group},", view.rules, _turn(view)
+    if seat in view.declared and category(group, rules) != "indi":
+        raise IllegalMoveError(f"{where} is no indi, but its player declared All-Indi")
+    if rules.order == "descending" and view.tricks and not group.is_big:
+        before = view.tricks[-1].laid_by(seat)
+        if strength(group, rules) > strength(before, rules):
+            raise IllegalMoveError(f"{where} beats the earlier {before}: the strongest go first")

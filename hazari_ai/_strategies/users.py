@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from hazari_ai._game.errors import FileError, StrategyError, nearest_name
-from hazari_ai._game.files import read_text
+from hazari_ai._game.files import expanded, read_text
 from hazari_ai._strategies.base import Role
 from hazari_ai._strategies.seated import describe_exception
 
@@ -52,9 +52,9 @@ class UserRole(Role):
 def role_from_text(name: str, where: str, class_name: str, options: Mapping[str, Any]) -> UserRole:
     """The class `class_name` in `where`, a .py file or a module."""
     if where.endswith(".py"):
-        path = Path(where).expanduser().absolute()
+        path = expanded(where).absolute()
         try:
-            source = read_text(Path(where).expanduser())
+            source = read_text(expanded(where))
         except FileError as error:
             raise StrategyError(f"strategy '{name}': {error}") from error
         return UserRole(name, SourceClass(str(path), source, class_name), options, _hash(source))

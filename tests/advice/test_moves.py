@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
+from hazari_ai._advice.moves import _Search
+from hazari_ai._advice.situation import Situation
 from hazari_ai._api.resolve import Resolver
+from hazari_ai._engine.search import search_chain
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.position import view_after
 from hazari_ai._game.view import view_during
@@ -151,3 +154,40 @@ def test_a_position_as_json_is_the_same_as_by_flags(hazari):
 )
 def test_a_bad_position_gets_one_line(hazari, arguments, cause):
     assert cause in hazari("move", *arguments).refusal
+
+
+@pytest.mark.parametrize("rules", ["free-order", "traditional", "ten-card"])
+def test_imagined_hands_are_whole_in_every_position(rules):
+    """Four scores add up to the deck's points only if no card is lost or held twice."""
+    rules = hz.Rules.parse(rules)
+    hands, greedy = random_hands(random.Random(1), rules), Resolver(rules).strategy("greedy")
+    deal = Deal([hz.arrange(hand, "greedy", rules=rules) for hand in hands], 0, rules)
+    while not deal.is_over:
+        view = view_during(deal, hz.View(rules, hands[deal.turn], deal.turn))
+        search = _Search(view, Situation(view.hand, rules, (greedy,) * 3, THRIFTY), 16, 0, "test")
+        hidden = search._deal_hidden(RNG)
+        found = search_chain(search.table, search.position, hidden, search.moves, 8, 1)
+        assert (found.scores.sum(axis=2) == sum(card.points for card in rules.deck)).all()
+        deal.lay(THRIFTY.play(view, None))
+
+
+def test_a_declarer_holds_only_indis():
+    advice = hz.move(OWN, rules="all-indi", declared=[2, 3, 4], samples=64, **SIMPLE)
+    assert [move.win_chance for move in advice.moves if not move.group.is_big] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("laid", "options", "cause"),
+    [
+        ("", {"rules": "all-indi", "declared": [1]}, "not all indi"),
+        ("9S 9H 9D", {"rules": "all-indi", "declared": [1]}, "is no indi"),
+        (
+            "9H 6C 2S | AS AH AD | 4S 4H 4D | QC 5S 2D | KS QS JS | KH QH JH | JC 6S 3H | KD KC 9S",
+            {"rules": "traditional"},
+            "strongest go first",
+        ),
+    ],
+)
+def test_an_impossible_position_is_refused(laid, options, cause):
+    with pytest.raises(hz.IllegalMoveError, match=cause):
+        hz.move(OWN, laid, **options)

@@ -124,3 +124,22 @@ def test_the_solver_agrees_with_lapack():
     rows = np.random.default_rng(0).normal(size=(40, 21))
     matrix, right = rows[:, :20].T @ rows[:, :20], rows[:20, 20]
     assert _solve(matrix, right) == pytest.approx(np.linalg.solve(matrix, right))
+
+
+def test_a_trained_strategy_fills_either_role(trained):
+    table = [(trained, "thrifty"), ("greedy", trained), trained, "greedy"]
+    names = hz.match(table, rules=RULES, deals=4).to_frame().strategy
+    assert list(names) == ["trained/thrifty", "greedy/trained", "trained", "greedy"]
+
+
+def test_a_folder_under_the_home_folder_is_guarded(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "model.npz").write_text("someone's work")
+    with pytest.raises(hz.FileError, match="another run"):
+        hz.train(rules=RULES, steps=1, out="~")
+
+
+def test_a_model_of_an_unknown_user_gets_one_line(hazari):
+    strategy = "equilibrium@model=~nobody-at-all/m.npz"
+    assert "cannot read" in hazari("arrange", "--random", "1", "--strategy", strategy).refusal

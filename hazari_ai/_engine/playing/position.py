@@ -20,6 +20,7 @@ class Position(NamedTuple):
     leader: int
     laid: Array  # every group laid so far, in order, packed
     is_big: Array  # of each of those
+    declared: int  # a bit for each seat that declared All-Indi
 
 
 def position_of(view: View) -> Position:
@@ -34,7 +35,8 @@ def position_of(view: View) -> Position:
             groups[seat, slot], shown[seat, slot] = each, sum(1 << card for card in group)
     is_big = np.array([group.is_big for _, group in laid], np.bool_)
     leader = (view.leader - view.seat) % SEATS
-    return Position(groups, shown, leader, np.array(packed, np.int32), is_big)
+    declared = sum(1 << (seat - view.seat) % SEATS for seat in view.declared)
+    return Position(groups, shown, leader, np.array(packed, np.int32), is_big, declared)
 
 
 def _laid_so_far(view: View) -> list[tuple[int, Group]]:
