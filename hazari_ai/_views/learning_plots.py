@@ -19,6 +19,7 @@ def plot_training(training: Training, ax: Axes | None = None) -> Axes:
     ):
         errors = Z95 * curve[f"{column}_stderr"]
         ax.errorbar(curve["step"], curve[column], errors, marker="o", color=colour, label=label)
+    ax.legend(frameon=False)
     return _finish(ax, f"Self-play under {training.rules.name}", "steps of 1,024 deals")
 
 
@@ -30,6 +31,7 @@ def plot_exploit(result: Exploit, ax: Axes | None = None) -> Axes:
     if result.rules.order == "free":
         error = result.gain_ci[1] - result.gain
         ax.errorbar(1.15 * samples[-1], result.gain, error, fmt="s", color=ORANGE, label="with it")
+        ax.legend(frameon=False, loc="upper left")
     ax.set_xscale("log")
     ax.set_xticks(samples, [f"{count:,}" for count in samples])
     ax.minorticks_off()
@@ -48,6 +50,5 @@ def _finish(ax: Axes, title: str, along: str) -> Axes:
     ax.axhline(0, color=GREY, lw=0.8)
     ax.set_title(title, loc="left", parse_math=False)
     ax.set(xlabel=along, ylabel="points a deal gained, with 95% intervals")
-    ax.legend(frameon=False)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
