@@ -3,7 +3,8 @@
 The leak in arranging undervalues the strongest small group. The leak in play blurs what the player
 thinks each move is worth. A leak's size is what the intact strategy gains against three leaky
 copies; each is tuned to about twice the target for exploitability, and then measured on other
-deals. The reply starts from the leaky model, and never sees the intact one.
+deals. The reply starts from the leaky model, and never sees the intact one. It does without the
+search, whose gain against the intact strategy would count as a leak found.
 """
 
 from collections.abc import Callable
@@ -37,7 +38,7 @@ def leak_in_play(model: Model, amount: float) -> Model:
     outputs = weights.reshape(players.SITUATIONS, players.SITUATION_ROWS, -1)[
         :, players.MOVE_ROWS :
     ]
-    outputs += 2 * amount * outputs.std() * np.random.default_rng(0).normal(size=outputs.shape)
+    outputs += 16 * amount * outputs.std() * np.random.default_rng(0).normal(size=outputs.shape)
     return replace(model, arrays={**model.arrays, "player_weights": weights.astype(np.float16)})
 
 
@@ -48,6 +49,8 @@ def plant(leak: Leak, intact: Model, size: float, deals: int, work: Run) -> Mode
         pair = learnt_strategy(intact), learnt_strategy(leaky)
         gain = gains_by_deal(*pair, intact.rules, deals, work, "tuning").mean()
         low, high = (amount, high) if gain < size else (low, amount)
+    if low == 0 or high == 1:
+        print(f"the leak could not be tuned to {size}: it is {gain:.1f}")
     return leaky
 
 
@@ -58,7 +61,7 @@ def leaks(experiment: Experiment) -> None:
         ("free-order", "play", leak_in_play, 6.0),
     ]
     deals = experiment.size(16_384, 32)
-    budget, rows = experiment.size(Budget(128, 2048, 150, 1), Budget(2, 16, 1, 0)), []
+    budget, rows = experiment.size(Budget(128, 2048, 150, 0), Budget(2, 16, 1, 0)), []
     with on_threads(None) as workers:
         work = Run(experiment.seed, workers)
         for preset, where, leak, size in cases:
