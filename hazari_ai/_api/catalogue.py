@@ -21,7 +21,9 @@ ARRANGERS = {
     "balanced": Entry("makes its weakest group as strong as it can", "thrifty"),
     "peaks": Entry("its strongest possible group, and the weakest rest", "thrifty"),
     "percentile": Entry("most tricks expected against random groups", "thrifty"),
-    "equilibrium": Entry("learnt by self-play; the strongest quick one", "equilibrium", {"model": ""}),
+    "equilibrium": Entry(
+        "learnt by self-play; the strongest quick one", "equilibrium", {"model": ""}
+    ),
     "monte-carlo": Entry(
         "the evaluator's best partition",
         DEFAULT_PLAYER,
