@@ -28,7 +28,7 @@ MAX_RACE_DEALS = 16_384  # a race holds its deals in memory
 _HEAT_DEALS = 512
 _ENTRANTS = 96
 _GRADES = 24  # how finely the heat tells one kind of partition from another
-_TELLING_DEALS = 512
+_TELLING_DEALS, _TELLING_DEALS_IN_PYTHON = 512, 64
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,41 @@ def choose(
     seeded: Sequence[Partition] = (),
 ) -> Choice:
     """The `top` best on this many deals. `seeded` partitions enter a race without a heat."""
-    sample = partial(sample_deals, situation, run.seed, "choose")
     if situation.is_quickly_scored:
-        run.progress.start("Scoring every partition", deals)
-        scores = score_quickly(situation, candidates, sample, deals, run)
-        if top == 1:
-            return Choice([int(scores.totals.argmax())], scores.totals)
-        telling = sample(range(min(deals, _TELLING_DEALS if situation.is_compiled else 64)))
-        return Choice(_best_apart(situation, candidates, scores, telling, top), scores.totals)
-    deals = min(deals, MAX_RACE_DEALS)
+        return _choose_quickly(situation, candidates, top, deals, run)
+    return _choose_by_race(situation, candidates, top, min(deals, MAX_RACE_DEALS), run, seeded)
+
+
+def _choose_quickly(
+    situation: Situation, candidates: Candidates, top: int, deals: int, run: Run
+) -> Choice:
+    telling = min(deals, _TELLING_DEALS if situation.is_compiled else _TELLING_DEALS_IN_PYTHON)
+    kept: dict[int, SampledDeals] = {}  # the first chunks, so that they are arranged only once
+
+    def sample(numbers: range) -> SampledDeals:
+        chunk = sample_deals(situation, run.seed, "choose", numbers)
+        if numbers.start < telling:
+            kept[numbers.start] = chunk
+        return chunk
+
+    run.progress.start("Scoring every partition", deals)
+    scores = score_quickly(situation, candidates, sample, deals, run)
+    if top == 1:
+        return Choice([int(scores.totals.argmax())], scores.totals)
+    first = SampledDeals.joined([kept[start] for start in sorted(kept)])[range(telling)]
+    return Choice(_best_apart(situation, candidates, scores, first, top), scores.totals)
+
+
+def _choose_by_race(
+    situation: Situation,
+    candidates: Candidates,
+    top: int,
+    deals: int,
+    run: Run,
+    seeded: Sequence[Partition],
+) -> Choice:
     run.progress.start("Dealing and arranging", deals)
-    parts = []
+    sample, parts = partial(sample_deals, situation, run.seed, "choose"), []
     for part in run.workers.map(sample, chunked(range(deals), situation.chunk_deals)):
         parts.append(part)
         run.progress.advance(len(part))

@@ -37,11 +37,14 @@ as_single: Callable[[Any], float] = cast(Any, np.float32)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _KERNEL_IMPORT = re.compile(r"^from (hazari_ai\.(?:_engine|_learning)[\w.]+) import", re.MULTILINE)
+_CACHE_LINE = 64  # bytes
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def new_record(dtype: np.dtype[Any]) -> Record:
-    return np.zeros(1, dtype)[0]
+    """It starts on a cache line, or each vector that a network loads would straddle two."""
+    memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
+    return np.ndarray(1, dtype, memory, -memory.ctypes.data % _CACHE_LINE)[0]
 
 
 def record_type(**fields: Any) -> np.dtype[Any]:

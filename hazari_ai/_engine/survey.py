@@ -5,7 +5,7 @@ import numpy as np
 from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined, record_type
 from hazari_ai._engine.layout import FIRST_FOUR, MAX_CARDS, NO_PICK, PICKS
 from hazari_ai._engine.packing import BIG_SLOT, SMALL_STRENGTHS, STRENGTH_SHIFT
-from hazari_ai._engine.tables import big_shape
+from hazari_ai._engine.tables import big_shape, head_code, shape_with
 
 SURVEY = record_type(
     cards=(np.uint8, MAX_CARDS),
@@ -45,14 +45,18 @@ def survey_triples(tables: Record, survey: Record) -> None:
 
 @helper
 def survey_all(tables: Record, survey: Record) -> None:
-    survey_triples(tables, survey)
+    """In dictionary order each triple heads the next few fours, which share its look-ups."""
+    cards, four = survey.cards, as_index(FIRST_FOUR)
     for pick in range(tables.layout.triples):
+        survey.level[pick] = _triple_strength(tables, cards, pick)
         survey.group[pick] = tables.small_group[survey.level[pick]]
-    for four in range(tables.layout.fours):
-        pick = FIRST_FOUR + four
-        shape = as_index(_four_shape(tables, survey.cards, pick))
-        survey.group[pick] = tables.big_group[shape]
-        survey.level[pick] = tables.big_floor[shape]
+        at = tables.layout.places[pick]
+        head = head_code(tables, cards[at[0]], cards[at[1]], cards[at[2]])
+        for last in range(at[2] + 1, tables.cards):
+            shape = as_index(shape_with(tables, head, cards[as_index(last)]))
+            survey.group[four] = tables.big_group[shape]
+            survey.level[four] = tables.big_floor[shape]
+            four = as_index(four + 1)
 
 
 @helper
@@ -67,8 +71,9 @@ def sort_triples(tables: Record, survey: Record) -> None:
     for strength in range(SMALL_STRENGTHS - 1, 0, -1):
         tally[strength], stronger = stronger, stronger + tally[strength]
     for pick in range(tables.layout.triples):
-        survey.by_strength[tally[survey.level[pick]]] = pick
-        tally[survey.level[pick]] += 1
+        level = survey.level[pick]
+        at = tally[level]
+        survey.by_strength[at], tally[level] = pick, at + 1
 
 
 @inlined

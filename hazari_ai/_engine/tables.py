@@ -54,8 +54,19 @@ TABLES = record_type(
 @inlined
 def big_shape(tables: Record, first: int, second: int, third: int, fourth: int) -> int:
     """The row of `big_group` and `big_floor` for four sorted cards."""
+    return shape_with(tables, head_code(tables, first, second, third), fourth)
+
+
+@inlined
+def head_code(tables: Record, first: int, second: int, third: int) -> int:
+    """What the first three cards of a big group add to its shape."""
     codes = tables.shape_code
-    code = as_int(codes[0, first] + codes[1, second] + codes[2, third] + codes[3, fourth])
+    return as_int(codes[0, first] + codes[1, second] + codes[2, third])
+
+
+@inlined
+def shape_with(tables: Record, head: int, fourth: int) -> int:
+    code = head + as_int(tables.shape_code[3, fourth])
     shape: int = (code >> 8) + tables.suit_pattern[code & 255]
     return shape
 

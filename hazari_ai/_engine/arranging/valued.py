@@ -52,6 +52,13 @@ def _is_hopeless(arranger: Record, desk: Record, value: int, rest: int, best_res
     return not is_alternative and value <= desk.best_value + arranger.slack // 4
 
 
+@inlined
+def _least_rest(arranger: Record, desk: Record, so_far: int, best_rest: int) -> int:
+    """Below this worth, the last two groups are of no use after two that are worth `so_far`."""
+    least: int = min(best_rest, desk.best_value + arranger.slack // 4 - so_far)
+    return least
+
+
 @helper
 def _value_last_groups(tables: Record, arranger: Record, desk: Record) -> None:
     """Each triple's worth as the weakest small group, and each four's as the big group."""
@@ -85,6 +92,17 @@ def _best_four(tables: Record, desk: Record, used: int) -> int:
     return best
 
 
+@inlined
+def _kept_for_big(tables: Record, desk: Record, used: int, least: int) -> int:
+    """The places that all free fours worth `least` or more share: no small group can have them."""
+    every = places = as_int32(-1)
+    for four in range(tables.layout.fours):
+        mask, worth = as_int32(tables.layout.mask[FIRST_FOUR + four]), desk.worth[FIRST_FOUR + four]
+        is_no_use = (worth < as_int32(least)) | (as_int32(mask & used) != 0)
+        places = as_int32(places & (every if is_no_use else mask))
+    return places
+
+
 @helper
 def _search_after(
     tables: Record,
@@ -98,22 +116,28 @@ def _search_after(
     """Search the partitions whose strongest group is `first` (with ten cards, NO_PICK)."""
     layout, survey, slot = tables.layout, desk.survey, tables.smalls - 2
     used = layout.mask[first]
-    best_big = _best_four(tables, desk, used)
+    best_big, taken, kept_at = _best_four(tables, desk, used), as_int(used), _NOTHING
+    # Keeping places for the big group pays only in a wide search, where any four is valid.
+    keeps_places = arranger.margin > 0 and not tables.big_weakest
     for step in range(layout.triples - start):
         at = as_index(start + step)
         second, best_rest = survey.by_strength[at], max(best_rest, desk.best_rest[at])
-        if layout.mask[second] & used:
+        if layout.mask[second] & taken:
             continue
         level = survey.level[second]
-        rest_bound = arranger.small_ceiling[slot + 1, level]
-        rest_bound += min(best_big, desk.fours_allowed[level])
-        bound = first_value + arranger.small_ceiling[slot, level] + rest_bound
-        if _is_hopeless(arranger, desk, bound, rest_bound, best_rest):
+        two_bound = first_value + arranger.small_ceiling[slot, level]
+        third_bound = arranger.small_ceiling[slot + 1, level]
+        rest_bound = third_bound + min(best_big, desk.fours_allowed[level])
+        if _is_hopeless(arranger, desk, two_bound + rest_bound, rest_bound, best_rest):
             return
+        # What the big group must be worth only rises along this loop.
+        least_big = _least_rest(arranger, desk, two_bound, best_rest) - third_bound
+        if keeps_places and least_big > kept_at + arranger.margin:
+            taken, kept_at = used | _kept_for_big(tables, desk, used, least_big), least_big
         row = layout.pick[layout.whole ^ used ^ layout.mask[second]]
         so_far = first_value + arranger.small_value[slot, level]
-        of_no_use = min(best_rest, desk.best_value + arranger.slack // 4 - so_far)
-        rest, way = _best_split(tables, desk, row, level, of_no_use)
+        least = _least_rest(arranger, desk, so_far, best_rest)
+        rest, way = _best_split(tables, desk, row, level, least)
         value = so_far + rest
         if way >= 0 and not _is_hopeless(arranger, desk, value, rest, best_rest):
             third, big = layout.splits[row, way, 0], layout.splits[row, way, 1]
