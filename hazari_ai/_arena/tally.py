@@ -39,8 +39,8 @@ class Tally:
         """From one chunk's counts [subject, count, block]."""
         if int(np.abs(counts).max()) ** 2 * counts.shape[2] >= 2**63:
             counts = counts.astype(object)
-        squares = counts @ counts.swapaxes(1, 2)
-        by_pair = [counts[first] @ counts[second].T for first, second in plan.pairs]
+        squares = np.array([_products(each, each) for each in counts])
+        by_pair = [_products(counts[first], counts[second]) for first, second in plan.pairs]
         products = np.array(by_pair, counts.dtype).reshape(-1, COUNTS, COUNTS)
         return cls(played, counts.sum(axis=2), squares, products, scores, race)
 
@@ -69,3 +69,9 @@ class Tally:
 
     def _arrays(self) -> dict[str, Array]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+def _products(first: Array, second: Array) -> Array:
+    """`first @ second.T`, which for a result this small would hold the GIL."""
+    products: Array = np.einsum("ab,cb->ac", first, second)
+    return products
