@@ -7,7 +7,7 @@ and the line `run(function)` under its main guard.
 import argparse
 import inspect
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -94,6 +94,15 @@ def draw_series(
         ax.errorbar(rows[across].map(places), rows[measure], **bars, **style)
     ax.set_xticks(range(len(places)), list(map(str, places)))
     ax.legend(title=series, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def columns_of(exploit: object, parts: Iterable[str]) -> dict[str, float]:
+    """Each part of a best reply's gain as the columns PART, PART_low and PART_high."""
+    columns = {}
+    for part in parts:
+        gain = getattr(exploit, part)
+        columns |= {part: gain.points, f"{part}_low": gain.ci[0], f"{part}_high": gain.ci[1]}
+    return columns
 
 
 def with_margin(frame: pd.DataFrame, measure: str, digits: int = 1) -> pd.Series:

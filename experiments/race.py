@@ -64,7 +64,7 @@ def loss_with_hand(rules: hz.Rules, against: str, deals: int, seed: int, number:
 def race(experiment: Experiment) -> None:
     rows = []
     for rules, against in experiment.size(CASES, CASES[2:3]):
-        hands = experiment.size(48 if against == "equilibrium" else 64, 2)
+        hands = experiment.size(160 if against == "equilibrium" else 64, 2)
         work = partial(
             loss_with_hand,
             hz.Rules.parse(rules),

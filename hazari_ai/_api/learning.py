@@ -65,6 +65,7 @@ def exploit(
     samples: int = 8192,
     steps: int = 150,
     searched_deals: int = 2,
+    search_samples: int = 1024,
     seed: int = 0,
     threads: int | None = None,
     scheduler: str | None = None,
@@ -74,7 +75,8 @@ def exploit(
 
     It is a lower bound on how exploitable the strategy is. The reply trains against it for `steps`
     steps, and arranges each of `hands` fresh hands from `samples` simulated deals. In free order it
-    also searches at every turn of `searched_deals` deals of each hand.
+    also searches at every turn of `searched_deals` deals of each hand, over `search_samples`
+    imagined deals a turn.
     """
     rules, seed, threads = Rules.parse(rules), check_seed(seed), thread_count(threads)
     sizes = (
@@ -82,6 +84,7 @@ def exploit(
         check_range("samples", samples, 1, MAX_REPLY_SAMPLES),
         check_range("steps", steps, 0, MAX_STEPS),
         check_range("searched deals", searched_deals, 0, 1024),
+        check_range("search samples", search_samples, 1, MAX_REPLY_SAMPLES),
     )
     check_names(strategy)
     target = Resolver(rules, _progress, threads).strategy(strategy)

@@ -54,6 +54,9 @@ def exploit(
     searched_deals: Annotated[
         int, Option(metavar="N", help="Deals of each hand played with a search at every turn.")
     ] = 2,
+    search_samples: Annotated[
+        int, Option(metavar="N", help="Imagined deals for each turn of that search.")
+    ] = 1024,
     seed: flags.SeedFlag = 0,
     threads: flags.ThreadsFlag = None,
     scheduler: flags.SchedulerFlag = None,
@@ -69,6 +72,7 @@ def exploit(
             samples=samples,
             steps=steps,
             searched_deals=searched_deals,
+            search_samples=search_samples,
             seed=seed,
             threads=threads,
             scheduler=scheduler,
