@@ -18,6 +18,7 @@ from hazari_ai._engine.survey import (
     falling,
     pick_of,
     sort_key,
+    strength_in,
     survey_all,
     take_hand,
 )
@@ -115,25 +116,27 @@ def _enumerate(
         )
         if level[big] > level[pick_of(middle if c == NO_PICK else low)]:
             continue
-        for slot, pick in enumerate((pick_of(high), pick_of(middle), pick_of(low), as_int(big))):
-            examples[distinct, slot], groups[distinct, slot] = pick, survey.group[pick]
-        candidate = _first_like(groups, distinct, seen)
+        # Strengths alone tell candidates apart: the big group's points are the rest of the hand's.
+        identity = as_int(strength_of(survey.group[big]))
+        for key in (high, middle, low):
+            identity = identity << 10 | strength_in(key)
+        candidate = _first_like(identity, distinct, seen)
+        ordered = (pick_of(high), pick_of(middle), pick_of(low), as_int(big))
+        if candidate == distinct:
+            for slot, pick in enumerate(ordered):
+                examples[distinct, slot], groups[distinct, slot] = pick, survey.group[pick]
+            distinct += 1
         if len(picks):
             candidate_of[valid] = candidate
-            for slot in range(SLOTS):
-                picks[valid, slot] = examples[distinct, slot]
-        distinct += candidate == distinct
+            for slot, pick in enumerate(ordered):
+                picks[valid, slot] = pick
         valid += 1
     return valid, distinct
 
 
 @inlined
-def _first_like(groups: Array, row: int, seen: Array) -> int:
-    """The first row that equals this one. `seen` is an open hash table of identities and rows."""
-    # Strengths alone tell candidates apart: the big group's points are the rest of the hand's.
-    identity = strength_of(groups[row, BIG_SLOT])
-    for slot in range(BIG_SLOT):
-        identity = identity << 10 | strength_of(groups[row, slot])
+def _first_like(identity: int, row: int, seen: Array) -> int:
+    """The first row with this identity. `seen` is an open hash table of identities and rows."""
     cell = identity * 0x2545F4914F6CDD1D >> 40 & len(seen) - 1
     while seen[as_index(cell)]:
         if seen[as_index(cell)] >> _ROW_BITS == identity:

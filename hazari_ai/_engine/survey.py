@@ -83,6 +83,11 @@ def sort_key(strength: int, pick: int) -> int:
 
 
 @inlined
+def strength_in(key: int) -> int:
+    return key >> _PICK_BITS
+
+
+@inlined
 def pick_of(key: int) -> int:
     return ~key & (1 << _PICK_BITS) - 1
 
@@ -103,7 +108,7 @@ def settle(tables: Record, cards: Array, picks: Array, groups: Array) -> bool:
     keys = falling(groups[0], groups[1], groups[2])
     for slot in range(BIG_SLOT):
         picks[slot] = pick_of(keys[slot])
-        groups[slot] = tables.small_group[keys[slot] >> _PICK_BITS]
+        groups[slot] = tables.small_group[strength_in(keys[slot])]
     shape = _four_shape(tables, cards, picks[BIG_SLOT])
     groups[BIG_SLOT] = tables.big_group[shape]
     valid: bool = tables.big_floor[shape] <= groups[tables.smalls - 1] >> STRENGTH_SHIFT

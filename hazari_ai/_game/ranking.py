@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -68,9 +68,14 @@ def is_troy(ranking: Ranking) -> bool:
 
 def _rank_whole(cards: Sequence[Card], rules: Rules) -> Ranking:
     """The ranking in which every card counts."""
+    return _rank_pattern(*_pattern_of(tuple(cards)), rules.ace_low_run, rules.big_pair)
+
+
+@lru_cache(maxsize=1024)  # a deal asks about the same few groups again and again
+def _pattern_of(cards: tuple[Card, ...]) -> tuple[tuple[int, ...], bool]:
+    """The ranks from the highest, and whether the cards are of one suit."""
     ranks = tuple(sorted([card.rank for card in cards], reverse=True))
-    one_suit = len({card.suit for card in cards}) == 1
-    return _rank_pattern(ranks, one_suit, rules.ace_low_run, rules.big_pair)
+    return ranks, len({card.suit for card in cards}) == 1
 
 
 @cache
