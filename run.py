@@ -64,6 +64,10 @@ def set_up(extra):
     target = ".[" + extra + "]" if extra else "."
     options = ["--disable-pip-version-check", "--quiet"] + ["--force-reinstall"] * was_cut_short
     step([PYTHON, "-m", "pip", "install", "--editable", target] + options, "pip failed; see above")
+    # Pip does this for the libraries, but not for a project that is installed in place.
+    import compileall
+
+    compileall.compile_dir(ROOT / "hazari_ai", quiet=2)
     held = ["", "notebook", "cluster"] if extra == "dev" else [""]
     STAMP.write_text(json.dumps({project: sorted(set(extras + held + [extra]))}))
 

@@ -96,7 +96,7 @@ class Bench:
             yield work, learnt / len(keys), "µs", "10", listing, "scoring every partition in NumPy"
 
     def deals(self) -> Iterator[Row]:
-        count, few = self.size(200_000, 8), self.size(4000, 8)
+        count, few = self.size(200_000, 8), self.size(10_000, 8)
         compiled, plain = self.timed(
             [
                 partial(hz.match, ["greedy"] * 4, deals=count, rotate=False, threads=1),

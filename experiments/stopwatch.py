@@ -32,6 +32,7 @@ def whole_process(arguments: Sequence[str], rounds: int, **environment: str) -> 
     """Median seconds and peak megabytes of `hazari ARGUMENTS`. Memory is NaN on Windows."""
     # A child starts with its parent's peak, so a small process in between starts the command.
     command = [sys.executable, "-S", "-c", _WAIT, sys.executable, "-m", "hazari_ai", *arguments]
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # an installed package has its bytecode
     runs = [
         subprocess.check_output(command, env=os.environ | environment, text=True).split()
         for _ in range(rounds)
