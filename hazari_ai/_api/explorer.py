@@ -10,7 +10,7 @@ from hazari_ai._api.catalogue import ARRANGERS, DEFAULT_OPPONENT
 from hazari_ai._api.options import RulesLike
 from hazari_ai._api.resolve import StrategyLike
 from hazari_ai._engine.progress import Progress
-from hazari_ai._game.errors import OptionError
+from hazari_ai._game.errors import MissingExtraError
 from hazari_ai._game.notation import CardsLike, parse_hand
 from hazari_ai._game.rules import PRESETS, Rules
 
@@ -38,7 +38,7 @@ def explorer(
     The options are those of `best_partition`. Rules and opponents given here join its menus.
     """
     if find_spec("anywidget") is None:
-        raise OptionError('the explorer needs anywidget: pip install ".[notebook]" in the clone')
+        raise MissingExtraError.of("anywidget", "notebook")
     from hazari_ai._views.explorer.questions import Menus, Question
     from hazari_ai._views.explorer.widget import Explorer
 

@@ -16,7 +16,7 @@ from uuid import uuid4
 
 from hazari_ai._engine.processes import Parcel
 from hazari_ai._engine.workers import Workers
-from hazari_ai._game.errors import HazariError, OptionError, quoted
+from hazari_ai._game.errors import HazariError, MissingExtraError, OptionError, quoted
 
 CONNECT_SECONDS = 4
 WORKERLESS_SECONDS = 30  # how long a cluster may have no worker before we give up on it
@@ -94,7 +94,7 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError:
-        raise OptionError('a scheduler needs Dask: pip install "hazari-ai[cluster]"') from None
+        raise MissingExtraError.of("Dask", "cluster") from None
     if not isinstance(scheduler, str) or not _is_place(scheduler):
         raise OptionError(f"a scheduler is tcp://HOST:PORT or local, not {quoted(scheduler)}")
     with ExitStack() as stack:

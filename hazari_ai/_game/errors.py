@@ -35,6 +35,14 @@ class FileError(HazariError):
     """A file or folder that cannot be read or written, or that holds something else."""
 
 
+class MissingExtraError(OptionError, ImportError):
+    """A library that only an optional extra installs."""
+
+    @classmethod
+    def of(cls, library: str, extra: str) -> "MissingExtraError":
+        return cls(f'{library} is not installed; in the clone, run: pip install ".[{extra}]"')
+
+
 def nearest_name(name: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name: the closest known one, or else all of them."""
     from difflib import get_close_matches

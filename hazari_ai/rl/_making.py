@@ -7,16 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from hazari_ai._api.options import RulesLike
 from hazari_ai._api.resolve import Resolver, StrategyLike, check_names
-from hazari_ai._game.errors import OptionError, quoted
+from hazari_ai._game.errors import MissingExtraError, OptionError, quoted
 from hazari_ai._game.rules import Rules
 from hazari_ai.rl._episode import Task
 
 if TYPE_CHECKING:
     from hazari_ai.rl._gym import HazariGymEnv
-
-
-class MissingExtraError(OptionError, ImportError):
-    """One of our errors, and what code that probes for an optional package catches."""
 
 
 def env(
@@ -79,6 +75,4 @@ def _require(module: str) -> None:
     try:
         import_module(module)
     except ModuleNotFoundError:
-        raise MissingExtraError(
-            f'{module} is not installed; in the clone, run: pip install ".[rl]"'
-        ) from None
+        raise MissingExtraError.of(module, "rl") from None

@@ -108,5 +108,5 @@ def test_a_scheduler_that_does_not_answer(hazari, monkeypatch):
 
 def test_without_dask_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(hz.OptionError, match=r'pip install "hazari-ai\[cluster\]"'):
+    with pytest.raises(hz.OptionError, match=r'pip install "\.\[cluster\]"'):
         hz.tournament(["greedy", "random"], scheduler="local")
