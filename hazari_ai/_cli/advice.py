@@ -42,7 +42,7 @@ PlotFlag = Annotated[
 ]
 
 _TRADITIONAL_HINT = (
-    "At a traditional table this partition is illegal, as the big group must be the weakest: "
+    "At a traditional table the best partition is illegal, as the big group must be the weakest: "
     "use --rules traditional."
 )
 
