@@ -19,7 +19,10 @@ from hazari_ai._game.rules import Rules
 
 if TYPE_CHECKING:
     from hazari_ai._arena.contests import Contest
-    from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
+    from hazari_ai._arena.results.base import ArenaResult
+    from hazari_ai._arena.results.sweep import SweepResult
+    from hazari_ai._arena.results.table import TableResult
+    from hazari_ai._arena.results.tournament import TournamentResult
     from hazari_ai._engine.workers import Workers
 
 DEFAULT_MATCHES = 1000

@@ -4,7 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
+from hazari_ai._arena.results.base import ArenaResult
+from hazari_ai._arena.results.sweep import SweepResult
+from hazari_ai._arena.results.table import TableResult
+from hazari_ai._arena.results.tournament import TournamentResult
 from hazari_ai._arena.running import Goal, Runner
 
 

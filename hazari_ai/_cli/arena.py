@@ -161,7 +161,7 @@ def _hold(
 
 
 def _replay(contest: Contest, number: int, path: str | None, json: bool) -> None:
-    from hazari_ai._arena.results import find_deal
+    from hazari_ai._arena.results.base import find_deal
     from hazari_ai._views.arena_text import replay_lines
 
     record, step = find_deal(contest.plan, number)

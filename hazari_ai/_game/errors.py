@@ -36,7 +36,7 @@ class FileError(HazariError):
 
 
 class MissingExtraError(OptionError, ImportError):
-    """A library that only an optional extra installs."""
+    """One of our errors, and what code that probes for an optional package catches."""
 
     @classmethod
     def of(cls, library: str, extra: str) -> "MissingExtraError":

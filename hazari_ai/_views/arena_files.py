@@ -15,7 +15,7 @@ from hazari_ai._views.arena_plots import size_for
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from hazari_ai._arena.results import ArenaResult
+    from hazari_ai._arena.results.base import ArenaResult
 
 
 def write_reports(result: ArenaResult, folder: Path) -> None:

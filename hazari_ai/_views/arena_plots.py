@@ -13,7 +13,9 @@ from matplotlib.colors import TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
+from hazari_ai._arena.results.base import ArenaResult
+from hazari_ai._arena.results.sweep import SweepResult
+from hazari_ai._arena.results.tournament import TournamentResult
 from hazari_ai._views.arena_text import amount_text
 from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PURPLE
 

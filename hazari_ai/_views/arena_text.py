@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
+from hazari_ai._arena.results.base import ArenaResult
+from hazari_ai._arena.results.sweep import SweepResult
+from hazari_ai._arena.results.tournament import TournamentResult
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.view import View

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
+from hazari_ai._arena.results.base import ArenaResult
+from hazari_ai._arena.results.sweep import SweepResult
+from hazari_ai._arena.results.tournament import TournamentResult
 from hazari_ai._views.arena_plots import size_for
 from hazari_ai._views.arena_text import amount_text
 from hazari_ai._views.markup import Html, chart, heading, note, panel, table

@@ -1,24 +1,22 @@
-"""What a table, a tournament and a sweep come to, as rows of figures."""
+"""What the results of a table, a tournament and a sweep share."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from hazari_ai._arena.clock import ARRANGE, PLAY, Clock
-from hazari_ai._arena.designs import duel_subject, mixed_subject
-from hazari_ai._arena.estimates import Estimate, Estimator
+from hazari_ai._arena.estimates import Estimator
 from hazari_ai._arena.plain import replay
 from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.ranking import LEVEL, holm, tiers
+from hazari_ai._arena.ranking import LEVEL, holm
+from hazari_ai._arena.results.rows import Row, flat, nested
 from hazari_ai._engine import crediting
-from hazari_ai._game.cards import SEATS
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.errors import OptionError, check_range, nearest_name
 from hazari_ai._game.record import MatchRecord
@@ -28,8 +26,6 @@ from hazari_ai._game.shown import Shown
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
-
-Row = dict[str, Any]  # text, numbers and Estimates, by column
 
 MAX_NUMBER = 2**62
 
@@ -110,7 +106,7 @@ class ArenaResult(Shown):
         tables = self._tables | {"timings": self._timings()}
         if (name := table or self._main_table) not in tables:
             raise OptionError(f"there is no table '{name}'; {nearest_name(str(name), tables)}")
-        return DataFrame([_flat(row) for row in tables[name]])
+        return DataFrame([flat(row) for row in tables[name]])
 
     def plot(self, ax: Axes | None = None, kind: str | None = None) -> Axes:
         """The main plot, or another by the name of its file, such as `"scores"`."""
@@ -130,7 +126,7 @@ class ArenaResult(Shown):
             data["deals_per_match"] = self.deals_per_match
         if self._precision is not None:
             data |= {"precision": self._precision, "precision_reached": self._is_precise}
-        listed = {name: [_nested(row) for row in rows] for name, rows in self._listed().items()}
+        listed = {name: [nested(row) for row in rows] for name, rows in self._listed().items()}
         return data | {"quick_trained": self.quick_trained} | listed
 
     def record(self, match: int = 0) -> MatchRecord:
@@ -222,118 +218,6 @@ class ArenaResult(Shown):
         ]
 
 
-class TableResult(ArenaResult):
-    """Matches or single deals at one table. The players are in the order given."""
-
-    def to_dict(self) -> dict[str, Any]:
-        data = super().to_dict()
-        if self.matches:
-            data["deals_per_match_ci"] = _interval(self._estimator.of(0, "deals_per_match"))
-        return {"players" if name == "standings" else name: each for name, each in data.items()}
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        labels = self._plan.labels
-        is_repeated = len(set(labels)) < SEATS
-        return (
-            tuple(f"{at}: {each}" for at, each in enumerate(labels, 1)) if is_repeated else labels
-        )
-
-    def _listed(self) -> dict[str, list[Row]]:
-        labels = enumerate(self._plan.labels)
-        players = [{"strategy": label} | self._figures(at) for at, label in labels]
-        return {"standings": players, "differences": self._differences}
-
-
-class TournamentResult(ArenaResult):
-    """A ranking, a cross table and paired differences."""
-
-    @property
-    def cycles(self) -> list[list[str]]:
-        """Groups in which each strategy clearly beats, and is beaten by, another."""
-        return [[self.labels[at] for at in tier] for tier in self._tiers if len(tier) > 1]
-
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"cycles": self.cycles}
-
-    @cached_property
-    def _wins(self) -> list[tuple[int, int]]:
-        """Who clearly beats whom, by the measure whose differences come first."""
-        pairs = zip(combinations(range(len(self.labels)), 2), self._differences, strict=False)
-        return [
-            (first, second) if row["difference"].value > 0 else (second, first)
-            for (first, second), row in pairs
-            if row["significant"]
-        ]
-
-    @cached_property
-    def _tiers(self) -> list[list[int]]:
-        measure = self._estimator.measure
-        scores = [self._estimator.of(at, measure).value for at in range(len(self.labels))]
-        return tiers(scores, self._wins)
-
-    def _listed(self) -> dict[str, list[Row]]:
-        standings: list[Row] = []
-        for tier in self._tiers:
-            rank = len(standings) + 1
-            standings += [{"rank": rank} | self._standing(at, len(tier) > 1) for at in tier]
-        order = [at for tier in self._tiers for at in tier]
-        cross = [self._duel(one, other) for one, other in permutations(order, 2)]
-        return {"standings": standings, "cross_table": cross, "differences": self._differences}
-
-    def _standing(self, entry: int, in_cycle: bool) -> Row:
-        row = {"strategy": self.labels[entry]} | self._figures(entry)
-        if not self.rules.partnership:
-            mixed = mixed_subject(len(self.labels), entry)
-            row |= {f"mixed_{name}": self._estimator.of(mixed, name) for name in self._measures}
-        row["beats"] = sum(winner == entry for winner, _ in self._wins)
-        row["beaten_by"] = sum(loser == entry for _, loser in self._wins)
-        return row | {"in_cycle": in_cycle}
-
-    def _duel(self, one: int, other: int) -> Row:
-        figures = self._figures(duel_subject(len(self.labels), one, other))
-        return {"strategy": self.labels[one], "against": self.labels[other]} | figures
-
-    @property
-    def plots(self) -> list[str]:
-        return [*super().plots, "cross_table"]
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class SweepResult(ArenaResult):
-    """One strategy at each value, and the best value measured again on fresh cards."""
-
-    strategy: str
-    against: tuple[str, ...]
-    name: str  # of the option or setting
-    values: tuple[Any, ...]
-    _fresh: Estimator
-
-    _main_table = "sweep"
-    _label_column = "variant"
-
-    @property
-    def best(self) -> Any:
-        """The value that did best on the common cards."""
-        return self.values[self._estimator.best]
-
-    def to_dict(self) -> dict[str, Any]:
-        about = {"strategy": self.strategy, "against": list(self.against), "vary": self.name}
-        return about | {"best": self.best} | super().to_dict()
-
-    def _listed(self) -> dict[str, list[Row]]:
-        rows = [self._row(at, "common") | self._figures(at) for at in range(len(self.values))]
-        rows.append(self._row(self._estimator.best, "fresh") | self._figures(0, self._fresh))
-        return {"sweep": rows, "differences": self._differences}
-
-    def _row(self, at: int, cards: str) -> Row:
-        return {"variant": self.labels[at], "value": self.values[at], "cards": cards}
-
-    @property
-    def plots(self) -> list[str]:
-        return ["sweep", "scores"] + ["race"] * bool(self.matches)
-
-
 def find_deal(plan: Plan, deal: int) -> tuple[MatchRecord, int]:
     """The match that holds a deal, played again, and the deal's place in it."""
     match, step = divmod(check_range("deal", deal, 0, MAX_NUMBER), plan.cards.most_deals)
@@ -345,27 +229,3 @@ def find_deal(plan: Plan, deal: int) -> tuple[MatchRecord, int]:
             f"{first + len(record.deals) - 1}"
         )
     return record, step
-
-
-def _flat(row: Mapping[str, Any]) -> Row:
-    flat: Row = {}
-    for name, cell in row.items():
-        if isinstance(cell, Estimate):
-            flat |= {name: cell.value, f"{name}_low": cell.low, f"{name}_high": cell.high}
-        else:
-            flat[name] = cell
-    return flat
-
-
-def _nested(row: Mapping[str, Any]) -> Row:
-    nested: Row = {}
-    for name, cell in row.items():
-        if isinstance(cell, Estimate):
-            nested |= {name: cell.value, f"{name}_ci": _interval(cell)}
-        else:
-            nested[name] = cell
-    return nested
-
-
-def _interval(estimate: Estimate) -> list[float | None]:
-    return [None if math.isnan(end) else end for end in (estimate.low, estimate.high)]

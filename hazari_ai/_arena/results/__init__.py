@@ -1,0 +1,1 @@
+"""What a table, a tournament and a sweep come to, as rows of figures."""
