@@ -90,7 +90,8 @@ def _choose_by_race(
     scores = score_quickly(situation, candidates, common.__getitem__, heat_deals, run)
     seeds = candidates.numbers_of([*seeded, *_opponents_picks(situation)])
     entrants = _entrants(candidates, scores, common, max(_race_width(situation), 8 * top), seeds)
-    return Choice(race(situation, candidates, entrants, common, top, run), scores.totals)
+    ranked = race(situation, candidates, entrants, scores.totals, common, top, run)
+    return Choice(ranked, scores.totals)
 
 
 def _opponents_picks(situation: Situation) -> list[Partition]:

@@ -26,7 +26,7 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import CATEGORIES
 
 _FEWEST_CHOICE_DEALS = 512
-_RACE_PLAYOUTS_A_DEAL = 20  # about
+_RACE_PLAYOUTS_A_DEAL = 22  # about
 
 
 def advise(

@@ -1,5 +1,7 @@
 """Racing candidates in real playouts on common deals, with more deals for those still in."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hazari_ai._advice.playouts import Lineup, merits, play_for_scores
@@ -8,10 +10,13 @@ from hazari_ai._advice.scoring import Run
 from hazari_ai._advice.situation import Situation
 from hazari_ai._engine.candidates import Candidates
 from hazari_ai._engine.jit import Array
+from hazari_ai._engine.packing import BIG_SLOT
+from hazari_ai._engine.progress import SILENT
 from hazari_ai._engine.workers import chunked
 
 _FIRST_ROUND_DEALS = 32
 _ROUNDS = 5
+_LATE_ROUND, _LATE_ENTRANTS = 1, 24  # after this round, counted from 0, so many join
 _ALIKE = 0.01  # choices that score differently on no more than this share of deals are one
 _HOPE = 1.5  # standard errors that a candidate is given the benefit of
 
@@ -19,28 +24,58 @@ _HOPE = 1.5  # standard errors that a candidate is given the benefit of
 def race(
     situation: Situation,
     candidates: Candidates,
-    runners: Array,
+    entrants: Array,
+    heat_totals: Array,
     deals: SampledDeals,
     top: int,
     run: Run,
 ) -> list[int]:
     """Each round doubles the deals and halves the field."""
     ends = {max(len(deals) >> halvings, _FIRST_ROUND_DEALS) for halvings in range(_ROUNDS)}
-    results = np.empty((len(runners), 0))
+    runners, results = entrants, np.empty((len(entrants), 0))
     run.progress.start("Racing the best", len(deals))
-    for end in sorted({min(end, len(deals)) for end in ends}):
-        if results.size:
-            kept = _survivors(results, max(len(runners) // 2, top + 3), top)
+    for number, end in enumerate(sorted({min(end, len(deals)) for end in ends})):
+        if number:
+            kept = _survivors(results, max(len(entrants) >> number, top + 3), top)
             runners, results = runners[kept], results[kept]
-        lineup = Lineup.among(situation, candidates, runners)
         numbers = range(results.shape[1], end)
-        results = np.hstack([results, *_play_round(situation, lineup, deals, numbers, run)])
+        results = np.hstack([results, _play(situation, candidates, runners, deals, numbers, run)])
+        if number == _LATE_ROUND:
+            leader = runners[results.sum(axis=1).argmax()]
+            late = _relatives(candidates, leader, heat_totals, entrants)
+            if len(late):
+                quietly = replace(run, progress=SILENT)
+                caught_up = _play(situation, candidates, late, deals, range(end), quietly)
+                runners, results = np.append(runners, late), np.vstack([results, caught_up])
     return [int(runners[row]) for row in real_choices(results, _ranked_distinct(results), top)]
 
 
-def _play_round(
-    situation: Situation, lineup: Lineup, deals: SampledDeals, numbers: range, run: Run
-) -> list[Array]:
+def _relatives(candidates: Candidates, leader: int, heat_totals: Array, entrants: Array) -> Array:
+    """The heat's best of those that split two of the leader's groups in another way.
+
+    The heat's players ignore junk, so it lets few of these in. Real players read what is laid, and
+    where the junk goes can be worth a point or two.
+    """
+    own, slots = candidates.groups[leader], candidates.groups.T
+    shared = (slots[BIG_SLOT] == own[BIG_SLOT]).astype(np.uint8)
+    for groups in slots[:BIG_SLOT]:
+        shared += (groups == own[0]) | (groups == own[1]) | (groups == own[2])
+    shared[entrants] = 0
+    rows = np.flatnonzero(shared >= 2)
+    return rows[np.argsort(-heat_totals[rows], kind="stable")][:_LATE_ENTRANTS]
+
+
+def _play(
+    situation: Situation,
+    candidates: Candidates,
+    runners: Array,
+    deals: SampledDeals,
+    numbers: range,
+    run: Run,
+) -> Array:
+    """[runner, deal]: merits on these of the deals."""
+    lineup = Lineup.among(situation, candidates, runners)
+
     def play(chunk: range) -> Array:
         part = deals[chunk]
         return merits(situation, play_for_scores(situation, lineup, part), part.leaders, part.keys)
@@ -50,7 +85,7 @@ def _play_round(
     for part in run.workers.map(play, chunked(numbers, size)):
         parts.append(part)
         run.progress.advance(part.shape[1])
-    return parts
+    return np.hstack(parts)
 
 
 def _ranked_distinct(results: Array) -> Array:

@@ -130,6 +130,14 @@ def test_the_best_is_as_good_as_any_on_other_deals(options):
         assert scored.behind >= -1 - 3 * scored.behind_stderr
 
 
+def test_the_race_finds_where_the_junk_belongs():
+    """Playouts of every candidate pick this partition, which the heat alone does not let in."""
+    worse = "5D 4C 3C | QD TH 9H | TD 7C 2S | KS 8S 8H 8D"
+    advice = hz.best_partition(worse.replace("|", ""), seed=12)
+    assert str(advice.best) == "5D 4C 3C | KS 7C 2S | QD TD 9H | TH 8S 8H 8D"
+    assert hz.score_partition(worse, seed=12, samples=16_384).partitions[0].is_clearly_behind
+
+
 def test_figures_do_not_come_from_the_deals_that_chose():
     rules = hz.Rules()
     chosen_on, reported_on = (
