@@ -30,6 +30,7 @@ CASES = (
     ("free-order", "greedy/random"),
 )
 FIRST_LOOK = 64
+FIRST_HAND = 100_000  # far from the hands that the race was tuned on
 
 
 def exhaustive_best(situation: Situation, candidates: Candidates, deals: SampledDeals) -> int:
@@ -72,7 +73,7 @@ def race(experiment: Experiment) -> None:
             experiment.size(2048, 64),
             experiment.seed,
         )
-        losses = np.array(for_each(work, range(hands)))
+        losses = np.array(for_each(work, range(FIRST_HAND, FIRST_HAND + hands)))
         about = {"rules": rules, "against": against, "hands": hands}
         rows.append(
             about
