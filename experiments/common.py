@@ -20,6 +20,7 @@ import hazari_ai as hz
 from hazari_ai._game.files import write_atomically
 from hazari_ai._views.arena_files import write_figure, write_table
 from hazari_ai._views.arena_plots import errors_of, styles
+from hazari_ai._views.words import with_interval
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
 PRESETS = ("free-order", "traditional")
@@ -108,8 +109,8 @@ def columns_of(exploit: object, parts: Iterable[str]) -> dict[str, float]:
 def with_margin(frame: pd.DataFrame, measure: str, digits: int = 1) -> pd.Series:
     """A measure as text, from its `_low` and `_high` columns. A rate is in percent."""
     times, unit = (100, "%") if measure.endswith(("rate", "share")) else (1, "")
-    pairs = zip(frame[measure] * times, errors_of(frame, measure).max(axis=0) * times, strict=True)
-    texts = [f"{value:.{digits}f} ± {margin:.{digits}f}{unit}" for value, margin in pairs]
+    figures = frame[[measure, f"{measure}_low", f"{measure}_high"]].to_numpy(float) * times
+    texts = [with_interval(*figure, digits, unit) for figure in figures]
     return pd.Series(texts, frame.index)
 
 

@@ -65,8 +65,7 @@ def against_baselines(experiment: Experiment) -> None:
             rows.append({"rules": preset, "against": other, "matches": matches, **own})
     frame = pd.DataFrame(rows)
     figures = {at: with_margin(frame, at) for at in ("win_rate", "points_per_deal")}
-    lowest = {"least_win_rate": frame.win_rate_low.map("{:.0%}".format)}
-    shown = frame[["rules", "against", "matches"]].assign(**figures, **lowest)
+    shown = frame[["rules", "against", "matches"]].assign(**figures)
     experiment.say("Alone against three copies of each baseline:")
     experiment.table("against_baselines", frame, shown)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from hazari_ai._game.cards import Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.view import View
 from hazari_ai._views.table_text import play_lines
-from hazari_ai._views.words import aligned, partition_text, rules_text
+from hazari_ai._views.words import aligned, partition_text, rules_text, with_interval
 
 _Row = Mapping[str, Any]
 
@@ -78,11 +79,10 @@ def _duration(seconds: float | None) -> str:
 
 
 def _figure(row: _Row, name: str, measure: str | None = None, sign: str = "") -> str:
-    """An interval that is not even about its figure is given by its longer arm."""
     _, times, digits, unit = _COLUMNS[measure or name]
-    value, (low, high) = row[name], row[f"{name}_ci"]
-    margin = "?" if low is None else f"{times * max(high - value, value - low):.{digits}f}"
-    return f"{round(times * value, digits) + 0:{sign}.{digits}f} ± {margin}{unit}"
+    low, high = (math.nan if end is None else times * end for end in row[f"{name}_ci"])
+    text = with_interval(times * row[name], low, high, digits, unit)
+    return text if text.startswith("-") else sign + text
 
 
 def _figures_table(names: Sequence[str], rows: Sequence[_Row], columns: Sequence[str]) -> list[str]:
@@ -185,7 +185,7 @@ def _sweep_lines(result: SweepResult, data: _Row) -> list[str]:
 def _notes(result: ArenaResult, data: _Row) -> list[str]:
     blocks = f"{result.blocks:,} independent " + ("block" if result.blocks == 1 else "blocks")
     played = f", each played in {data['rotations']} seatings a table" * (data["rotations"] > 1)
-    notes = [f"± is a 95% interval, from {blocks} of cards{played}."]
+    notes = [f"Intervals are 95%, from {blocks} of cards{played}."]
     if result.unfinished:
         notes.append(f"{result.unfinished:,} matches were stopped unfinished, and nobody won them.")
     if data.get("precision_reached") is False:

@@ -41,6 +41,17 @@ def with_error(value: float, stderr: float, digits: int = 1, observations: int =
     return f"{round(value, digits) + 0:.{digits}f} ± {error}"
 
 
+def with_interval(value: float, low: float, high: float, digits: int, unit: str = "") -> str:
+    """A figure with its interval. A lopsided one is spelt out, since 100 ± 15% would mislead."""
+    shorter, longer = sorted((value - low, high - value))
+    figure = f"{round(value, digits) + 0:.{digits}f}"
+    if math.isnan(high - low):
+        return f"{figure} ± ?{unit}"
+    if longer > 1.5 * shorter + 10**-digits:
+        return f"{figure}{unit} ({low:.{digits}f} to {high:.{digits}f})"
+    return f"{figure} ± {longer:.{digits}f}{unit}"
+
+
 def percent_with_error(value: float, stderr: float, observations: int = 10**6) -> str:
     return with_error(100 * value, 100 * stderr, 1, observations) + "%"
 

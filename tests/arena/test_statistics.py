@@ -66,6 +66,14 @@ def test_never_winning_is_not_certain():
     assert row.win_rate == row.win_rate_low == 0 and 0.07 < row.win_rate_high < 0.15
 
 
+def test_text_spells_out_a_lopsided_interval_only():
+    result = hz.match(["random", "greedy", "greedy", "greedy"], matches=40)
+    row = result.to_frame().iloc[0]
+    assert f" 0.0% (0.0 to {100 * row.win_rate_high:.1f}) " in str(result)
+    margin = row.points_per_deal_high - row.points_per_deal
+    assert f" {row.points_per_deal:.1f} ± {margin:.1f} " in str(result)
+
+
 def test_one_block_has_no_interval():
     result = hz.match(TABLE, matches=1)
     player = result.to_dict()["players"][0]
