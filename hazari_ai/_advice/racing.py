@@ -18,6 +18,7 @@ _FIRST_ROUND_DEALS = 32
 _ROUNDS = 5
 _LATE_ROUND, _LATE_ENTRANTS = 1, 24  # after this round, counted from 0, so many join
 _ALIKE = 0.01  # choices that score differently on no more than this share of deals are one
+_SLIGHT = 0.02  # a mean gap of this many standard deviations, about a point, is not worth a line
 _HOPE = 1.5  # standard errors that a candidate is given the benefit of
 
 
@@ -33,6 +34,7 @@ def race(
     """Each round doubles the deals and halves the field."""
     ends = {max(len(deals) >> halvings, _FIRST_ROUND_DEALS) for halvings in range(_ROUNDS)}
     runners, results = entrants, np.empty((len(entrants), 0))
+    fields = []  # the runners and results of each round
     run.progress.start("Racing the best", len(deals))
     for number, end in enumerate(sorted({min(end, len(deals)) for end in ends})):
         if number:
@@ -47,7 +49,29 @@ def race(
                 quietly = replace(run, progress=SILENT)
                 caught_up = _play(situation, candidates, late, deals, range(end), quietly)
                 runners, results = np.append(runners, late), np.vstack([results, caught_up])
-    return [int(runners[row]) for row in real_choices(results, _ranked_distinct(results), top)]
+        fields.append((runners, results))
+    return _worth_listing(fields, top)
+
+
+def _worth_listing(fields: list[tuple[Array, Array]], top: int) -> list[int]:
+    """The finalists, then those who went out last, without slight variations of a better one."""
+    listed: dict[int, Array] = {}
+    seen: set[int] = set()
+    for runners, results in reversed(fields):
+        for row in _ranked_distinct(results):
+            own, runner = results[row], int(runners[row])
+            if runner not in seen and not any(_is_slight(own, each) for each in listed.values()):
+                listed[runner] = own
+                if len(listed) == top:
+                    return list(listed)
+        seen.update(runners.tolist())
+    return list(listed)
+
+
+def _is_slight(own: Array, better: Array) -> bool:
+    """Whether two rows of results hardly differ, on the deals that both have played."""
+    gaps = np.abs(own - better[: len(own)])
+    return bool(np.mean(gaps > 0) <= _ALIKE or gaps.mean() <= _SLIGHT * better.std())
 
 
 def _relatives(candidates: Candidates, leader: int, heat_totals: Array, entrants: Array) -> Array:

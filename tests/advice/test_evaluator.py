@@ -12,6 +12,7 @@ from hazari_ai._api.advice import Adviser
 from hazari_ai._engine.tables import pack_partition
 from hazari_ai._game.notation import parse_hand, parse_partition
 from hazari_ai._game.partition import is_valid, valid_partitions
+from hazari_ai._game.ranking import rank_group
 from tests.support.examples import BASELINES, HAND, PARTITION, TEN_CARDS
 from tests.support.plain import greedy_partition, play_plainly
 from tests.support.rules import random_hands, random_rules
@@ -136,6 +137,15 @@ def test_the_race_finds_where_the_junk_belongs():
     advice = hz.best_partition(worse.replace("|", ""), seed=12)
     assert str(advice.best) == "5D 4C 3C | KS 7C 2S | QD TD 9H | TH 8S 8H 8D"
     assert hz.score_partition(worse, seed=12, samples=16_384).partitions[0].is_clearly_behind
+
+
+def test_junk_moved_about_is_no_runner_up_against_players_who_read_it():
+    advice = hz.best_partition("AS AH AD KS QS JS TS 8H 8C 7H 5D 3D 2C")
+    ideas = {
+        tuple(rank_group(group, hz.Rules()).category for group in each.partition.groups)
+        for each in advice.partitions
+    }
+    assert len(ideas) == 5
 
 
 def test_figures_do_not_come_from_the_deals_that_chose():
