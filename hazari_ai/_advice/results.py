@@ -45,6 +45,10 @@ class Scored:
     def is_clearly_behind(self) -> bool:
         return self.loss[0] > half_width(self.loss[1], self._observations)
 
+    @property
+    def _is_clearly_ahead(self) -> bool:
+        return -self.loss[0] > half_width(self.loss[1], self._observations)
+
     def _figures(self) -> dict[str, float | None]:
         """An error that one sample leaves unknown is None."""
         numbers = {name: value for name, value in vars(self).items() if isinstance(value, float)}

@@ -116,12 +116,20 @@ def _runners_up(others: list[ScoredPartition]) -> list[str]:
     return ["Runners-up:", *aligned(rows, right=[0, 3])]
 
 
+def _doubt(advice: Advice) -> str:
+    others = dict(enumerate(advice.ranked[1:], 2))
+    if ahead := [rank for rank, each in others.items() if each._is_clearly_ahead]:
+        return (
+            f"Number {ahead[0]} did better on the fresh deals, though not on those that chose; "
+            "more samples may tell."
+        )
+    close = [rank for rank, each in others.items() if not each.is_clearly_behind]
+    which = "the second" if close in ([], [2]) else "number " + ", ".join(map(str, close))
+    return f"The best is not yet told apart from {which}; more samples may tell."
+
+
 def remarks(advice: Advice) -> list[str]:
-    lines = []
-    close = [rank for rank, each in enumerate(advice.ranked, 1) if not each.is_clearly_behind][1:]
-    if not advice.is_clear:
-        which = "the second" if close in ([], [2]) else "number " + ", ".join(map(str, close))
-        lines.append(f"The best is not yet told apart from {which}; more samples may tell.")
+    lines = [] if advice.is_clear else [_doubt(advice)]
     if advice.all_indi is not None:
         lines.append(
             f"Declaring All-Indi would score more: {worth_text(advice.all_indi)} "
