@@ -14,7 +14,7 @@ import hazari_ai as hz
 from hazari_ai._views.words import with_error
 from tests.support.lab import find_browser, jupyter_lab, lab_command, notebook_page
 
-HAND = "AS KS KH QS JS TD 9H 8H 8C 7D 5H 3D 2C"
+HAND = "AS KS KH QS JS TD 9H 8H 8C 6D 5H 3D 2C"
 TABLE = {"against": "equilibrium", "threads": 1}
 
 
