@@ -70,8 +70,14 @@ def _worth_listing(fields: list[tuple[Array, Array]], top: int) -> list[int]:
 
 def _is_slight(own: Array, better: Array) -> bool:
     """Whether two rows of results hardly differ, on the deals that both have played."""
-    gaps = np.abs(own - better[: len(own)])
-    return bool(np.mean(gaps > 0) <= _ALIKE or gaps.mean() <= _SLIGHT * better.std())
+    common = better[: len(own)]
+    return bool(_is_alike(own, common) or np.abs(own - common).mean() <= _SLIGHT * better.std())
+
+
+def _is_alike(results: Array, better: Array) -> Array:
+    """For a row of results, or for each of several: whether it nearly always equals `better`."""
+    alike: Array = np.count_nonzero(results != better, axis=-1) <= _ALIKE * len(better)
+    return alike
 
 
 def _relatives(candidates: Candidates, leader: int, heat_totals: Array, entrants: Array) -> Array:
@@ -135,6 +141,5 @@ def real_choices(results: Array, ranked: Array, count: int) -> list[int]:
     kept: list[int] = []
     while len(ranked) and len(kept) < count:
         kept.append(ranked[0])
-        differing = np.count_nonzero(results[ranked] != results[ranked[0]], axis=1)
-        ranked = ranked[differing > _ALIKE * results.shape[1]]
+        ranked = ranked[~_is_alike(results[ranked], results[ranked[0]])]
     return kept

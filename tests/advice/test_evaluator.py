@@ -140,7 +140,7 @@ def test_the_race_finds_where_the_junk_belongs():
 
 
 def test_junk_moved_about_is_no_runner_up_against_players_who_read_it():
-    advice = hz.best_partition("AS AH AD KS QS JS TS 8H 8C 7H 5D 3D 2C")
+    advice = hz.best_partition(HAND)
     ideas = {
         tuple(rank_group(group, hz.Rules()).category for group in each.partition.groups)
         for each in advice.partitions
