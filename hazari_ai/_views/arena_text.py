@@ -23,6 +23,7 @@ _COLUMNS = {
     "points_per_deal": ("points a deal", 1, 1, ""),
     "tricks_per_deal": ("tricks a deal", 1, 2, ""),
     "bust_rate": ("no trick", 100, 1, "%"),
+    "deals_per_match": ("deals a match", 1, 2, ""),
     "mixed_win_rate": ("wins, mixed", 100, 1, "%"),
     "mixed_points_per_deal": ("points, mixed", 1, 1, ""),
 }
@@ -103,9 +104,7 @@ def _table_lines(result: ArenaResult, data: _Row) -> list[str]:
             "The first and third are partners. Wins are the side's; points are a player's.",
         ]
     if result.matches:
-        low, high = data["deals_per_match_ci"]
-        margin = "?" if low is None else f"{(high - low) / 2:.2f}"
-        lines += ["", f"A match lasts {result.deals_per_match:.2f} ± {margin} deals."]
+        lines += ["", f"A match lasts {_figure(data, 'deals_per_match')} deals."]
     first, *others = result.labels
     rivals = others[::2] if result.rules.partnership else others
     gaps = [row for row in data["differences"] if row["first"] == first and row["second"] in rivals]
