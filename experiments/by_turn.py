@@ -8,12 +8,12 @@ import numpy as np
 from by_hand import strategy
 
 import hazari_ai as hz
-from hazari_ai._advice.moves import advise_move, choose_move
-from hazari_ai._advice.reading import Reader
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Run
 from hazari_ai._engine.reading.listing import try_moves
 from hazari_ai._engine.tables import pack_partition
+from hazari_ai._reading.best_move import advise_move, choose_move
+from hazari_ai._reading.reader import Reader
 from hazari_ai._strategies.base import Strategy
 from hazari_ai._strategies.observing import choices_in
 

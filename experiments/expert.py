@@ -23,12 +23,12 @@ from by_turn import EQUILIBRIUM, FREE, SAMPLES, Deals, Turn
 from common import PRESETS, Experiment, run, with_margin
 
 import hazari_ai as hz
-from hazari_ai._advice.moves import choose_move
 from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import Z95
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.view import view_during
 from hazari_ai._learning.exploit import Trial
+from hazari_ai._reading.best_move import choose_move
 
 Estimate = tuple[float, float]  # a mean, and its standard error
 

@@ -11,7 +11,7 @@ from by_hand import for_each, interval, strategy
 from by_turn import FREE, SAMPLES, Deals
 from common import BASELINES, Experiment, run, with_margin
 
-from hazari_ai._api.advice import MOVE_SAMPLES
+from hazari_ai._api.moves import MOVE_SAMPLES
 from hazari_ai._base.statistics import half_width
 
 BLUNDER = 40  # points

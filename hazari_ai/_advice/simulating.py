@@ -1,4 +1,4 @@
-"""The strategies that simulate: the evaluator as an arranger, and the search as a player."""
+"""The strategies that simulate: the evaluator as an arranger."""
 
 from __future__ import annotations
 
@@ -11,18 +11,16 @@ import numpy as np
 from hazari_ai._advice.choosing import choose
 from hazari_ai._advice.evaluator import best_to_declare
 from hazari_ai._advice.measuring import measure
-from hazari_ai._advice.moves import advise_move, choose_move
-from hazari_ai._advice.results import MoveAdvice
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Run
 from hazari_ai._engine.candidates import find_candidates
-from hazari_ai._game.cards import SEATS, Group
+from hazari_ai._game.cards import SEATS
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Arranger, Player, Role, Strategy
+from hazari_ai._strategies.base import Arranger, Role, Strategy
 from hazari_ai._strategies.fitted import Prior
 from hazari_ai._strategies.fitting import fit_players
 from hazari_ai._strategies.observing import Seen, see_deal
@@ -142,15 +140,3 @@ class _Evaluating(Arranger):
 
     def declares(self, view: View) -> bool:
         return self.means_to_declare
-
-
-def rank_moves(view: View, assumed: Assumptions, samples: int, seed: int) -> MoveAdvice:
-    return advise_move(view, (assumed.stand_ins or assumed).situation(view), samples, Run(seed))
-
-
-class Searcher(Simulating, Player):
-    """The `expert` player."""
-
-    def play(self, view: View, rng: np.random.Generator) -> Group:
-        situation, run = self.assumed.situation(view), Run(int(rng.integers(2**63)))
-        return choose_move(view, situation, self.samples, run)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from hazari_ai._advice.results import Advice, MoveAdvice, ScoredPartition
-from hazari_ai._api.advice import Adviser, best_partition, move
+from hazari_ai._advice.results import Advice, ScoredPartition
+from hazari_ai._api.advice import Adviser, best_partition
+from hazari_ai._api.moves import move
 from hazari_ai._api.recorded import names_a_file, names_code, recorded_opponent
 from hazari_ai._api.registry import LEVELS, STRATEGY_NAMES, Resolver, check_names
 from hazari_ai._api.review import check_assumptions
@@ -21,6 +22,7 @@ from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._play.record_file import RecordFile
+from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._review.results import Opponent
 
 if TYPE_CHECKING:

@@ -123,7 +123,7 @@ PLAYERS = {
         options={"model": ""},
     ),
     "expert": Entry(
-        "_advice.simulating:Searcher",
+        "_reading.expert:Searcher",
         "searches over the hidden hands",
         options={"samples": 1024, **_EXPERT_OPTIONS},
         simulates=True,

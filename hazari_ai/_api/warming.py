@@ -1,8 +1,9 @@
 """Loading, or on first use compiling, the kernels and tables that a server's requests will need."""
 
-from hazari_ai._api.advice import UNKNOWN_TABLE, best_partition, move
+from hazari_ai._api.advice import UNKNOWN_TABLE, best_partition
 from hazari_ai._api.authors import arrange, lay
 from hazari_ai._api.game import play_deal, random_hand
+from hazari_ai._api.moves import move
 from hazari_ai._api.offer import Offer
 from hazari_ai._api.registry import ARRANGERS
 from hazari_ai._game.rules import PRESETS, Rules

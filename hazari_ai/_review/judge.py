@@ -8,8 +8,8 @@ from functools import partial
 
 from hazari_ai._advice.evaluator import advise
 from hazari_ai._advice.measuring import measure
-from hazari_ai._advice.results import ScoredMove, ScoredPartition
-from hazari_ai._advice.simulating import Assumptions, is_endgame, rank_moves
+from hazari_ai._advice.results import ScoredPartition
+from hazari_ai._advice.simulating import Assumptions, is_endgame
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Run
 from hazari_ai._engine.dealing import deal_keys
@@ -19,6 +19,8 @@ from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View, view_during
+from hazari_ai._reading.expert import rank_moves
+from hazari_ai._reading.move_advice import ScoredMove
 from hazari_ai._review.results import Choice, Decision
 
 # A partition, and whether All-Indi is declared with it.

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from hazari_ai._advice.results import UNEXPLAINED, Holding, Likely
 from hazari_ai._base import lazy
 from hazari_ai._base.shown import Shown, views
 from hazari_ai._base.statistics import half_width
@@ -18,6 +17,7 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
+from hazari_ai._reading.move_advice import UNEXPLAINED, Holding, Likely
 
 # The fewest points lost that earn each grade.
 FAULTS = {"blunder": 20, "mistake": 8, "doubtful": 2}

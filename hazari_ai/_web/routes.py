@@ -7,9 +7,10 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
-from hazari_ai._api.advice import UNKNOWN_TABLE, best_partition, move, score_partition
+from hazari_ai._api.advice import UNKNOWN_TABLE, best_partition, score_partition
 from hazari_ai._api.answering import Answering
 from hazari_ai._api.authors import arrange, lay
+from hazari_ai._api.moves import move
 from hazari_ai._api.offer import Offer
 from hazari_ai._api.questions import Menus
 from hazari_ai._api.registry import DEFAULT_OPPONENT

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._advice.results import Holding
+from hazari_ai._reading.move_advice import Holding
 from hazari_ai._views.text.move import move_hint
 from tests.support.html import Seen
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hazari_ai._advice.results import Likely, MoveAdvice
 from hazari_ai._game.rules import Rules
+from hazari_ai._reading.move_advice import Likely, MoveAdvice
 from hazari_ai._views.html import html_of
 from hazari_ai._views.html.markup import Html, bar, cards, heading, joined, note, panel, table
 from hazari_ai._views.text.advice import opponents_text

@@ -5,22 +5,14 @@ import textwrap
 from dataclasses import replace
 from string import ascii_uppercase
 
-from hazari_ai._advice.results import (
-    Advice,
-    Alternative,
-    AtTable,
-    MoveAdvice,
-    Scored,
-    ScoredMove,
-    ScoredPartition,
-    Tables,
-)
+from hazari_ai._advice.results import Advice, Alternative, AtTable, Scored, ScoredPartition, Tables
 from hazari_ai._advice.trades import Earner, trade_of
 from hazari_ai._base.statistics import SHARE, Limits, half_width
 from hazari_ai._game.limits import score_limits
 from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._game.rules import TRADITIONAL, Rules
+from hazari_ai._reading.move_advice import MoveAdvice, ScoredMove
 from hazari_ai._views.text import lines_of
 from hazari_ai._views.text.words import (
     aligned,

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hazari_ai._advice.results import Likely, MoveAdvice, ScoredMove
 from hazari_ai._game.rules import Rules
+from hazari_ai._reading.move_advice import Likely, MoveAdvice, ScoredMove
 from hazari_ai._views.text import lines_of
 from hazari_ai._views.text.advice import HINT_TITLE, loss_text, opponents_text, worth_text
 from hazari_ai._views.text.words import aligned, cards_text, counted, kind_text, listed, rules_text

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from textwrap import wrap
 
-from hazari_ai._advice.results import Likely
 from hazari_ai._formats.deals import PartialDeal
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import DealResult
@@ -12,6 +11,7 @@ from hazari_ai._game.limits import gain_limits
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
+from hazari_ai._reading.move_advice import Likely
 from hazari_ai._review.results import Choice, Decision, Opponent, PlayerReview, Review
 from hazari_ai._views.text import lines_of
 from hazari_ai._views.text.move import holdings_text

@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 
-from hazari_ai._advice.listing import list_deals, weights_of
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Workers
 from hazari_ai._engine.dealing import generator
@@ -28,6 +27,7 @@ from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
+from hazari_ai._reading.listing import list_deals, weights_of
 from hazari_ai._strategies.base import Role, Strategy
 from hazari_ai._strategies.baselines import RandomArranger
 from hazari_ai._strategies.fitted import FittedArranger

@@ -8,9 +8,6 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._advice import reading
-from hazari_ai._advice.listing import list_deals
-from hazari_ai._advice.reading import RESPLIT, SLIP, SWAP, Reader, with_any_junk
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._api.registry import Resolver
 from hazari_ai._base.running import SERIAL
@@ -20,6 +17,9 @@ from hazari_ai._engine.reading.ruling_out import ruled_out
 from hazari_ai._game.deal import Deal, winnings
 from hazari_ai._game.ranking import CATEGORIES, rank_group
 from hazari_ai._game.view import view_during
+from hazari_ai._reading import reader as reading
+from hazari_ai._reading.listing import list_deals
+from hazari_ai._reading.reader import RESPLIT, SLIP, SWAP, Reader, with_any_junk
 from tests.support.rules import random_hands, random_partition
 
 FREE, TEN = hz.Rules.parse("free-order"), hz.Rules.parse("ten-card")
@@ -267,7 +267,7 @@ def test_no_hand_is_ruled_out_whose_arranger_makes_the_laid_groups(table, rules)
 def test_putting_sets_off_loses_next_to_nothing(monkeypatch):
     deal = late("equilibrium", FREE, seed=0, turn=0)
     quick = advice_in(deal, "equilibrium")
-    monkeypatch.setattr("hazari_ai._advice.listing._RARE_ERROR", 0)
+    monkeypatch.setattr("hazari_ai._reading.listing._RARE_ERROR", 0)
     whole = advice_in(deal, "equilibrium")
     assert quick.exact
     assert quick.explained == pytest.approx(whole.explained, abs=0.002)

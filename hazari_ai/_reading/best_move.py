@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._advice.reading import Reader, Reading
-from hazari_ai._advice.results import Holding, MoveAdvice, ScoredMove
 from hazari_ai._advice.simulation import Situation, match_chances, side_points, utility
 from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import Moments
@@ -18,6 +16,8 @@ from hazari_ai._engine.packing import BIG_SLOT
 from hazari_ai._game.cards import DECK, SEATS, Group
 from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.view import View
+from hazari_ai._reading.move_advice import Holding, MoveAdvice, ScoredMove
+from hazari_ai._reading.reader import Reader, Reading
 from hazari_ai._strategies.learnt import LearntPlayer
 
 # Samples within one run of the sampler are correlated, so each run counts as one observation.

@@ -1,0 +1,1 @@
+"""The hidden hands, and the best move."""
