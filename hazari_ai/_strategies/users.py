@@ -7,7 +7,7 @@ import importlib
 import inspect
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -23,8 +23,8 @@ from hazari_ai._strategies.answers import describe_exception
 from hazari_ai._strategies.base import Role
 from hazari_ai._strategies.weights import copy_sharing, file_hashes, shared_attributes
 
-# The ways to make each decision. A class is asked by the first that it has.
-METHODS = {"arrange": ("arrange", "arrange_many", "value"), "play": ("play", "play_many")}
+# The ways to make each decision.
+METHODS = {"arrange": ("arrange_many", "arrange", "value"), "play": ("play_many", "play")}
 
 _locks: WeakKeyDictionary[type, AbstractContextManager[object]] = WeakKeyDictionary()
 
@@ -58,14 +58,10 @@ class UserRole(Role):
         if role.is_object:
             role = replace(role, shared=shared_attributes(origin, is_copied=True))
         example = role.new()
-        # A class with an older method may use a newer one's name for something else.
-        firsts = (
-            next((each for each in ways if callable(getattr(example, each, None))), "")
-            for ways in METHODS.values()
-        )
+        methods = (_method_to_ask(example, ways) for ways in METHODS.values())
         return replace(
             role,
-            methods=frozenset(filter(None, firsts)),
+            methods=frozenset(filter(None, methods)),
             shared=role.shared or shared_attributes(example, is_copied=False),
             file_hashes=file_hashes(example),
         )
@@ -134,6 +130,18 @@ def role_from_object(origin: Any) -> UserRole:
     name = getattr(origin, "name", None)
     text = _source_of(kind) + ("" if origin is kind else _state_of(origin))
     return UserRole.of(name if isinstance(name, str) else kind.__name__, origin, {}, _hash(text))
+
+
+def _method_to_ask(example: object, ways: Sequence[str]) -> str | None:
+    """Of the methods that it has, that of the most derived class, and of those the first listed."""
+    found = [name for name in ways if callable(getattr(example, name, None))]
+    # A class that has `arrange` may well have a helper of its own that is called `value`.
+    found = [name for name in found if name != "value"] or found
+    for owner in (example, *type(example).__mro__):
+        for name in found:
+            if name in getattr(owner, "__dict__", ()):
+                return name
+    return found[0] if found else None
 
 
 def _class_in(module: ModuleType, class_name: str, where: str) -> Any:

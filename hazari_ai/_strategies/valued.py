@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,20 +12,30 @@ import numpy as np
 from hazari_ai._base.errors import StrategyError
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.arrange import set_values
+from hazari_ai._engine.candidates import find_candidates, to_partition
 from hazari_ai._engine.jit import Array, Record, new_record
 from hazari_ai._engine.packing import (
     BIG_SLOT,
     BIG_STRENGTHS,
+    SLOTS,
     SMALL_STRENGTHS,
     STRENGTH_SHIFT,
     UNIT,
     UNITS_MASK,
 )
 from hazari_ai._engine.tables import category_names, every_group, percentiles
+from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
+from hazari_ai._game.view import View
 from hazari_ai._strategies.answers import describe_exception
-from hazari_ai._strategies.baselines import RESOLUTION, CompiledArranger
+from hazari_ai._strategies.base import Role
+from hazari_ai._strategies.baselines import CompiledArranger
 from hazari_ai._strategies.users import UserRole
+
+_STEPS = 16_000_000  # the search takes whole numbers below 2**24 as values
+_FEWEST_STEPS = 10_000
+_MOST_PENALTIES = 1000  # the largest penalty, as a multiple of the unit that all of them share
+_WORTH_SHRINKING = 50  # how many times the span of the other values a penalty must be
 
 
 @dataclass(frozen=True)
@@ -55,15 +64,40 @@ class ValuedArranger(CompiledArranger):
     file_hashes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, role: UserRole, rules: Rules) -> ValuedArranger:
-        values = _as_whole(
-            _ask_values(role.name, role.new().value, rules), _group_kinds(rules).slot
-        )
-        return cls(role.name, rules, values.tobytes(), role.fingerprint, role.file_hashes)
+    def of(cls, role: UserRole, rules: Rules) -> Role:
+        """The arranger for a user's class. It is compiled unless rounding would blur its values."""
+        slots = _kinds_by_slot(rules)[1]
+        values = _with_small_penalties(_ask_values(role.name, role.new().value, rules), slots)
+        span = float(np.ptp(values)) or 1.0
+        about = role.fingerprint, role.file_hashes
+        if _is_blurred(values, span):
+            return ExactArranger(role.name, rules, values.tobytes(), *about)
+        whole = 1 + np.rint((values - values.min()) / span * _STEPS)
+        return cls(role.name, rules, whole.astype(np.int32).tobytes(), *about)
 
     @property
     def record(self) -> Record:
         return _record(self.rules, self.values)
+
+
+@dataclass(frozen=True)
+class ExactArranger(Role):
+    """Adds up the values of every partition in Python, for values that the kernels cannot hold."""
+
+    name: str
+    rules: Rules
+    values: bytes = field(repr=False)  # a float for each of `_group_kinds`
+    fingerprint: str = ""
+    file_hashes: tuple[str, ...] = ()
+
+    def arrange(self, view: View, rng: np.random.Generator) -> Partition:
+        (kinds, slots), values = _kinds_by_slot(self.rules), np.frombuffer(self.values)
+        candidates = find_candidates(view.hand, self.rules)
+        sums = np.zeros(len(candidates))
+        for slot in np.unique(slots):
+            kind = np.searchsorted(kinds[slots == slot], candidates.groups[:, slot])
+            sums += values[slots == slot][kind]
+        return to_partition(view.hand, candidates.examples[sums.argmax()], self.rules)
 
 
 @lru_cache(maxsize=8)
@@ -97,22 +131,57 @@ def _ask_values(name: str, value: Callable[[GroupKinds], Any], rules: Rules) -> 
             f"strategy '{name}' must give a value for each of the {len(kinds):,} kinds of group, "
             f"not an array of shape {values.shape} and type {values.dtype}"
         )
-    for at in np.flatnonzero(~(np.abs(values.astype(float)) < 1e300))[:1]:
+    values = values.astype(float)
+    for at in np.flatnonzero(~(np.abs(values) < 1e300) & (values != -np.inf))[:1]:
         raise StrategyError(
             f"strategy '{name}' gave the value {values[at]} to a {kinds.categories[at]} of "
-            f"strength {kinds.strengths[at]} in slot {kinds.slot[at]}; values must be finite"
+            f"strength {kinds.strengths[at]} in slot {kinds.slot[at]}; "
+            "values must be finite, or minus infinity"
         )
-    return values.astype(float)
+    return values
 
 
-def _as_whole(values: Array, slots: Array) -> Array:
-    """Whole numbers from 1, as kernels take them. Neither a shift nor a scale changes a choice."""
-    by_slot = [values[slots == slot] for slot in np.unique(slots)]
-    spread = max(float(np.ptp(each)) for each in by_slot)
-    scale = 10.0 ** math.ceil(math.log10(spread)) if spread > 1e-300 else 1.0
-    shifted = [(each - each.min() // scale * scale) / scale for each in by_slot]
-    rounded = [np.rint(each * RESOLUTION) for each in shifted]
-    return np.concatenate([1 + each - each.min() for each in rounded]).astype(np.int32)
+def _with_small_penalties(values: Array, slots: Array) -> Array:
+    """Finite values of a narrow span, whose sums rank partitions as those of `values` do."""
+    is_banned = values == -np.inf
+    values = np.where(is_banned, 0, values)
+    for slot in np.unique(slots):
+        # Every partition has one group in each slot, so shifting a slot changes no choice.
+        values[slots == slot] -= min(values[slots == slot], key=abs)
+    values = _shrink_penalties(values)
+    values[is_banned] -= _decisive(values)
+    return values
+
+
+def _shrink_penalties(values: Array) -> Array:
+    """Look for a large amount of which each value is nearly a multiple, and make it smaller.
+
+    With a penalty of a billion, partitions rank first by how many penalties they pay, and then by
+    the rest of their values. They do so too with any penalty that outweighs all the rest.
+    """
+    largest = np.abs(values).max()
+    if largest < 1e-300:
+        return values
+    for parts in range(1, _MOST_PENALTIES + 1):
+        penalty = largest / parts
+        multiples = np.rint(values / penalty)
+        rest = values - multiples * penalty
+        if penalty > _WORTH_SHRINKING * np.ptp(rest):
+            rest = _shrink_penalties(rest)  # it may hold a lesser penalty
+            shrunk: Array = multiples * _decisive(rest) + rest
+            return shrunk
+    return values
+
+
+def _decisive(values: Array) -> float:
+    """An amount that is more than any two partitions' sums of these values differ by."""
+    return (SLOTS + 0.5) * float(np.ptp(values)) or 1.0
+
+
+def _is_blurred(values: Array, span: float) -> bool:
+    """Whether rounding would leave the middle half of the distinct values too few steps."""
+    low, high = np.percentile(np.unique(values), [25, 75])
+    return bool(0 < (high - low) / span * _STEPS < _FEWEST_STEPS)
 
 
 @lru_cache(maxsize=64)

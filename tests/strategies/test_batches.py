@@ -10,11 +10,14 @@ import pytest
 import hazari_ai as hz
 from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.arranging.arrange import card_sets, pack_hands
+from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.tables import picks_of, tables_for
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.match import Match
 from hazari_ai._game.view import view_during
 from hazari_ai._strategies.lockstep import Lockstep, Seats
+from hazari_ai._strategies.users import role_from_object
+from hazari_ai._strategies.vectorised import PartitionArrays
 from hazari_ai._strategies.views import as_batch
 from hazari_ai.rl._observation import observe
 from tests.support.examples import HAND, PARTITION
@@ -367,6 +370,74 @@ def test_a_value_class_finds_the_highest_sum_of_all_partitions(seed):
 def test_wrong_values_are_refused(answer, says):
     with pytest.raises(hz.StrategyError, match=f"'Wrong'.*{says}"):
         hz.arrange(HAND, type("Wrong", (), {"value": lambda self, groups: answer(groups)}))
+
+
+def is_kind(groups, name):
+    return groups.categories == name
+
+
+PENALTIES = {
+    "rare": lambda groups: 1e9 * is_kind(groups, "quad"),
+    "often paid": lambda groups: 1e6 * is_kind(groups, "indi"),
+    "a bonus": lambda groups: -1e7 * is_kind(groups, "pair"),
+    "of two sizes": lambda groups: 1e8 * is_kind(groups, "indi") + 3e4 * is_kind(groups, "run"),
+    "in proportion": lambda groups: 2e6 * is_kind(groups, "indi") + 3e6 * is_kind(groups, "run"),
+    "graded": lambda groups: 1e8 * is_kind(groups, "troy") * groups.percentiles**9,
+}
+
+
+@pytest.mark.parametrize("rules", ["free-order", "traditional"])
+@pytest.mark.parametrize("kind", PENALTIES)
+def test_a_large_penalty_leaves_the_other_values_their_say(kind, rules):
+    def value(groups):
+        return groups.percentiles**3 - PENALTIES[kind](groups)
+
+    assert largest_shortfall(value, value, rules) < 1e-5
+
+
+@pytest.mark.parametrize("rules", ["free-order", "traditional"])
+def test_minus_infinity_is_taken_as_seldom_as_can_be(rules):
+    def banning(ban):
+        return lambda groups: np.where(is_kind(groups, "indi"), ban, groups.percentiles**3)
+
+    assert largest_shortfall(banning(-np.inf), banning(-100), rules) < 1e-5
+
+
+def largest_shortfall(value, judge, rules):
+    """How far the partitions of a class with this `value` fall behind the best that there are."""
+    own = type("Own", (), {"value": lambda self, groups: value(groups)})
+    rules, shortfalls = hz.Rules.parse(rules), []
+    strategy = Resolver(rules).strategy(own)
+    for number in range(25):
+        hand = hz.random_hand(number=number)
+        candidates = find_candidates(hand, rules)
+        (chosen,) = candidates.numbers_of([hz.arrange(hand, strategy, rules=rules)])
+        sums = judge(PartitionArrays(candidates, every=False)).sum(axis=1)
+        shortfalls.append(sums.max() - sums[chosen])
+    return max(shortfalls)
+
+
+def test_a_constant_penalty_stays_compiled():
+    class Ban:
+        def value(self, groups):
+            return groups.percentiles**3 - 1e18 * is_kind(groups, "quad")
+
+    assert Resolver(hz.Rules()).strategy(Ban).is_compiled
+    assert str(hz.arrange(HAND, Ban)) == "QS JS TS | AH 8H 7H | AD 5D 3D | AS KS 8C 2C"
+
+
+@pytest.mark.parametrize("one", ["arrange", "play"])
+def test_the_most_derived_method_is_asked_and_then_the_bulk_one(one):
+    many = f"{one}_many"
+
+    def asked(*generations):
+        kind = object
+        for names in generations:
+            kind = type("Own", (kind,), dict.fromkeys(names, print))
+        return role_from_object(kind).methods
+
+    assert asked([one, many]) == asked([one], [many]) == asked([one, many], []) == {many}
+    assert asked([many], [one]) == asked([one, many], [one]) == {one}
 
 
 def test_a_class_with_arrange_is_never_asked_for_value():
