@@ -6,6 +6,7 @@ import hashlib
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from hazari_ai._advice.results import Advice
@@ -16,9 +17,9 @@ from hazari_ai._base import lazy
 from hazari_ai._base.alerts import alert, screenful
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import CardError, OptionError
-from hazari_ai._base.files import PathLike
+from hazari_ai._base.files import PathLike, lock_file
 from hazari_ai._base.stored import errors_at
-from hazari_ai._formats.data_set import COLUMNS, GROUPS, Row, check_path, open_data_set, whole_row
+from hazari_ai._formats.data_set import COLUMNS, GROUPS, DataSetFile, Row, check_path, whole_row
 from hazari_ai._formats.hands import HandLine, read_hands
 from hazari_ai._formats.notation import CardsLike, parse_hand
 from hazari_ai._game.cards import Hand
@@ -80,34 +81,49 @@ def best_partitions(
     lines = _lines_of(hands, rules, seed)
     options: dict[str, Any] = {"rules": rules, "against": against, "play": play, "seat": seat}
     options |= {"totals": totals, "samples": samples, "top": top, "seed": seed, "threads": threads}
-    rows = [row for _, row in rows_of(lines, out, scheduler, **options) if row is not None]
+    rows = [row for _, row in rows_of(lines, out, hands, scheduler, **options) if row is not None]
     dtypes = {name: _DTYPES[kind] for name, kind in COLUMNS.items()} | {"seat": "Int64"}
     return DataFrame(rows, columns=list(COLUMNS)).astype(dtypes)
 
 
 def rows_of(
-    lines: Iterable[HandLine], out: PathLike | None, scheduler: str | None, **options: Any
+    lines: Iterable[HandLine],
+    out: PathLike | None,
+    source: object,
+    scheduler: str | None,
+    **options: Any,
 ) -> Iterator[tuple[HandLine, Row | None]]:
-    """Each line's row, or None for a bad one. Those that `out` holds are not worked out again."""
+    """Each line's row, or None for a bad one. Those that `out` holds are not worked out again.
+
+    `source` is the file that the lines come from, if any.
+    """
     if out is not None:
-        check_path(out)
+        check_path(out, source)
     adviser, remaining = Adviser.of(**options), iter(lines)
     shared = _options_of(adviser)
 
-    def computed() -> Iterator[tuple[HandLine, Row | None]]:
-        answers = advise_with(adviser, remaining, _answer_of, options.get("threads"), scheduler)
+    def computed(lines: Iterable[HandLine]) -> Iterator[tuple[HandLine, Row | None]]:
+        answers = advise_with(adviser, lines, _answer_of, options.get("threads"), scheduler)
         return ((line, answer and whole_row(line, answer, shared)) for line, answer in answers)
 
     if out is None:
-        yield from computed()
+        yield from computed(remaining)
         return
-    with open_data_set(out, shared) as file:
-        yield from file.stored(remaining)
-        for line, row in computed():
+    with lock_file(out):
+        file = DataSetFile(out, shared)
+        earlier = file.match(remaining)
+        new = computed(chain((line for line, stored in earlier if stored is None), remaining))
+        kept = []
+        for line, stored in earlier:
+            row = next(new)[1] if stored is None else file.row_of(line, stored)
+            if row is not None:
+                kept.append((line, stored or file.add(row)))
+            yield line, row
+        file.put_in_order(kept)
+        for line, row in new:
             if row is not None:
                 file.add(row)
             yield line, row
-        file.finish()
 
 
 def _lines_of(hands: Any, rules: Rules, seed: int) -> Iterable[HandLine]:

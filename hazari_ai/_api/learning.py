@@ -11,6 +11,7 @@ from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import PathLike, check_writable, expanded, lock_folder, write_atomically
 from hazari_ai._base.running import running, thread_count
+from hazari_ai._formats.outputs import check_output_folder
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._learning.results import Exploit, Training
 
@@ -149,15 +150,9 @@ def _training_folder(folder: Path) -> Iterator[Path]:
     except OSError as error:
         raise FileError(f"cannot make the folder {folder}: {error.strerror}") from error
     with lock_folder(folder):
-        _check_free(folder)
+        check_writable(folder / "checkpoint.npz")
+        check_output_folder(folder, "checkpoint.npz", ("model.npz", "curve.csv", "curve.png"))
         yield folder
-
-
-def _check_free(folder: Path) -> None:
-    check_writable(folder / "checkpoint.npz")
-    written = [name for name in ("model.npz", "curve.csv", "curve.png") if (folder / name).exists()]
-    if written and not (folder / "checkpoint.npz").exists():
-        raise FileError(f"{folder} holds a {written[0]} of another run; choose another folder")
 
 
 def _write_results(result: Training, folder: Path) -> None:

@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from hazari_ai._api.handmade import check_deals
+from hazari_ai._api.recorded import profiles_named
 from hazari_ai._api.registry import Resolver, StrategyLike, check_names
 from hazari_ai._base.checks import check_range, check_seed
-from hazari_ai._base.errors import FileError, OptionError
-from hazari_ai._base.files import PathLike, check_writable, expanded, path_name, read_text
+from hazari_ai._base.errors import OptionError
+from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.evidence import (
     MAX_DEALS,
     Evidence,
     ProfileSource,
     evidence_in,
-    is_profile,
     joined,
     open_source,
 )
-from hazari_ai._formats.played import in_source, is_path, source_name, tell_of_left_out
-from hazari_ai._formats.profiles import MAX_BYTES, ProfileData
+from hazari_ai._formats.outputs import PROFILE, check_output
+from hazari_ai._formats.played import in_source, source_name, tell_of_left_out
+from hazari_ai._formats.profiles import ProfileData
 from hazari_ai._formats.rows import Rows
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules, RulesLike
@@ -84,8 +83,7 @@ def profile(
         for each in (given if isinstance(given, list | tuple) else [given])
     ]
     _check_request(listed, strategy, deals)
-    if out is not None:
-        _check_out(out, listed)
+    check_output(out, PROFILE, profiles_named(strategy) if isinstance(strategy, str) else listed)
     if strategy is None:
         data = _of_sources(listed, required, default, threads)
     else:
@@ -117,23 +115,6 @@ def _check_request(sources: Sequence[object], strategy: object, deals: int | Non
     if deals is not None:
         check_range("deals", deals, 1, MAX_DEALS)
     check_names(strategy)
-
-
-def _check_out(out: PathLike, sources: Sequence[Any]) -> None:
-    """Typed deals are hard to come by, so a slip of the hand must not replace them."""
-    if out == "-":
-        raise FileError("out is a file, such as table.json; --json writes to standard output")
-    check_writable(out)
-    target = expanded(out)
-    if not target.is_file() or not target.stat().st_size:
-        return
-    paths = (expanded(each) for each in sources if is_path(each))
-    if any(os.path.exists(path) and target.samefile(path) for path in paths):  # noqa: PTH110
-        raise FileError(f"{path_name(out)} is one of the inputs; save the profile elsewhere")
-    with suppress(FileError):
-        if is_profile(read_text(out, MAX_BYTES)):
-            return
-    raise FileError(f"{path_name(out)} exists and is no profile; save the profile elsewhere")
 
 
 def _of_sources(

@@ -44,8 +44,13 @@ def names_code(text: str) -> bool:
 def names_a_file(text: str) -> bool:
     """Whether making this strategy would read a user's class, a model or a profile."""
     return names_code(text) or any(
-        role.name == "profile" or "model" in role.options for role, _ in _roles(text)
+        role.name == "profile" or "model" in role.options for role, _ in roles_in(text)
     )
+
+
+def profiles_named(text: str) -> list[str]:
+    """The files of the profiles that making this strategy would read."""
+    return [role.options["file"] for role, _ in roles_in(text) if role.name == "profile"]
 
 
 def _is_quick_and_built_in(text: str) -> bool:
@@ -55,11 +60,11 @@ def _is_quick_and_built_in(text: str) -> bool:
         check_names(text)
     except HazariError:
         return False
-    entries = (known.get(LEVELS.get(role.name, role.name)) for role, known in _roles(text))
+    entries = (known.get(LEVELS.get(role.name, role.name)) for role, known in roles_in(text))
     return not any(entry.simulates for entry in entries if entry)
 
 
-def _roles(text: str) -> Iterator[tuple[RoleSpec, Mapping[str, Entry]]]:
+def roles_in(text: str) -> Iterator[tuple[RoleSpec, Mapping[str, Entry]]]:
     """Every role that a text names, however deep, with the list that it should be on."""
     for role, known in zip(split_strategy(text, STRATEGY_NAMES), (ARRANGERS, PLAYERS), strict=True):
         if role is None:
@@ -67,4 +72,4 @@ def _roles(text: str) -> Iterator[tuple[RoleSpec, Mapping[str, Entry]]]:
         yield role, known
         for option, value in role.options.items():
             if role.name == "mix" or option == "against":
-                yield from _roles(option if role.name == "mix" else value)
+                yield from roles_in(option if role.name == "mix" else value)

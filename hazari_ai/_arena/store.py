@@ -34,6 +34,7 @@ from hazari_ai._base.files import (
     write_atomically,
 )
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
+from hazari_ai._formats.outputs import check_output_folder
 from hazari_ai._game.rules import Rules
 from hazari_ai._version import __version__
 
@@ -119,14 +120,14 @@ class Store:
             self._save()
 
     def _open(self) -> None:
-        is_ours = (self.folder / RUN).exists()
-        stored = self._read(RUN, RUN_FORMAT, _StoredRun) if is_ours else {}
-        names = [TALLY, *_REPORTS] + ([] if is_ours else [RAW, TIMINGS])
-        found = [name for name in names if (self.folder / name).exists()]
-        if found and not is_ours:
-            raise FileError(f"{self} holds {found[0]} but no {RUN}; choose another folder")
-        if not found:  # the folder is new, or its run failed before it had any result
-            (self.folder / RAW).unlink(missing_ok=True)
+        check_output_folder(self.folder, RUN, [TALLY, *_REPORTS, RAW, TIMINGS])
+        stored = self._read(RUN, RUN_FORMAT, _StoredRun) if (self.folder / RUN).exists() else {}
+        if not any((self.folder / name).exists() for name in (TALLY, *_REPORTS)):
+            # The folder is new, or its run failed before it had any result.
+            if stored.get("raw"):
+                (self.folder / RAW).unlink(missing_ok=True)
+            elif self.is_raw:
+                check_output_folder(self.folder, TALLY, [RAW])
             head = {"format": RUN_FORMAT, "version": VERSION, "hazari_ai": __version__}
             write_atomically(self.folder / RUN, json.dumps(head | self._about, indent=1) + "\n")
             return

@@ -11,11 +11,12 @@ from typer import Argument, Exit, Option
 import hazari_ai as hz
 from hazari_ai._base.alerts import screenful
 from hazari_ai._base.errors import OptionError
-from hazari_ai._base.files import check_writable, write_atomically
+from hazari_ai._base.files import write_atomically
 from hazari_ai._cli import flags
 from hazari_ai._cli.output import reporting, say, say_json, show, warn
 from hazari_ai._formats.names import printable
 from hazari_ai._formats.notation import partition_fields
+from hazari_ai._formats.outputs import PARTITION_TABLE, PICTURE, check_output
 
 if TYPE_CHECKING:
     from hazari_ai._formats.hands import HandLine
@@ -93,7 +94,7 @@ def best(
         else:
             options |= {"top": top, "tables": tables, "scheduler": scheduler}
             if out is not None:
-                _answer_in_rows(lines, options, out, json)
+                _answer_in_rows(lines, options | {"source": file}, out, json)
             elif json:
                 _answer_in_json(lines, options)
             else:
@@ -290,9 +291,10 @@ def _text_and_best(advice: hz.Advice) -> tuple[str, hz.Partition]:
 def _check_outputs(table: str | None, plot: str | None) -> None:
     if plot is not None and not plot.lower().endswith((".png", ".svg", ".pdf")):
         raise OptionError(f"--plot needs a file that ends in .png, .svg or .pdf, not '{plot}'")
-    for path in (table, plot):
-        if path is not None:
-            check_writable(path)
+    if table is not None and table == plot:
+        raise OptionError("--all and --plot need a file each")
+    check_output(table, PARTITION_TABLE)
+    check_output(plot, PICTURE)
 
 
 def _write_outputs(

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import hazari_ai as hz
-from hazari_ai._base.files import check_writable
 from hazari_ai._cli import flags
 from hazari_ai._cli.output import reporting, show, warn
+from hazari_ai._formats.outputs import ARENA_RECORD, check_output
 
 _SHARED_OPTIONS = (
     "rules",
@@ -151,8 +151,7 @@ def _hold(
     json: bool,
 ) -> None:
     options = dict(zip(_SHARED_OPTIONS, shared, strict=True))
-    if record is not None:
-        check_writable(record)
+    check_output(record, ARENA_RECORD)
     with reporting():
         if replay is not None:
             from hazari_ai._api.arena import replay_deal
@@ -161,6 +160,7 @@ def _hold(
             return _show_replay(replay, *replayed, record, json)
         result = function(**given, **options)
         if record is not None:
+            check_output(record, ARENA_RECORD)  # the run may have written it, in its folder
             result.record().save(record)
 
     from hazari_ai._views.text.arena import timing_lines

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import csv
 import io
-import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from typing import Any, BinaryIO, NoReturn
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NoReturn
 
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
@@ -20,18 +19,19 @@ from hazari_ai._base.files import (
     MAX_LINE,
     PathLike,
     as_file_error,
-    check_writable,
     csv_safe,
     expanded,
-    lock_file,
     path_name,
+    write_atomically,
 )
 from hazari_ai._base.stored import check_version, errors_at
 from hazari_ai._formats.hands import HandLine
+from hazari_ai._formats.outputs import OutputKind, check_output
 from hazari_ai._version import __version__
 
 FORMAT, VERSION = "hazari-data-set", 1
 GROUPS = ("first", "second", "third", "big")
+MAX_INSERTED = 100_000  # new hands that may come before the last stored one
 
 Row = dict[str, Any]  # a cell that does not apply is None
 
@@ -64,130 +64,152 @@ def whole_row(line: HandLine, answer: Mapping[str, Any], options: Mapping[str, A
 
 
 class DataSetFile:
-    """An open data set. Go through `stored`, then `add` the rest, then `finish`.
+    """An open data set. Call `match`, `add` the missing rows, and call `put_in_order`.
 
-    Nothing is written before the first `add`, so a file that is refused stays as it was.
+    Nothing is written before `match` has returned, so a file that is refused stays as it was.
     """
 
-    def __init__(self, path: PathLike, options: Mapping[str, Any], closing: ExitStack) -> None:
-        self._path, self._options, self._closing = path, options, closing
-        self._kept = 0  # bytes of whole lines
-        self._torn = b""  # what follows them
-        self._writer: BinaryIO | None = None
+    def __init__(self, path: PathLike, options: Mapping[str, Any]) -> None:
+        self._path, self._options = path, options
+        self._rows: list[bytes] = []  # as the file held them, each with its line end
+        self._length = 0  # of the file's whole lines, in bytes
+        self._torn = b""  # the part of a line that a killed run left after them
 
-    def stored(self, lines: Iterator[HandLine]) -> Iterator[tuple[HandLine, Row | None]]:
-        """Take from `lines` those that the file has answered, and any bad ones among them."""
-        for number, cells in self._read():
-            for line in lines:
-                if line.hand is not None:
-                    yield line, self._checked(number, cells, line)
-                    break
-                yield line, None
-            else:
-                self._refuse("holds more hands than were given")
+    def match(self, lines: Iterator[HandLine]) -> list[tuple[HandLine, bytes | None]]:
+        """Take lines until every stored row has found its hand, and pair each with its row.
 
-    def add(self, row: Row) -> None:
-        encoded = _encode(row)
-        with as_file_error("write", self._path):
-            if self._writer is None:
-                self._check_torn(row)
-                self._writer = self._closing.enter_context(expanded(self._path).open("ab", 0))
-                self._writer.truncate(self._kept)
-                encoded = encoded if self._kept else _HEADER + encoded
-            while encoded:  # a disk that is nearly full takes only a part
-                encoded = encoded[self._writer.write(encoded) :]
+        A row is known by its id and its cards, since correcting a hands file may move its lines.
+        """
+        unmatched: dict[tuple[str, str], deque[bytes]] = {}
+        for cells in self._read():
+            unmatched.setdefault((cells["id"], cells["hand"]), deque()).append(self._rows[-1])
+        pairs: list[tuple[HandLine, bytes | None]] = []
+        torn, new_hands = self._torn, 0
+        while unmatched or torn:
+            line = next(lines, None)
+            if line is None or new_hands > MAX_INSERTED:
+                self._refuse_unmatched(unmatched)
+            key, row = (_cell(line.id), str(line.hand)), None
+            if key in unmatched:
+                row = unmatched[key].popleft()
+                if not unmatched[key]:
+                    del unmatched[key]
+            elif line.hand is not None:
+                new_hands += 1
+                start = _encode((line.line, *key)).rstrip()
+                if start.startswith(torn[: len(start)]):
+                    torn = b""
+            pairs.append((line, row))
+        return pairs
 
-    def finish(self) -> None:
-        if self._writer is not None:
-            with as_file_error("write", self._path):
-                os.fsync(self._writer.fileno())
-        elif self._torn:
-            self._refuse("holds more hands than were given")
+    def row_of(self, line: HandLine, stored: bytes) -> Row:
+        return whole_row(line, _answer_in(_cells_of(stored)), self._options)
 
-    def _read(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """The cells of each whole row, with the number of its line."""
+    def add(self, row: Row) -> bytes:
+        """Append a row in place of any torn one, and return it as it is stored."""
+        stored = _encode(row.values())
+        added = stored if self._length else _HEADER + stored
+        with as_file_error("write", self._path), expanded(self._path).open("ab") as file:
+            file.truncate(self._length)
+            file.write(added)
+        self._length += len(added)
+        return stored
+
+    def put_in_order(self, rows: list[tuple[HandLine, bytes]]) -> None:
+        """Make the file what an unbroken run would have written, given all the rows it holds."""
+        wanted = [b"%d,%s" % (line.line, stored.partition(b",")[2]) for line, stored in rows]
+        if wanted != self._rows:
+            contents = _HEADER + b"".join(wanted)
+            write_atomically(self._path, contents)
+            self._length = len(contents)
+
+    def _read(self) -> Iterator[dict[str, str]]:
+        """The cells of each whole row, checked."""
         if not expanded(self._path).exists():
             return
         with as_file_error("read", self._path), expanded(self._path).open("rb") as file:
             header = file.readline(MAX_LINE)
             if header != _HEADER:
                 return self._check_other_header(header, file.readline(MAX_LINE))
-            self._kept = len(header)
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 2):
-                if not line.endswith(b"\n") and len(line) < MAX_LINE:
-                    self._torn = line.rstrip(b"\0")  # a power cut can leave zeros at the end
+            self._length = len(header)
+            for number, stored in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 2):
+                if not stored.endswith(b"\n") and len(stored) < MAX_LINE:
+                    self._torn = stored.rstrip(b"\0")  # a power cut can leave zeros at the end
                     return
-                if len(cells := _split(line)) != len(COLUMNS):
-                    self._refuse(f"is damaged at line {number}")
-                self._kept += len(line)
-                yield number, dict(zip(COLUMNS, cells, strict=True))
+                self._length += len(stored)
+                self._rows.append(stored)
+                yield self._checked(number, stored)
 
     def _check_other_header(self, header: bytes, first: bytes) -> None:
         """Only a torn header of ours will do. A later version may have other columns."""
-        if _HEADER.startswith(header):
-            return
-        cells = dict(zip(_split(header), _split(first), strict=False))
-        if cells.get("format") != FORMAT:
-            self._refuse("exists, and is not a data set of ours")
-        with errors_at(path_name(self._path)):
-            check_version(cells.get("version"), VERSION)
-        self._refuse("has been saved by another program since it was written")
+        if not _HEADER.startswith(header):
+            cells = dict(zip(_split(header), _split(first), strict=False))
+            with errors_at(path_name(self._path)):
+                check_version(cells.get("version"), VERSION)
+            self._refuse("has been saved by another program since it was written")
 
-    def _checked(self, number: int, cells: dict[str, str], line: HandLine) -> Row:
-        """The stored row, if it is this line's and was made as this run would make it."""
-        with errors_at(path_name(self._path)):
-            check_version(cells["version"], VERSION)
+    def _checked(self, number: int, stored: bytes) -> dict[str, str]:
+        """A row's cells, if it was made as this run would make it."""
         try:
-            answer = {name: _value(cells[name], kind) for name, kind in _ANSWER.items()}
+            cells = _cells_of(stored)
+            with errors_at(path_name(self._path)):
+                check_version(cells["version"], VERSION)
+            _answer_in(cells)
+        except FileError:
+            raise
         except (ValueError, KeyError):
             self._refuse(f"is damaged at line {number}")
-        row = whole_row(line, answer, self._options)
-        # The release and the options come first, since another seed deals other hands too.
-        for name in ("hazari_ai", "format", *_OPTIONS, *_HAND):
-            if cells[name] != (wanted := _cell(row[name])):
-                self._refuse(_difference(name, cells[name], wanted, number))
-        return row
+        for name, value in {"hazari_ai": __version__, **self._options}.items():
+            if cells[name] != _cell(value):
+                self._refuse(_difference(name, cells[name], _cell(value)))
+        return cells
 
-    def _check_torn(self, row: Row) -> None:
-        """A torn line must be the start of this row, or it is somebody else's."""
-        # With no whole row to show the options, the figures have to.
-        is_first = self._kept <= len(_HEADER)
-        start = _encode(row if is_first else {name: row[name] for name in _HAND})[:-1]
-        if not start.startswith(self._torn[: len(start)]):
-            self._refuse("ends in a line that this run would not write")
+    def _refuse_unmatched(self, unmatched: Iterable[tuple[str, str]]) -> NoReturn:
+        for name, hand in unmatched:
+            with_id = f" with the id {quoted(name)}" if name else ""
+            self._refuse(f"holds a hand that was not given: {quoted(hand, 60)}{with_id}")
+        self._refuse("ends in a line that this run would not write")
 
     def _refuse(self, problem: str) -> NoReturn:
         raise FileError(f"{path_name(self._path)} {problem}; choose another file")
 
 
-def check_path(path: PathLike) -> None:
-    """Fail before any work if a data set cannot be kept there."""
-    check_writable(path)
+def check_path(path: PathLike, hands: object) -> None:
+    """Fail before any work if the data set of these hands cannot be kept there."""
+    check_output(path, OutputKind("a data set of ours", _is_data_set), [hands])
     file = expanded(path)
     if file.suffix.lower() != ".csv" or (file.exists() and not file.is_file()):
         raise FileError(f"a data set needs a file that ends in .csv, not {path_name(path)}")
 
 
-@contextmanager
-def open_data_set(path: PathLike, options: Mapping[str, Any]) -> Iterator[DataSetFile]:
-    """The file, which need not exist yet, kept from every other writer meanwhile."""
-    with lock_file(path), ExitStack() as closing:
-        yield DataSetFile(path, options, closing)
+def _is_data_set(contents: bytes) -> bool:
+    """A killed run may have left only a part of the header."""
+    header, _, rows = contents.partition(b"\n")
+    first = dict(zip(_split(header), _split(rows.partition(b"\n")[0]), strict=False))
+    return _HEADER.startswith(contents[: len(_HEADER)]) or first.get("format") == FORMAT
 
 
-def _difference(name: str, held: str, wanted: str, number: int) -> str:
+def _difference(name: str, held: str, wanted: str) -> str:
     if name == "hazari_ai":
         return f"was made by hazari_ai {quoted(held)}, and {wanted} may advise differently"
     if name == "fingerprint":
         return "was made with strategies whose files have changed since"
-    what = f"holds other hands at line {number}" if name in _HAND else "was made with other options"
-    return f"{what} ({name}: {quoted(held, 300)} there, {quoted(wanted, 300)} here)"
+    values = f"{quoted(held, 300)} there, {quoted(wanted, 300)} here"
+    return f"was made with other options ({name}: {values})"
 
 
-def _encode(row: Row) -> bytes:
+def _encode(values: Iterable[object]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(map(_cell, row.values()))
+    csv.writer(text, lineterminator="\n").writerow(map(_cell, values))
     return text.getvalue().encode()
+
+
+def _cells_of(stored: bytes) -> dict[str, str]:
+    return dict(zip(COLUMNS, _split(stored), strict=True))
+
+
+def _answer_in(cells: Mapping[str, str]) -> Row:
+    return {name: _value(cells[name], kind) for name, kind in _ANSWER.items()}
 
 
 def _split(line: bytes) -> list[str]:

@@ -8,6 +8,7 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai._api import data_sets
+from hazari_ai._base.files import lock_file
 from hazari_ai._formats import data_set
 from hazari_ai._version import __version__
 from tests.support.examples import BASELINE_FLAGS, BASELINES, HAND, TEN_CARDS
@@ -81,9 +82,9 @@ def test_rows_are_written_as_they_come_and_not_worked_out_twice(path, monkeypatc
         (None, ("--seed", 1), "other options (seed: '0' there, '1' here)"),
         (None, ("--set", "ties=earlier"), "other options (rules"),
         (None, ("--against", "peaks"), "other options (against"),
-        (None, ("--random", 1), "more hands than were given"),
-        (lambda data: data[:-40], ("--random", 2), "more hands than were given"),
-        (lambda data: data.replace(b"\n2,,", b"\n2,x,"), (), "other hands at line 3"),
+        (None, ("--random", 1), "a hand that was not given"),
+        (lambda data: data[:-40], ("--random", 2), "would not write"),
+        (lambda data: data.replace(b"\n2,,", b"\n2,x,"), (), "with the id 'x'"),
         (lambda data: data.replace(__version__.encode() + b",h", b"0.0.1,h"), (), "'0.0.1'"),
         (lambda data: data.replace(b"set,1\n", b"set,2\n"), (), "version 2 is newer"),
         (lambda data: b"a,format,version\n0,hazari-data-set,2\n", (), "version 2 is newer"),
@@ -111,7 +112,7 @@ def test_a_changed_strategy_file_is_refused(run, tmp_path):
 
 
 def test_a_second_writer_is_kept_out(run, path):
-    with data_set.open_data_set(path, {}):
+    with lock_file(path):
         assert "being written by another run" in run().refusal
     assert not path.exists() and run().status == 0
 
@@ -126,6 +127,26 @@ def test_ids_stay_text_and_bad_lines_are_reported_each_time(hazari, path, tmp_pa
     assert [(row["line"], row["id"]) for row in rows] == [("2", "007"), ("4", "'=1+1")]
     with pytest.warns(UserWarning, match="line 3:"):
         assert list(hz.best_partitions(hands, out=path, **OPTIONS).id) == ["007", "=1+1"]
+
+
+@pytest.mark.parametrize("after", ["abcd", "bacd", "acd", "adcab", "a-bcd"])
+def test_a_corrected_hands_file_needs_only_its_new_rows(hazari, path, tmp_path, monkeypatch, after):
+    hands, fresh, asked = tmp_path / "hands.csv", tmp_path / "fresh.csv", []
+    rows = {
+        name: f"{name},{hz.random_hand(rules='ten-card', number=number)}"
+        for number, name in enumerate("abcd")
+    }
+    rows |= {"?": "b,AS AS", "-": ""}
+
+    def write(names, out):
+        hands.write_text("\n".join(["id,hand", *(rows[name] for name in names)]))
+        return hazari("best", "--file", hands, *FLAGS, "--threads", 1, "--out", out).status
+
+    assert (write("a?cd", path), write(after, fresh)) == (2, 0)
+    answer_of = data_sets._answer_of
+    monkeypatch.setattr(data_sets, "_answer_of", lambda each: asked.append(1) or answer_of(each))
+    assert write(after, path) == 0 and path.read_bytes() == fresh.read_bytes()
+    assert len(asked) == len(after.replace("-", "")) - 3
 
 
 def test_an_id_with_a_line_break_can_be_resumed(path):

@@ -64,6 +64,6 @@ def test_an_error_cannot_steer_the_terminal(hazari):
 
 def test_a_failed_run_leaves_an_earlier_table_as_it_was(hazari, tmp_path):
     path = tmp_path / "all.csv"
-    path.write_text("earlier")
+    path.write_text(earlier := "partition,points,stderr,samples\n")
     assert "gredy" in hazari("best", HAND, "--all", path, "--against", "gredy").refusal
-    assert path.read_text() == "earlier"
+    assert path.read_text() == earlier

@@ -194,7 +194,7 @@ def test_the_command_shows_a_saved_profile(hazari):
         (("deals.txt", "--deals", 3), "give a strategy"),
         (("--strategy", "greedy", "--deals", 2001), "from 1 to 2,000"),
         (("deals.txt", "--out", "./deals.txt"), "one of the inputs"),
-        (("--strategy", "greedy", "--out", "deals.txt"), "is no profile"),
+        (("--strategy", "greedy", "--out", "deals.txt"), "is not a profile"),
         (("deals.txt", "--out", "nowhere/t.json"), "no folder"),
         (("deals.txt", "old.txt"), "old.txt is under traditional"),
         (("deals.txt", SAVED), "give it alone"),

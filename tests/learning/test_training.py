@@ -207,7 +207,7 @@ def test_a_folder_under_the_home_folder_is_guarded(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     (tmp_path / "model.npz").write_text("someone's work")
-    with pytest.raises(hz.FileError, match="another run"):
+    with pytest.raises(hz.FileError, match="but no checkpoint"):
         hz.train(rules=RULES, steps=1, out="~")
 
 
