@@ -32,7 +32,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
     )
     app.include_router(api_routes(service))
     app.include_router(page_routes(service))
-    app.add_middleware(Guard, access)
+    app.add_middleware(Guard, access=access)
     for kind in (HazariError, RefusedError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     return app

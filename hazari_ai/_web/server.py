@@ -1,13 +1,16 @@
 """Listening: the socket, the links to print, and uvicorn."""
 
-import os
+import asyncio
 import secrets
 import socket
+import time
 from collections.abc import Callable
 from ipaddress import ip_address
+from typing import cast
 
 import psutil
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from hazari_ai._api.offer import Offer
 from hazari_ai._base.checks import check_range, quoted
@@ -19,6 +22,10 @@ from hazari_ai._web.routes import Service
 from hazari_ai._web.work import Work
 
 MAX_TRAININGS = 10_000
+IDLE_SECONDS = 10
+# macOS lets a process open 256 files. Several batches of connections can be accepted before the
+# first of them is counted, so these two must leave room below that.
+MAX_CONNECTIONS, _ACCEPTED_AT_ONCE = 180, 8
 
 
 def access_for(host: str, wants_token: bool) -> Access:
@@ -33,8 +40,9 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=_family(host))
     except (OSError, TypeError, ValueError) as error:
-        number = getattr(error, "errno", None) or 0
-        reason = os.strerror(number).lower() if number > 0 else "no such host is known"
+        cause = error.__context__ or error  # `create_server` hides the kind of the error
+        is_refused = isinstance(cause, OSError) and not isinstance(cause, socket.gaierror)
+        reason = str(getattr(cause, "strerror", cause)).lower() if is_refused else "no such host"
         raise OptionError(
             f"cannot listen on port {port} of {quoted(host)}: {reason}; "
             "choose another with --port or --host"
@@ -50,14 +58,56 @@ def _family(host: str) -> socket.AddressFamily:
 
 def links(address: str, port: int, token: str | None) -> list[str]:
     """A server that listens on every address gets a link for each that a phone could reach."""
-    addresses = [address]
-    if ip_address(address).is_unspecified:
-        family = _family(address)
-        own = (each for card in psutil.net_if_addrs().values() for each in card)
-        found = [each.address for each in own if each.family == family and "%" not in each.address]
-        addresses = sorted(found, key=is_loopback)
+    is_everywhere = ip_address(address).is_unspecified
+    addresses = _own_addresses(_family(address)) if is_everywhere else [address]
     hosts = (f"[{each}]" if ":" in each else each for each in addresses)
     return [f"http://{host}:{port}/" + (f"?token={token}" if token else "") for host in hosts]
+
+
+def _own_addresses(family: socket.AddressFamily) -> list[str]:
+    """The addresses of the adapters that are up, with the likeliest to be reached first."""
+    down = [name for name, adapter in psutil.net_if_stats().items() if not adapter.isup]
+    held = [each for name, own in psutil.net_if_addrs().items() if name not in down for each in own]
+    found = [each.address for each in held if each.family == family and "%" not in each.address]
+    return sorted(found, key=lambda each: (is_loopback(each), ip_address(each).is_link_local))
+
+
+class _Connection(H11Protocol):
+    """Uvicorn's plain HTTP, which alone would keep any number of silent connections open for ever.
+
+    Its other one, httptools, drops the body of a request that offers HTTP/2, as Java's do.
+    """
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._start_waiting()
+        if len(self.connections) > MAX_CONNECTIONS:
+            connections = cast(set[_Connection], self.connections)
+            idle = [each for each in connections if not each._is_being_answered]
+            longest_idle = min(idle, key=lambda each: each._waiting_since)
+            connections.remove(longest_idle)
+            longest_idle.transport.abort()
+
+    def on_response_complete(self) -> None:
+        self._timer.cancel()
+        self._start_waiting()
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    @property
+    def _is_being_answered(self) -> bool:
+        return self.cycle is not None and not (self.cycle.more_body or self.cycle.response_started)
+
+    def _start_waiting(self) -> None:
+        self._waiting_since = time.monotonic()
+        self._timer = self.loop.call_later(IDLE_SECONDS, self._close_unless_asked)
+
+    def _close_unless_asked(self) -> None:
+        if self.cycle is None or self.cycle.response_complete:
+            self.transport.abort()
 
 
 class Server(uvicorn.Server):
@@ -68,7 +118,14 @@ class Server(uvicorn.Server):
         app = build_app(Service(offer, self.work, thread_count(threads)), access)
         # With no log of requests, the token in a link is written nowhere.
         config = uvicorn.Config(
-            app, lifespan="off", ws="none", log_config=None, log_level="error", access_log=False
+            app,
+            http=_Connection,
+            backlog=_ACCEPTED_AT_ONCE,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            log_level="error",
+            access_log=False,
         )
         super().__init__(config)
         self._when_ready: Callable[[], object] = lambda: None
@@ -76,10 +133,14 @@ class Server(uvicorn.Server):
     def serve_on(self, listener: socket.socket, when_ready: Callable[[], object]) -> None:
         """Answer requests until Ctrl-C, or until `should_exit` is set."""
         self._when_ready = when_ready
-        self.run([listener])
+        # On Windows the default loop stops listening if a caller hangs up while being accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self.serve([listener]))
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        for listener in sockets or ():
+            listener.listen(socket.SOMAXCONN)  # asyncio made the queue as short as one batch
         self._when_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

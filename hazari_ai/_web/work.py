@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from threading import BoundedSemaphore, Lock
 from typing import Any, TypeVar
 
 from starlette.types import Receive
 
 from hazari_ai._base.errors import OptionError
-from hazari_ai._base.running import Stoppable, reporting_to
+from hazari_ai._base.running import Stoppable, StoppedError, reporting_to
 from hazari_ai._web.replies import BUSY, RefusedError
 
 AT_ONCE = 2  # in each lane, so that one training holds nobody up
@@ -59,11 +59,28 @@ class Trainings:
 
 
 class _Job(Stoppable):
-    def __init__(self, trainings: Trainings) -> None:
-        self._trainings = trainings
+    """One request's work. A training that it has begun goes on without the caller.
 
-    def training(self) -> AbstractContextManager[object]:
-        return self._trainings.one()
+    Otherwise a client with a short timeout would start the same training again at every try.
+    """
+
+    def __init__(self, trainings: Trainings, closing: asyncio.Event) -> None:
+        self._trainings, self._closing, self._is_training = trainings, closing, False
+
+    @contextmanager
+    def training(self) -> Iterator[None]:
+        with self._trainings.one():
+            self._is_training = True
+            try:
+                yield
+            finally:
+                self._is_training = False
+
+    def advance(self, steps: int = 1) -> None:
+        if self._closing.is_set():
+            raise StoppedError
+        if not self._is_training:
+            super().advance(steps)
 
     def do(self, work: Callable[[], _Answer]) -> _Answer:
         with reporting_to(self):
@@ -80,14 +97,14 @@ class Work:
 
     async def do(self, work: Callable[[], _Answer], caller: Receive, is_quick: bool) -> _Answer:
         """The result of `work`, unless the caller hangs up or the server closes first."""
-        job, lane = _Job(self._trainings), self._quick if is_quick else self._slow
+        job, lane = _Job(self._trainings, self.closing), self._quick if is_quick else self._slow
         answer = asyncio.wrap_future(lane.submit(lambda: job.do(work)))
         # The body has been read, so the caller's next message is that it has gone.
         gone, closing = asyncio.ensure_future(caller()), asyncio.ensure_future(self.closing.wait())
         ends: list[asyncio.Future[Any]] = [answer, gone, closing]
         try:
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-            if answer.done():
+            if answer.done() and not self.closing.is_set():
                 return answer.result()
             raise RefusedError(503, "the server is stopping")
         finally:

@@ -2,9 +2,11 @@
 
 import shutil
 import socket
+from contextlib import suppress
 from pathlib import Path
 from threading import Event, Semaphore
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,9 +14,9 @@ import hazari_ai as hz
 from hazari_ai._api.offer import Offer
 from hazari_ai._base.running import current_progress
 from hazari_ai._web import guard, routes
-from hazari_ai._web.server import access_for, links
+from hazari_ai._web.server import access_for, links, listen
 from tests.support.examples import BASELINES, HAND, PARTITION
-from tests.support.server import PATIENCE, Served, reply_on
+from tests.support.server import LOOPBACK, PATIENCE, Served, reply_on
 
 GREEDY = {"hand": HAND, "strategy": "greedy"}
 UNUSUAL = {"hand": HAND, "rules": "traditional,bust_penalty=7"}
@@ -67,7 +69,10 @@ def test_a_server_on_every_address_prints_one_that_a_phone_can_reach(monkeypatch
         return [SimpleNamespace(family=families[":" in each], address=each) for each in addresses]
 
     cards = {"lo": card("127.0.0.1", "::1"), "wifi": card("fe80::1%wifi", "192.0.2.7")}
+    cards = {"unplugged": card("192.0.2.9")} | cards
+    states = {name: SimpleNamespace(isup=name != "unplugged") for name in cards}
     monkeypatch.setattr("psutil.net_if_addrs", lambda: cards)
+    monkeypatch.setattr("psutil.net_if_stats", lambda: states)
     assert links("0.0.0.0", 80, "t") == [
         f"http://{each}:80/?token=t" for each in ("192.0.2.7", "127.0.0.1")
     ]
@@ -216,7 +221,9 @@ def test_stopping_the_server_ends_the_work_and_tells_its_callers(monkeypatch):
     assert work.ended.acquire(timeout=PATIENCE)
 
 
-def test_trainings_come_one_at_a_time_and_only_finished_ones_count(tmp_path, monkeypatch):
+@pytest.fixture
+def training(tmp_path, monkeypatch):
+    """Takes the place of the quick training, and lasts until it is let go."""
     from hazari_ai._learning import training
 
     def adapt(start, rules, *_):
@@ -227,15 +234,81 @@ def test_trainings_come_one_at_a_time_and_only_finished_ones_count(tmp_path, mon
     monkeypatch.setenv("HAZARI_CACHE", str(tmp_path))
     monkeypatch.setattr(training, "adapt", adapt)
     monkeypatch.setattr(training, "_quick_models", {})
-    other = UNUSUAL | {"rules": "traditional,bust_penalty=8"}
+    return work
+
+
+def test_a_training_outlives_its_caller_and_is_rationed(training):
     with Served(max_trainings=1) as served:
         abandoned = served.begin("POST", "/v1/arrange", UNUSUAL)
-        assert work.begun.acquire(timeout=PATIENCE)
-        assert "busy training" in served.post("/v1/arrange", other).refusal(429)
+        assert training.begun.acquire(timeout=PATIENCE)
         abandoned.close()
-        assert work.ended.acquire(timeout=PATIENCE)
+        assert not training.ended.acquire(timeout=0.2)
+        assert "busy training" in served.post("/v1/arrange", UNUSUAL).refusal(429)
+        training.is_let_go.set()
+        while served.post("/v1/arrange", UNUSUAL).status != 200:
+            assert len(training.seeds) == 1
+        other = UNUSUAL | {"rules": "traditional,bust_penalty=8"}
+        assert "limit of 1" in served.post("/v1/arrange", other).refusal()
+
+
+def test_stopping_the_server_ends_a_training_whose_caller_has_gone(training):
+    with Served(max_trainings=1) as served:
+        abandoned = served.begin("POST", "/v1/arrange", UNUSUAL)
+        assert training.begun.acquire(timeout=PATIENCE)
+        abandoned.close()
+    assert training.ended.acquire(timeout=PATIENCE)
+
+
+def connected(served, sent=b""):
+    connection = socket.create_connection((LOOPBACK, served.port), timeout=PATIENCE)
+    connection.sendall(sent)
+    return connection
+
+
+def is_closed_by_server(connection):
+    with connection, suppress(ConnectionResetError):
+        return connection.recv(1) == b""
+    return True
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHo"])
+def test_a_silent_connection_is_closed_but_not_one_that_waits(server, monkeypatch, sent):
+    monkeypatch.setattr("hazari_ai._web.server.IDLE_SECONDS", 0.5)
+    work = Endless(monkeypatch)
+    waiting = work.ask(server, 7)
+    assert is_closed_by_server(connected(server, sent))
+    work.is_let_go.set()
+    assert reply_on(waiting).json == {"seed": 7}
+
+
+def test_the_longest_idle_connection_makes_room_for_a_new_one(monkeypatch):
+    monkeypatch.setattr("hazari_ai._web.server.MAX_CONNECTIONS", 4)
+    monkeypatch.setattr("hazari_ai._web.server.IDLE_SECONDS", 2 * PATIENCE)
+    work = Endless(monkeypatch)
+    with Served() as served:
+        waiting = work.ask(served, 7)
+        silent = [connected(served) for _ in range(6)]
+        assert served.get("/").status == 200
+        assert all(map(is_closed_by_server, silent[:4]))
         work.is_let_go.set()
-        while (reply := served.post("/v1/arrange", other)).status == 429:
-            pass  # the abandoned one is on its way out
-        assert reply.json and served.post("/v1/arrange", other).json
-        assert "limit of 1" in served.post("/v1/arrange", UNUSUAL).refusal()
+        assert reply_on(waiting).json == {"seed": 7}
+    assert all(map(is_closed_by_server, silent[4:]))
+
+
+def test_a_request_that_offers_http2_keeps_its_body(server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    assert server.post("/v1/arrange", GREEDY, offer).json["strategy"] == "greedy"
+
+
+@pytest.mark.parametrize(
+    ("error", "reason"),
+    [
+        (OSError(10048, "Only one usage of each socket address"), "only one usage of each"),
+        (socket.gaierror(8, "nodename nor servname provided"), "no such host"),
+        (socket.gaierror(11001, "getaddrinfo failed"), "no such host"),
+    ],
+)
+def test_a_failure_to_listen_gets_its_reason_on_any_system(monkeypatch, error, reason):
+    monkeypatch.setattr(socket.socket, "bind", Mock(side_effect=error))
+    with pytest.raises(hz.OptionError, match=reason):
+        listen(LOOPBACK, 0)
