@@ -1,23 +1,50 @@
-"""Sets of cards as integers with a bit for each card."""
+"""Sets of cards as integers with a bit for each card. The lowest bit is the ace of spades."""
 
-import numpy as np
+from collections.abc import Callable
+from typing import Any
 
-from hazari_ai._engine.jit import as_int, helper, inlined
+from llvmlite import ir
+from numba import int64
+from numba.extending import intrinsic
 
-# Multiplying by a de Bruijn sequence gives each power of two its own top six bits.
-_DE_BRUIJN = 0x03F79D71B4CB0A89
-_BIT_AT = np.argsort([(_DE_BRUIJN << bit) % 2**64 >> 58 for bit in range(64)])
+from hazari_ai._engine.jit import inlined
+
+SPADES = 0x1111111111111
+
+_ZERO_IS_ALLOWED = ir.Constant(ir.IntType(1), 0)
 
 
-@helper
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits, count = bits & bits - 1, count + 1
-    return count
+def _instruction(name: str, *flags: Any) -> Callable[[int], int]:
+    """One of LLVM's instructions on 64 bits, as a function that kernels can call."""
+
+    def typed(_: Any, bits: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return getattr(builder, name)(args[0], *flags)
+
+        return int64(int64), build
+
+    function: Callable[[int], int] = intrinsic(typed)
+    return function
+
+
+count_bits = _instruction("ctpop")
+lowest_bit = _instruction("cttz", _ZERO_IS_ALLOWED)  # the bit's number, or 64 for no bit
+_leading_zeros = _instruction("ctlz", _ZERO_IS_ALLOWED)
 
 
 @inlined
-def lowest_bit(bits: int) -> int:
-    # The product overflows, which the compiler allows only for unsigned numbers.
-    return as_int(_BIT_AT[np.uint64(bits & -bits) * np.uint64(_DE_BRUIJN) >> np.uint64(58)])
+def highest_card(cards: int) -> int:
+    """The set that holds only the highest of these cards."""
+    return cards & -cards
+
+
+@inlined
+def lowest_card(cards: int) -> int:
+    """The set that holds only the lowest of these cards, of which there is at least one."""
+    return 1 << 63 - _leading_zeros(cards)
+
+
+@inlined
+def rank_counts(cards: int) -> int:
+    """How many of each rank there are, in the four bits where the set has that rank's cards."""
+    return (cards & SPADES) + (cards >> 1 & SPADES) + (cards >> 2 & SPADES) + (cards >> 3 & SPADES)

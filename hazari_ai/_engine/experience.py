@@ -10,9 +10,10 @@ import numpy as np
 
 from hazari_ai._engine import gradients
 from hazari_ai._engine.arranging import records
-from hazari_ai._engine.arranging.learnt import correct_shortlist, encode_groups, encode_hand
+from hazari_ai._engine.arranging.arrange import card_set, write_picks
+from hazari_ai._engine.arranging.learnt import best_of_shortlist, encode_groups, encode_hand
+from hazari_ai._engine.arranging.meld_search import fill_shortlist, summed_value
 from hazari_ai._engine.arranging.records import ARRANGER_INPUTS, HAND_INPUTS, OUTPUT_ROW, POINT
-from hazari_ai._engine.arranging.valued import fill_shortlist
 from hazari_ai._engine.dealing import draw_below, subkey
 from hazari_ai._engine.gradients import PARTITION_TERMS, TERMS, add_to_inputs, add_to_output
 from hazari_ai._engine.jit import (
@@ -27,8 +28,8 @@ from hazari_ai._engine.jit import (
 )
 from hazari_ai._engine.lanes import LANES, load, spread, store
 from hazari_ai._engine.network import add_inputs, read_output
-from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, strength_of, units_of
-from hazari_ai._engine.picks import load_hand, pack_picks, swap_two_cards
+from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, strength_of
+from hazari_ai._engine.picks import pack_picks, swap_two_cards
 from hazari_ai._engine.playing import state
 from hazari_ai._engine.playing.players import PLAYER_INPUTS, PLAYER_ROWS, choose_move, encode_turn
 from hazari_ai._engine.playing.playout import PLAYOUT, Players, play_on
@@ -36,6 +37,7 @@ from hazari_ai._game.cards import SEATS
 
 TRIED = 7  # partitions of each hand: its own choice, then others from the shortlist, then swaps
 _FROM_SHORTLIST = 4
+_WIDER, _SWAP_ATTEMPTS = 4, 7
 _PLAYED_WITH = (0, 1, TRIED - 1)  # which of them the player learns on
 _EXPLORATION = 8  # one move in this many is random, so that the player meets rare positions too
 
@@ -47,7 +49,7 @@ GRADIENT_SUMS = record_type(
 )
 
 _TRAINING_SCRATCH = record_type(
-    arranging=records.ARRANGER_SCRATCH,
+    search=records.MELD_SEARCH,
     tried=(np.int32, (SEATS, TRIED, SLOTS)),
     table=(np.int32, (SEATS, SLOTS)),
     picks=(np.uint16, SLOTS),
@@ -115,35 +117,37 @@ def _choose_partitions(
     tables: Record, arranger: Record, hand: Array, seat: int, key: int, scratch: Record
 ) -> None:
     """Fill `tried[seat]` with the partitions of this hand that will be compared."""
-    arranging, cards = scratch.arranging, scratch.arranging.ranked.cards
-    load_hand(arranging.ranked, hand)
-    fill_shortlist(tables, arranger, arranging)
-    correct_shortlist(tables, arranger, arranging, seat)
-    for which in range(TRIED):
-        entry = _best_of_a_few(arranging, subkey(key, which), which)
-        for attempt in range(8):
-            for slot in range(SLOTS):
-                scratch.picks[slot] = arranging.shortlist[entry, slot]
+    search, cards = scratch.search, card_set(tables, hand)
+    fill_shortlist(tables, arranger, search, cards, arranger.margin)
+    chosen = search.shortlist[best_of_shortlist(arranger, search, cards, seat)]
+    write_picks(tables, cards, chosen.cards, scratch.picks)
+    pack_picks(tables, hand, scratch.picks, scratch.tried[seat, 0])
+    # A wider search gives every hand alternatives, from which the values of all melds are learnt.
+    fill_shortlist(tables, arranger, search, cards, _WIDER * arranger.margin)
+    for which in range(1, TRIED):
+        entry = search.shortlist[_best_of_a_few(search, subkey(key, which), which)]
+        for attempt in range(_SWAP_ATTEMPTS + 1):
+            write_picks(tables, cards, entry.cards, scratch.picks)
             # The last attempt swaps nothing, so it is valid.
-            if which > _FROM_SHORTLIST and attempt < 7:
+            if which > _FROM_SHORTLIST and attempt < _SWAP_ATTEMPTS:
                 swap_two_cards(tables, scratch.picks, subkey(key, TRIED + 8 * which + attempt))
-            if pack_picks(tables, cards, scratch.picks, scratch.tried[seat, which]):
+            if pack_picks(tables, hand, scratch.picks, scratch.tried[seat, which]):
                 break
 
 
 @inlined
-def _best_of_a_few(arranging: Record, key: int, which: int) -> int:
-    """The best shortlisted entry for `which` 0; else the best of a few drawn at random."""
-    best = 0 if which == 0 else draw_below(key, 0, arranging.listed)
-    for draw in range(arranging.listed if which == 0 else max(3 - which, which - _FROM_SHORTLIST)):
-        entry = draw if which == 0 else draw_below(key, draw + 1, arranging.listed)
-        best = entry if arranging.values[entry] > arranging.values[best] else best
-    return best
+def _best_of_a_few(search: Record, key: int, which: int) -> int:
+    """The best of a few entries of the shortlist, drawn at random."""
+    best = draw_below(key, 0, search.listed)
+    for draw in range(max(3 - which, which - _FROM_SHORTLIST)):
+        entry = draw_below(key, draw + 1, search.listed)
+        best = entry if search.shortlist[entry].value > search.shortlist[best].value else best
+    return as_int(best)
 
 
 @inlined
 def _start_with(tables: Record, scratch: Record, seat: int, which: int, deal: Record) -> None:
-    state.start_deal(tables, deal, scratch.table, as_int(0))
+    state.start_deal(tables, deal, scratch.table, 0)
     state.seat_partition(deal, seat, scratch.tried[seat, which])
 
 
@@ -174,7 +178,7 @@ def _add_arranger_errors(
 ) -> None:
     """Add the errors of the tried partitions' values, less their mean, to the sums."""
     weights, inputs = arranger.weights, scratch.inputs
-    encode_hand(tables, hand, seat, inputs[0])
+    encode_hand(card_set(tables, hand), seat, inputs[0])
     of_hand = add_inputs(spread(0), weights, inputs[0], 0, HAND_INPUTS)
     mean_error = 0.0
     for which in range(TRIED):
@@ -183,7 +187,7 @@ def _add_arranger_errors(
         encode_groups(arranger, groups, inputs[which])
         hidden = add_inputs(of_hand, weights, inputs[which], HAND_INPUTS, ARRANGER_INPUTS)
         store(scratch.hidden[which], hidden)
-        value = _summed_value(arranger, groups) + read_output(hidden, weights, OUTPUT_ROW)
+        value = summed_value(arranger, groups) / POINT + read_output(hidden, weights, OUTPUT_ROW)
         scratch.errors[which] = value - scratch.outcomes[which]
         mean_error += scratch.errors[which] / TRIED
     gradients.add_to_fit(sums.normal, scratch.terms, scratch.sizes, TRIED, scratch.outcomes)
@@ -194,15 +198,6 @@ def _add_arranger_errors(
         add_to_inputs(sums.arranger, gradient, inputs[which], HAND_INPUTS, ARRANGER_INPUTS)
         of_all = of_all + gradient
     add_to_inputs(sums.arranger, of_all, inputs[0], 0, HAND_INPUTS)
-
-
-@inlined
-def _summed_value(arranger: Record, groups: Array) -> float:
-    big = strength_of(groups[BIG_SLOT])
-    value = arranger.big_value[big] + arranger.big_unit_value[big] * units_of(groups[BIG_SLOT])
-    for slot in range(BIG_SLOT):
-        value += arranger.small_value[slot, strength_of(groups[slot])]
-    return float(value / POINT)
 
 
 @helper

@@ -6,14 +6,19 @@ costs nothing. They check no bounds, so callers validate first.
 
 Only this file and `_base/kernel_cache.py` use private parts of Numba, which is why
 `pyproject.toml` bounds its version. Here they are the options `_nrt` and `no_*_wrapper`, a
-dispatcher's `_cache`, and a target context's `make_array` and `cast`.
+dispatcher's `_cache` and `get_call_template`, a target context's `make_array` and `cast`, and the
+steps of a code library.
 """
 
 from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.types.misc import unliteral
 from numpy.typing import NDArray
 
 from hazari_ai._base.kernel_cache import KernelCache
@@ -68,13 +73,43 @@ def kernel(function: _Function) -> _Function:
 
 def helper(function: _Function) -> _Function:
     """Compile a function that only kernels call."""
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return _compile_helper(function, forceinline=False)
 
 
 def inlined(function: _Function) -> _Function:
     """A helper that is always inlined, so that its constant arguments fold away."""
-    compile_inline = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
-    return cast(_Function, compile_inline(function))
+    return _compile_helper(function, forceinline=True)
+
+
+def _compile_helper(function: _Function, forceinline: bool) -> _Function:
+    options = {"no_cpython_wrapper": True, "pipeline_class": _HelperCompiler, **_OPTIONS}
+    compiled = numba.njit(forceinline=forceinline, **options)(function)
+    # Numba would compile a helper once more for each constant that is passed to it.
+    for_types = compiled.get_call_template
+    compiled.get_call_template = lambda args, named: for_types(tuple(map(unliteral, args)), named)
+    return cast(_Function, compiled)
+
+
+class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
+    """A helper's code, which is optimised and made machine code only as part of a kernel.
+
+    Numba would do both for every helper, together with all that it calls, which more than doubles
+    the wait on a first run.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _HelperCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _LinkedOnly(self.state.targetctx.codegen(), "helper")
+        return super().define_pipelines()
 
 
 def array_data(context: Any, builder: Any, array_type: Any, array: Any) -> Any:

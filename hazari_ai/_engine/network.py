@@ -35,9 +35,15 @@ def add_inputs(hidden: Lanes, weights: Array, inputs: Array, start: int, stop: i
     for at in range(start, stop):
         row, share = locate(inputs[at])
         here = load(weights[row])
-        if share:  # most inputs are whole, and loading rows is the main cost
-            here = here + (load(weights[row + 1]) - here) * share
-        hidden = hidden + here
+        hidden = hidden + (here + (load(weights[row + 1]) - here) * share)
+    return hidden
+
+
+@inlined
+def add_whole_inputs(hidden: Lanes, weights: Array, inputs: Array, start: int, stop: int) -> Lanes:
+    """`add_inputs` for inputs that are whole numbers, which need only half as many rows loaded."""
+    for at in range(start, stop):
+        hidden = hidden + load(weights[as_index(inputs[at])])
     return hidden
 
 

@@ -61,6 +61,7 @@ TABLES = record_type(
     shape_code=(np.uint32, (BIG, 52)),  # these add up to a shape: see `big_shape`
     suit_pattern=(np.uint8, 256),
     big_group=(np.int32, _SHAPES),
+    best_three=(np.uint16, _SHAPES),  # the strength of its best three cards, as a small group
     big_floor=(np.uint16, _SHAPES),  # the strength that `big_weakest` asks of the small groups
     big_kind=(np.uint8, packing.BIG_STRENGTHS),
 )
@@ -297,6 +298,7 @@ def _fill_big(tables: Record, rules: Rules) -> None:
     _, ranked, like = np.unique(alike, return_index=True, return_inverse=True)
     strengths, groups, kinds = _rank(examples[ranked], rules)
     tables["big_group"][shapes] = groups[like] | _units(examples)
+    tables["best_three"][shapes] = best_three
     tables["big_floor"][shapes] = best_three * rules.big_weakest
     tables["big_kind"][strengths] = kinds
 

@@ -31,7 +31,7 @@ FIRST_GRADE = _COUNTS.cumsum() - _COUNTS  # by kind
 KIND_OF_GRADE = np.repeat(np.arange(len(_COUNTS)), _COUNTS)
 _UNIT = 1000  # kernels take whole numbers, this many to a unit of value
 _TIE_BREAK = 0.05  # the value of being the strongest group rather than the weakest
-_SLACK = 0.2  # differences of value that the branch and bound may overlook, to be quicker
+_SLACK = 0.05  # differences of value that the branch and bound may overlook, to be quicker
 
 
 class Grading(NamedTuple):

@@ -17,6 +17,7 @@ from hazari_ai._base.files import expanded
 from hazari_ai._base.stored import load_arrays, save_arrays
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.arrange import set_values
+from hazari_ai._engine.arranging.catalogue import catalogues_for
 from hazari_ai._engine.arranging.records import ARRANGER_ROWS
 from hazari_ai._engine.jit import Array, Record, new_record
 from hazari_ai._engine.lanes import LANES
@@ -146,6 +147,7 @@ def arranger_record(arrays: Mapping[str, Array], rules: Rules) -> Record:
     arranger["kind"], arranger["weights"] = records.LEARNT, arrays["arranger_weights"]
     arranger["margin"] = _MARGIN[rules.order] * records.POINT
     arranger["slack"] = _SLACK[rules.order] * records.POINT
+    arranger["catalogues"] = catalogues_for(rules)
     arranger["big_unit_value"] = arrays["big_unit_value"]
     set_values(arranger, arrays["small_value"], arrays["big_value"])
     _set_quantiles(arranger, arrays)

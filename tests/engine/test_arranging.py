@@ -11,9 +11,8 @@ from hazari_ai import Rules
 from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.candidates import to_partition
-from hazari_ai._engine.dealing import deal_hands, deal_keys
-from hazari_ai._engine.packing import STRENGTH_SHIFT
-from hazari_ai._engine.tables import pack_partition, percentiles, tables_for
+from hazari_ai._engine.dealing import deal_keys
+from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import is_valid, valid_partitions
 from tests.support.plain import EveryPartition, greedy_partition, mirrored_hands
@@ -123,20 +122,3 @@ def test_searching_arrangers_find_the_best_by_their_own_measure(name):
         for arranger, check in checks.items():
             (partition,) = arranged(arranger, [hand], rules)
             check(every.percentiles_of(partition), every.percentiles)
-
-
-@pytest.mark.parametrize("name", ["free-order", "ten-card,big_group=best-three"])
-@pytest.mark.parametrize("margin", [1, 50_000])
-def test_a_search_that_keeps_places_for_the_big_group_still_finds_the_best(name, margin):
-    """Only an arranger with a margin does so, as the learnt one has."""
-    rules, keys = Rules.parse(name), deal_keys(0, "test", range(2000))
-    tables, hands = tables_for(rules), deal_hands(rules.deck, rules.cards, keys)[:, 0]
-    narrow = Resolver(rules).strategy("percentile").arranger.record
-    wide = np.array([narrow])[0]
-    wide["margin"] = margin
-    small, big = percentiles(rules)
-    totals = []
-    for record in (narrow, wide):
-        strengths = arrange_hands(tables, record, hands, keys % 4, keys)[1] >> STRENGTH_SHIFT
-        totals.append((small[strengths[:, :3]] ** 3).sum(axis=1) + big[strengths[:, 3]] ** 3)
-    assert totals[1] == pytest.approx(totals[0], abs=ROUNDING)

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from hazari_ai._engine.arranging import baselines, records
-from hazari_ai._engine.arranging.learnt import correct_shortlist
-from hazari_ai._engine.arranging.valued import fill_shortlist
+from hazari_ai._engine.arranging.learnt import best_of_shortlist
+from hazari_ai._engine.arranging.meld_search import fill_shortlist
+from hazari_ai._engine.arranging.valued import arrange_by_values
+from hazari_ai._engine.bits import count_bits, highest_card
 from hazari_ai._engine.dealing import draw_fraction, subkey, subkeys
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, new_record
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS
@@ -87,7 +89,7 @@ def _copy_picks(source: Array, target: Array) -> None:
 @helper
 def _make_error(tables: Record, scratch: Record, key: int, picks: Array) -> None:
     """Swap two cards between groups, each valid swap being equally likely."""
-    trial = scratch.shortlist[0]
+    trial = scratch.trial
     for attempt in range(_SWAP_ATTEMPTS):
         _copy_picks(picks, trial)
         swapped = swap_two_cards(tables, trial, subkey(key, _NOISE_DRAWS + 1 + attempt))
@@ -109,27 +111,40 @@ def choose_picks(
         baselines.arrange_balanced(tables, arranger, scratch, picks)
     elif arranger.kind == records.PEAKS:
         baselines.arrange_peaks(tables, arranger, scratch, picks)
+    elif arranger.kind == records.VALUED:
+        arrange_by_values(tables, arranger, scratch, picks)
     else:
-        fill_shortlist(tables, arranger, scratch)
-        for entry in range(scratch.listed):
-            scratch.uncorrected[entry] = scratch.values[entry]
+        hand = card_set(tables, scratch.ranked.cards)
+        fill_shortlist(tables, arranger, scratch.search, hand, arranger.margin)
         _pick_from_shortlist(tables, arranger, scratch, place, picks)
+
+
+@inlined
+def card_set(tables: Record, hand: Array) -> int:
+    cards = 0
+    for at in range(tables.cards):
+        cards |= 1 << as_int(hand[at])
+    return cards
 
 
 @helper
 def _pick_from_shortlist(
     tables: Record, arranger: Record, scratch: Record, place: int, picks: Array
 ) -> None:
-    contenders = 0
-    for entry in range(scratch.listed):
-        scratch.values[entry] = scratch.uncorrected[entry]
-        contenders += scratch.values[entry] > scratch.best_value - arranger.margin
-    if arranger.kind == records.LEARNT and contenders != 1:
-        correct_shortlist(tables, arranger, scratch, place)
-    best = 0
-    for entry in range(scratch.listed):
-        best = entry if scratch.values[entry] > scratch.values[best] else best
-    _copy_picks(scratch.shortlist[best], picks)
+    search, hand = scratch.search, card_set(tables, scratch.ranked.cards)
+    entry = search.shortlist[best_of_shortlist(arranger, search, hand, place)]
+    write_picks(tables, hand, entry.cards, picks)
+
+
+@inlined
+def write_picks(tables: Record, hand: int, groups: Array, picks: Array) -> None:
+    """Write the picks of a partition whose groups are sets of cards."""
+    for slot in range(SLOTS):
+        cards, mask = groups[slot], 0
+        for _ in range(BIG if slot == BIG_SLOT else SMALL):
+            card = highest_card(cards)
+            cards, mask = cards ^ card, mask | (card != 0) << count_bits(hand & card - 1)
+        picks[slot] = tables.layout.pick[mask]
 
 
 def pack_hands(tables: Record, hands: Array, picks: Array) -> tuple[Array, Array]:
@@ -166,3 +181,5 @@ def set_values(arranger: Record, small: Array, big: Array) -> None:
     arranger["small_value"], arranger["big_value"] = small, big
     # Strength 0 is no group, and must not loosen the bound.
     arranger["small_ceiling"][:, 1:] = np.maximum.accumulate(arranger["small_value"][:, 1:], axis=1)
+    units = np.where(arranger["big_unit_value"] > 0, 2 * BIG, BIG)
+    arranger["big_ceiling"] = np.maximum.accumulate(big + arranger["big_unit_value"] * units)

@@ -6,6 +6,7 @@ values and its big values hold. Values are positive.
 
 import numpy as np
 
+from hazari_ai._engine.arranging.valued import cap_fours
 from hazari_ai._engine.dealing import draw_below, subkey
 from hazari_ai._engine.jit import Array, Record, as_int, as_int32, helper, inlined
 from hazari_ai._engine.packing import BIG_SLOT, strength_of
@@ -90,10 +91,11 @@ def arrange_balanced(tables: Record, arranger: Record, scratch: Record, picks: A
     layout, worth, order = tables.layout, scratch.worth, scratch.ranked.by_strength
     _value_picks(tables, arranger, scratch)
     sort_triples(tables, scratch.ranked)
+    cap_fours(tables, scratch)
     best = (0, 0, 0, 0)
     for second_at in range(layout.triples):
         second = as_int(order[second_at])
-        if worth[second] < best[0]:
+        if min(worth[second], scratch.fours_allowed[scratch.ranked.strength[second]]) < best[0]:
             return
         for first_at in range(second_at if tables.smalls == 3 else 1):
             first = as_int(order[first_at]) if tables.smalls == 3 else NO_PICK

@@ -6,26 +6,26 @@ that the hand takes away from the others. The network adds that.
 
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.records import ARRANGER_INPUTS, HAND_INPUTS, KNOTS, OUTPUT_ROW
-from hazari_ai._engine.jit import Array, Record, as_index, as_int32, as_single, helper, inlined
+from hazari_ai._engine.bits import SPADES, count_bits, rank_counts
+from hazari_ai._engine.jit import Array, Record, as_index, as_int, as_single, helper, inlined
 from hazari_ai._engine.lanes import spread
-from hazari_ai._engine.network import add_inputs, read_output
+from hazari_ai._engine.network import add_inputs, add_whole_inputs, read_output
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
 from hazari_ai._engine.picks import descending
 
 
-@helper
-def encode_hand(tables: Record, cards: Array, place: int, inputs: Array) -> None:
+@inlined
+def encode_hand(hand: int, place: int, inputs: Array) -> None:
     """Fill the hand's inputs: its place, its count of each rank, and its sorted suit lengths."""
     inputs[records.PLACE_INPUT] = records.PLACE_ROW + place
-    ranks, suits = 0, 0  # four bits for each count
-    for at in range(tables.cards):
-        ranks += 1 << (cards[at] & ~3)
-        suits += 1 << 4 * (cards[at] & 3)
+    ranks = rank_counts(hand)
     for rank in range(13):
         inputs[records.RANK_INPUT + rank] = records.RANK_ROWS + 5 * rank + (ranks >> 4 * rank & 15)
-    high, middle, low = descending(suits & 15, suits >> 4 & 15, suits >> 8 & 15)
-    second, third, shortest = descending(middle, low, min(high, suits >> 12))
-    for at, length in enumerate((max(high, suits >> 12), second, third, shortest)):
+    spades, hearts = count_bits(hand & SPADES), count_bits(hand & SPADES << 1)
+    diamonds, clubs = count_bits(hand & SPADES << 2), count_bits(hand & SPADES << 3)
+    high, middle, low = descending(spades, hearts, diamonds)
+    second, third, shortest = descending(middle, low, min(high, clubs))
+    for at, length in enumerate((max(high, clubs), second, third, shortest)):
         inputs[records.SUIT_INPUT + at] = records.SUIT_ROWS + 14 * at + length
 
 
@@ -47,17 +47,27 @@ def encode_groups(arranger: Record, groups: Array, inputs: Array) -> None:
 
 
 @helper
-def correct_shortlist(tables: Record, arranger: Record, scratch: Record, place: int) -> None:
-    """Add the network's correction to each value within the margin, and rule out the others."""
-    weights, inputs = arranger.weights, scratch.inputs
-    encode_hand(tables, scratch.ranked.cards, place, inputs)
-    of_hand = add_inputs(spread(0), weights, inputs, 0, HAND_INPUTS)
-    for entry in range(scratch.listed):
-        if scratch.values[entry] <= scratch.best_value - arranger.margin:
-            scratch.values[entry] = -(1 << 30)
-            continue
-        for slot in range(SLOTS):
-            scratch.groups[slot] = scratch.ranked.group[scratch.shortlist[entry, slot]]
-        encode_groups(arranger, scratch.groups, inputs)
-        hidden = add_inputs(of_hand, weights, inputs, HAND_INPUTS, ARRANGER_INPUTS)
-        scratch.values[entry] += as_int32(read_output(hidden, weights, OUTPUT_ROW) * records.POINT)
+def best_of_shortlist(arranger: Record, search: Record, hand: int, place: int) -> int:
+    """The number of the best entry. The network judges those within the margin."""
+    least, best, contenders = search.best_value - arranger.margin, 0, 0
+    for number in range(search.listed):
+        value = search.shortlist[number].value
+        best = number if value > search.shortlist[best].value else best
+        contenders += value >= least
+    if contenders == 1:
+        return best
+    weights, inputs, best_value = arranger.weights, search.inputs, -1e30
+    encode_hand(hand, place, inputs)
+    of_hand = add_whole_inputs(spread(0), weights, inputs, 0, HAND_INPUTS)
+    for number in range(search.listed):
+        entry = search.shortlist[number]
+        if entry.value >= least:
+            encode_groups(arranger, entry.groups, inputs)
+            hidden = add_inputs(of_hand, weights, inputs, HAND_INPUTS, records.UNIT_INPUT)
+            hidden = add_whole_inputs(hidden, weights, inputs, records.UNIT_INPUT, ARRANGER_INPUTS)
+            corrected = entry.value + read_output(hidden, weights, OUTPUT_ROW) * records.POINT
+            best, best_value = (
+                (number if corrected > best_value else best),
+                max(corrected, best_value),
+            )
+    return as_int(best)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from hazari_ai._engine.arranging.catalogue import CATALOGUES, MELD
+from hazari_ai._engine.arranging.melds import HAND_MELDS
 from hazari_ai._engine.jit import record_type
 from hazari_ai._engine.lanes import LANES
 from hazari_ai._engine.network import QUANTILES, offsets
@@ -12,7 +14,7 @@ from hazari_ai._engine.tables import FIRST_FOUR, PICKS
 RANDOM, GREEDY, BALANCED, PEAKS, VALUED, LEARNT = range(6)
 
 POINT = 256  # values are whole numbers, this many to a point
-SHORTLIST = 96
+SHORTLIST = 48
 
 KNOTS = 24  # intervals of the piecewise-linear effect of a group's quantile
 # Where each kind of input has its rows in the learnt arranger's weights.
@@ -33,24 +35,40 @@ ARRANGER = record_type(
     small_ceiling=(np.int32, (BIG_SLOT, SMALL_STRENGTHS)),  # the most at this strength or below
     big_value=(np.int32, BIG_STRENGTHS),
     big_unit_value=(np.int32, BIG_STRENGTHS),  # for each unit of its card points
+    big_ceiling=(np.int32, BIG_STRENGTHS),
+    catalogues=CATALOGUES,
     margin=np.int64,  # how far below the best value a shortlisted partition may be
-    slack=np.int64,  # how much better the last two groups must get to make a new alternative
+    slack=np.int64,  # a gain in value that is too small to search for
     quantiles=QUANTILES,
     noise=np.float64,  # the share of hands in which it swaps two cards by mistake
+)
+
+# A partition, with the sum of its groups' values.
+SHORTLISTED = record_type(cards=(np.int64, SLOTS), groups=(np.int32, SLOTS), value=np.int64)
+
+MELD_SEARCH = record_type(
+    small=HAND_MELDS,
+    big=HAND_MELDS,
+    big_weakest=np.int64,
+    plan=(np.uint8, SLOTS),  # each slot's meld, by its place in the list
+    planned=np.int64,
+    plans=(record_type(melds=(np.uint8, SLOTS), value=np.int32), SHORTLIST),
+    melds=(MELD, SLOTS),  # those of the plan that is being completed
+    listed=np.int64,
+    shortlist=(SHORTLISTED, SHORTLIST),
+    best_value=np.int64,
+    margin=np.int64,
+    inputs=(np.float32, ARRANGER_INPUTS),
 )
 
 ARRANGER_SCRATCH = record_type(
     ranked=RANKED_HAND,
     worth=(np.int32, PICKS),  # each pick's value
     fours_allowed=(np.int32, SMALL_STRENGTHS),  # the best four's value, by weakest triple
-    best_rest=(np.int32, FIRST_FOUR),  # the best last two groups so far, by the second group
     free=(np.uint16, FIRST_FOUR + 1),
     order=(np.uint8, 13),
-    listed=np.int64,  # entries in the shortlist
     best_value=np.int64,
-    shortlist=(np.uint16, (SHORTLIST, SLOTS)),
-    values=(np.int32, SHORTLIST),
-    uncorrected=(np.int32, SHORTLIST),  # kept, so that they can be corrected for another place
-    inputs=(np.float32, ARRANGER_INPUTS),
+    trial=(np.uint16, SLOTS),
     groups=(np.int32, SLOTS),
+    search=MELD_SEARCH,
 )
