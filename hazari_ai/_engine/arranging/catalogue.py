@@ -94,7 +94,7 @@ def _examples(size: int) -> list[_Example]:
     """One of each pattern that may be a meld. The rules decide which are: K-A-2 never is."""
     examples = []
     for spade in range(0, len(DECK), 4):
-        odd_cards = [
+        odd_cards: list[int] = [
             card for card in map(Card, ("8H", "6D", "4C", "2H")) if card // 4 != spade // 4
         ]
         for copies in range(1 if size == BIG else 2, size + 1):
