@@ -75,7 +75,7 @@ def take_actions(
     tables: Record, all_indi: bool, players: Array, games: Array, seen: Array, actions: Array
 ) -> Array:
     """Act in each deal that is not over. Returns which actions were masked, and so replaced."""
-    masked, inputs = np.zeros(len(games), np.bool_), np.empty(PLAYER_INPUTS, np.float32)
+    masked, inputs = np.zeros(len(games), np.bool_), np.empty(PLAYER_INPUTS, np.int32)
     _take_each(tables, all_indi, players, games, seen, actions, inputs, masked)
     return masked
 

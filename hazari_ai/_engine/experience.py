@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine import gradients
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.arrange import card_set, write_picks
-from hazari_ai._engine.arranging.learnt import best_of_shortlist, encode_groups, encode_hand
+from hazari_ai._engine.arranging.learnt import add_groups, add_hand, best_of_shortlist
 from hazari_ai._engine.arranging.meld_search import fill_shortlist, summed_value
 from hazari_ai._engine.arranging.records import ARRANGER_INPUTS, HAND_INPUTS, OUTPUT_ROW, POINT
 from hazari_ai._engine.dealing import draw_below, subkey
-from hazari_ai._engine.gradients import PARTITION_TERMS, TERMS, add_to_inputs, add_to_output
+from hazari_ai._engine.gradients import FIT_SCRATCH, TERMS, add_to_fit, add_to_inputs, add_to_output
 from hazari_ai._engine.jit import (
     Array,
     Record,
@@ -26,12 +25,19 @@ from hazari_ai._engine.jit import (
     new_record,
     record_type,
 )
-from hazari_ai._engine.lanes import LANES, load, spread, store
-from hazari_ai._engine.network import add_inputs, read_output
+from hazari_ai._engine.lanes import LANES, store
+from hazari_ai._engine.network import WEIGHT, read_output
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, strength_of
 from hazari_ai._engine.picks import pack_picks, swap_two_cards
 from hazari_ai._engine.playing import state
-from hazari_ai._engine.playing.players import PLAYER_INPUTS, PLAYER_ROWS, choose_move, encode_turn
+from hazari_ai._engine.playing.players import (
+    PLAYER_INPUTS,
+    PLAYER_ROWS,
+    choose_move,
+    encode_turn,
+    hidden_layer,
+    is_obvious,
+)
 from hazari_ai._engine.playing.playout import PLAYOUT, Players, play_on
 from hazari_ai._game.cards import SEATS
 
@@ -55,11 +61,12 @@ _TRAINING_SCRATCH = record_type(
     picks=(np.uint16, SLOTS),
     outcomes=(np.float64, TRIED),
     errors=(np.float64, TRIED),
-    inputs=(np.float32, (TRIED, ARRANGER_INPUTS)),
-    hidden=(np.float32, (TRIED, LANES)),
-    turn_inputs=(np.float32, PLAYER_INPUTS),
-    terms=(np.uint16, (TRIED, PARTITION_TERMS)),
-    sizes=(np.float64, (TRIED, PARTITION_TERMS)),
+    inputs=(np.int32, (TRIED, ARRANGER_INPUTS)),
+    hidden=(np.int16, (TRIED, LANES)),
+    of_hidden=(np.float32, LANES),  # the gradient of a hidden layer
+    turn_inputs=(np.int32, PLAYER_INPUTS),
+    of_hand=(np.float32, LANES),  # its sum over the partitions of a hand
+    fit=FIT_SCRATCH,
 )
 
 
@@ -177,27 +184,27 @@ def _add_arranger_errors(
     tables: Record, arranger: Record, hand: Array, seat: int, scratch: Record, sums: Record
 ) -> None:
     """Add the errors of the tried partitions' values, less their mean, to the sums."""
-    weights, inputs = arranger.weights, scratch.inputs
-    encode_hand(card_set(tables, hand), seat, inputs[0])
-    of_hand = add_inputs(spread(0), weights, inputs[0], 0, HAND_INPUTS)
-    mean_error = 0.0
+    weights, inputs, tried = arranger.weights, scratch.inputs, scratch.tried[seat]
+    of_hand, mean_error = add_hand(arranger, card_set(tables, hand), seat, inputs[0]), 0.0
     for which in range(TRIED):
-        groups = scratch.tried[seat, which]
-        gradients.list_terms(arranger.quantiles, groups, scratch.terms[which], scratch.sizes[which])
-        encode_groups(arranger, groups, inputs[which])
-        hidden = add_inputs(of_hand, weights, inputs[which], HAND_INPUTS, ARRANGER_INPUTS)
+        gain = scratch.outcomes[which] - scratch.outcomes[0]
+        add_to_fit(arranger.quantiles, tried[0], tried[which], gain, scratch.fit, sums.normal)
+        hidden = add_groups(arranger, of_hand, tried[which], inputs[which])
         store(scratch.hidden[which], hidden)
-        value = summed_value(arranger, groups) / POINT + read_output(hidden, weights, OUTPUT_ROW)
-        scratch.errors[which] = value - scratch.outcomes[which]
+        correction = read_output(hidden, weights, OUTPUT_ROW) / WEIGHT
+        scratch.errors[which] = (summed_value(arranger, tried[which]) + correction) / POINT - gain
         mean_error += scratch.errors[which] / TRIED
-    gradients.add_to_fit(sums.normal, scratch.terms, scratch.sizes, TRIED, scratch.outcomes)
-    of_all = spread(0)
+    scratch.of_hand[:] = 0
     for which in range(TRIED):
-        hidden, error = load(scratch.hidden[which]), scratch.errors[which] - mean_error
-        gradient = add_to_output(weights, sums.arranger, hidden, OUTPUT_ROW, error)
-        add_to_inputs(sums.arranger, gradient, inputs[which], HAND_INPUTS, ARRANGER_INPUTS)
-        of_all = of_all + gradient
-    add_to_inputs(sums.arranger, of_all, inputs[0], 0, HAND_INPUTS)
+        scratch.of_hidden[:] = 0
+        error = scratch.errors[which] - mean_error
+        add_to_output(
+            weights, sums.arranger, scratch.hidden[which], OUTPUT_ROW, error, scratch.of_hidden
+        )
+        add_to_inputs(sums.arranger, scratch.of_hidden, inputs[which, HAND_INPUTS:])
+        for lane in range(LANES):
+            scratch.of_hand[lane] += scratch.of_hidden[lane]
+    add_to_inputs(sums.arranger, scratch.of_hand, inputs[0, :HAND_INPUTS])
 
 
 @helper
@@ -216,7 +223,8 @@ def _add_player_errors(
         move = choose_move(tables, players[state.mover(deal)], deal, key, scratch.turn_inputs)
         small, big = state.legal_moves(tables, deal)
         if state.mover(deal) == seat and small + big > 1:
-            _try_moves(tables, players, key, scratch, playouts, sums)
+            if not is_obvious(tables, deal, small):
+                _try_moves(tables, players, key, scratch, playouts, sums)
             drawn = draw_below(key, 100 + deal.moves, _EXPLORATION * (small + big))
             move = move if drawn >= small + big else drawn if drawn < small else BIG_SLOT
         state.lay(tables, deal, move)
@@ -231,7 +239,7 @@ def _try_moves(
     seat, (small, big) = state.mover(deal), state.legal_moves(tables, deal)
     weights = players[seat].weights
     first_output = encode_turn(tables, players[seat], deal, inputs)
-    hidden = add_inputs(spread(0), weights, inputs, 0, PLAYER_INPUTS)
+    hidden = hidden_layer(players[seat], inputs)
     mean_error = 0.0
     for at in range(small + big):
         move = at if at < small else BIG_SLOT
@@ -239,11 +247,12 @@ def _try_moves(
         state.lay(tables, playouts[1].deal, move)
         play_on(tables, players, playouts[1], key)
         outcome = state.side_score(tables, playouts[1].deal, seat)
-        scratch.errors[at] = read_output(hidden, weights, first_output + move) - outcome
+        scratch.errors[at] = read_output(hidden, weights, first_output + move) / WEIGHT**2 - outcome
         mean_error += scratch.errors[at] / (small + big)
-    gradient = spread(0)
+    store(scratch.hidden[0], hidden)
+    scratch.of_hidden[:] = 0
     for at in range(small + big):
         row = first_output + (at if at < small else BIG_SLOT)
         error = scratch.errors[at] - mean_error
-        gradient = gradient + add_to_output(weights, sums.player, hidden, row, error)
-    add_to_inputs(sums.player, gradient, inputs, 0, PLAYER_INPUTS)
+        add_to_output(weights, sums.player, scratch.hidden[0], row, error, scratch.of_hidden)
+    add_to_inputs(sums.player, scratch.of_hidden, inputs)

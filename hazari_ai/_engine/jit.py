@@ -6,7 +6,7 @@ costs nothing. They check no bounds, so callers validate first.
 
 Only this file and `_base/kernel_cache.py` use private parts of Numba, which is why
 `pyproject.toml` bounds its version. Here they are the options `_nrt` and `no_*_wrapper`, a
-dispatcher's `_cache` and `get_call_template`, a target context's `make_array` and `cast`, and the
+dispatcher's `_cache` and `get_call_template`, a target context's `make_array`, and the
 steps of a code library.
 """
 
@@ -38,7 +38,6 @@ as_single: Callable[[Any], float] = cast(Any, np.float32)
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _CACHE_LINE = 64  # bytes
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-OVERLOAD_OPTIONS = {"_nrt": False, "forceinline": True}
 
 
 def new_record(dtype: np.dtype[Any]) -> Record:
@@ -115,8 +114,3 @@ class _HelperCompiler(Compiler):  # type: ignore[misc]
 def array_data(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
     """Inside an intrinsic: the pointer to an array's first element."""
     return context.make_array(array_type)(context, builder, array).data
-
-
-def to_float32(context: Any, builder: Any, number_type: Any, number: Any) -> Any:
-    """Inside an intrinsic: a number of any type in single precision."""
-    return context.cast(builder, number, number_type, numba.float32)

@@ -1,26 +1,25 @@
-"""A row of LANES floats that lives in vector registers, for the networks' kernels.
+"""A row of LANES 16-bit numbers that lives in vector registers, for the networks' kernels.
 
-Numba vectorises short loops over arrays poorly, and only reorders sums under `fastmath`, which
-would let results differ between processors. These few operations map straight to LLVM's vector
-instructions, and give the same bits everywhere.
+Numba vectorises short loops over arrays poorly. These few operations map straight to LLVM's vector
+instructions, and since they are on integers, they give the same result on every processor.
 """
 
-import operator
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import intrinsic, models, register_model
 
-from hazari_ai._engine.jit import OVERLOAD_OPTIONS, array_data, to_float32
+from hazari_ai._engine.jit import array_data
 
 LANES = 32
+SHARE_BITS = 15  # a share from 0 to 1 is a whole number with this many bits
 
 Lanes: TypeAlias = Any
 
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_ZEROS = ir.Constant(_VECTOR, [0.0] * LANES)
+_VECTOR, _WIDE = (ir.VectorType(ir.IntType(bits), LANES) for bits in (16, 32))
+_ZEROS = ir.Constant(_VECTOR, [0] * LANES)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -43,81 +42,62 @@ def _pointer(context: Any, builder: Any, row_type: Any, row: Any) -> Any:
     return builder.bitcast(array_data(context, builder, row_type, row), _VECTOR.as_pointer())
 
 
-def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
-    indices = ir.Constant(ir.VectorType(ir.IntType(32), len(order)), order)
-    return builder.shuffle_vector(vector, vector, indices)
-
-
-def _as_vector(context: Any, builder: Any, numba_type: Any, value: Any) -> Any:
-    """The value itself if it is lanes, or else that number in every lane."""
-    if numba_type == _lanes:
-        return value
-    number = to_float32(context, builder, numba_type, value)
-    return _shuffle(builder, builder.insert_element(_ZEROS, number, ir.IntType(32)(0)), [0] * LANES)
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [each.type for each in arguments])
+    return builder.call(get_or_insert_function(builder.module, signature, name), arguments)
 
 
 def _load(_: Any, row: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_pointer(context, builder, row, args[0]), align=4)
+        return builder.load(_pointer(context, builder, row, args[0]), align=2)
 
     return _lanes(row), build
 
 
 def _store(_: Any, row: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = _as_vector(context, builder, value, args[1])
-        builder.store(vector, _pointer(context, builder, row, args[0]), align=4)
+        builder.store(args[1], _pointer(context, builder, row, args[0]), align=2)
 
     return types.none(row, value), build
 
 
-def _spread(_: Any, number: Any) -> Any:
+def _zeros(_: Any) -> Any:
+    return _lanes(), lambda context, builder, signature, args: _ZEROS
+
+
+def _add(_: Any, one: Any, other: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _as_vector(context, builder, number, args[0])
+        return _call(builder, f"llvm.sadd.sat.v{LANES}i16", _VECTOR, *args)
 
-    return _lanes(number), build
+    return _lanes(one, other), build
 
 
-def _where_positive(_: Any, gate: Any, value: Any) -> Any:
+def _blend(_: Any, low: Any, high: Any, share: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", args[0], _ZEROS), args[1], _ZEROS)
+        first = builder.insert_element(_ZEROS, args[2], ir.IntType(32)(0))
+        shares = builder.shuffle_vector(first, first, ir.Constant(_WIDE, [0] * LANES))
+        # Processors have one instruction for the top half of a product, so the rise is doubled.
+        rise = builder.sub(args[1], args[0])
+        doubled = builder.sext(builder.add(rise, rise), _WIDE)
+        product = builder.mul(doubled, builder.sext(shares, _WIDE))
+        top_half = builder.lshr(product, ir.Constant(_WIDE, [SHARE_BITS + 1] * LANES))
+        return builder.add(args[0], builder.trunc(top_half, _VECTOR))
 
-    return _lanes(gate, value), build
+    return _lanes(low, high, types.int16), build
 
 
-def _total(_: Any, value: Any) -> Any:
+def _rectified_dot(_: Any, hidden: Any, weights: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = args[0]
-        while (half := vector.type.count // 2) > 0:
-            low, high = list(range(half)), list(range(half, 2 * half))
-            vector = builder.fadd(_shuffle(builder, vector, low), _shuffle(builder, vector, high))
-        return builder.extract_element(vector, ir.IntType(32)(0))
+        rectified = builder.select(builder.icmp_signed(">", args[0], _ZEROS), args[0], _ZEROS)
+        products = builder.mul(builder.sext(rectified, _WIDE), builder.sext(args[1], _WIDE))
+        return _call(builder, f"llvm.vector.reduce.add.v{LANES}i32", ir.IntType(32), products)
 
-    return types.float32(value), build
-
-
-def _overload_operator(python_operator: Callable[[Any, Any], Any], instruction: str) -> None:
-    """Let kernels write `lanes op lanes` and `lanes op number`."""
-
-    def typed(_: Any, left: Any, right: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            vector = _as_vector(context, builder, right, args[1])
-            return getattr(builder, instruction)(args[0], vector)
-
-        return _lanes(left, right), build
-
-    apply = intrinsic(typed)
-    overload(python_operator, jit_options=OVERLOAD_OPTIONS, strict=False)(
-        lambda left, right: (lambda left, right: apply(left, right)) if left == _lanes else None
-    )
+    return types.int32(hidden, weights), build
 
 
 load = intrinsic(_load)  # (row of an array)
-store = intrinsic(_store)  # (row of an array, lanes or a number)
-spread = intrinsic(_spread)  # (number): the same in every lane
-where_positive = intrinsic(_where_positive)  # (gate, value): 0 in the other lanes
-total = intrinsic(_total)
-
-_overload_operator(operator.add, "fadd")
-_overload_operator(operator.sub, "fsub")
-_overload_operator(operator.mul, "fmul")
+store = intrinsic(_store)  # (row of an array, lanes)
+zeros = intrinsic(_zeros)
+add = intrinsic(_add)  # (lanes, lanes): a sum that does not fit stops at the limit
+blend = intrinsic(_blend)  # (lanes, lanes, share): that share of the way from one to the other
+rectified_dot = intrinsic(_rectified_dot)  # (lanes, lanes): with the first's negatives taken as 0

@@ -21,6 +21,7 @@ from hazari_ai._engine.arranging.catalogue import catalogues_for
 from hazari_ai._engine.arranging.records import ARRANGER_ROWS
 from hazari_ai._engine.jit import Array, Record, new_record
 from hazari_ai._engine.lanes import LANES
+from hazari_ai._engine.network import fixed_quantiles, fixed_weights
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.playing import players
 from hazari_ai._engine.playing.players import PLAYER_ROWS
@@ -144,7 +145,10 @@ class LearntPlayer(_Learnt):
 
 def arranger_record(arrays: Mapping[str, Array], rules: Rules) -> Record:
     arranger = new_record(records.ARRANGER)
-    arranger["kind"], arranger["weights"] = records.LEARNT, arrays["arranger_weights"]
+    arranger["kind"], arranger["weights"] = (
+        records.LEARNT,
+        fixed_weights(arrays["arranger_weights"]),
+    )
     arranger["margin"] = _MARGIN[rules.order] * records.POINT
     arranger["slack"] = _SLACK[rules.order] * records.POINT
     arranger["catalogues"] = catalogues_for(rules)
@@ -156,14 +160,14 @@ def arranger_record(arrays: Mapping[str, Array], rules: Rules) -> Record:
 
 def player_record(arrays: Mapping[str, Array]) -> Record:
     player = new_record(players.PLAYER)
-    player["kind"], player["weights"] = players.LEARNT, arrays["player_weights"]
+    player["kind"], player["weights"] = players.LEARNT, fixed_weights(arrays["player_weights"])
     _set_quantiles(player, arrays)
     return player
 
 
 def _set_quantiles(record: Record, arrays: Mapping[str, Array]) -> None:
-    record["quantiles"]["small"] = arrays["small_standing"]
-    record["quantiles"]["big"] = arrays["big_standing"]
+    record["quantiles"]["small"] = fixed_quantiles(arrays["small_standing"])
+    record["quantiles"]["big"] = fixed_quantiles(arrays["big_standing"])
 
 
 @lru_cache(maxsize=16)

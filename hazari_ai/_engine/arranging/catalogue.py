@@ -5,6 +5,7 @@ do not care about suits, so a meld is chiefly a count of each rank that it needs
 bits a rank, where a set of cards has the four suits of that rank.
 """
 
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -52,6 +53,7 @@ class _Example(NamedTuple):
     is_suited: bool = False
 
 
+@lru_cache(maxsize=32)
 def catalogues_for(rules: Rules) -> Record:
     tables, catalogues = tables_for(rules), new_record(CATALOGUES)
     catalogues["is_extended"] = rules.big_group == "extended"

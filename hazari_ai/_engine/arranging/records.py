@@ -6,14 +6,14 @@ from hazari_ai._engine.arranging.catalogue import CATALOGUES, MELD
 from hazari_ai._engine.arranging.melds import HAND_MELDS
 from hazari_ai._engine.jit import record_type
 from hazari_ai._engine.lanes import LANES
-from hazari_ai._engine.network import QUANTILES, offsets
+from hazari_ai._engine.network import QUANTILES, WEIGHT, offsets
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, SMALL_STRENGTHS
 from hazari_ai._engine.picks import RANKED_HAND
 from hazari_ai._engine.tables import FIRST_FOUR, PICKS
 
 RANDOM, GREEDY, BALANCED, PEAKS, VALUED, LEARNT = range(6)
 
-POINT = 256  # values are whole numbers, this many to a point
+POINT = WEIGHT  # values are whole numbers, this many to a point
 SHORTLIST = 48
 
 KNOTS = 24  # intervals of the piecewise-linear effect of a group's quantile
@@ -28,7 +28,7 @@ QUANTILE_INPUT, UNIT_INPUT = HAND_INPUTS, HAND_INPUTS + SLOTS
 ARRANGER_INPUTS = UNIT_INPUT + SLOTS
 
 ARRANGER = record_type(
-    weights=(np.float32, (ARRANGER_ROWS, LANES)),
+    weights=(np.int16, (ARRANGER_ROWS, LANES)),
     kind=np.int64,
     # A partition's value is the sum of its groups' values, by slot and strength.
     small_value=(np.int32, (BIG_SLOT, SMALL_STRENGTHS)),
@@ -58,7 +58,7 @@ MELD_SEARCH = record_type(
     shortlist=(SHORTLISTED, SHORTLIST),
     best_value=np.int64,
     margin=np.int64,
-    inputs=(np.float32, ARRANGER_INPUTS),
+    inputs=(np.int32, ARRANGER_INPUTS),
 )
 
 ARRANGER_SCRATCH = record_type(

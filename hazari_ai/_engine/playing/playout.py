@@ -23,7 +23,7 @@ from hazari_ai._game.cards import SEATS
 
 Players = tuple[Record, ...]  # one a seat
 
-PLAYOUT = record_type(deal=state.DEAL, inputs=(np.float32, PLAYER_INPUTS))
+PLAYOUT = record_type(deal=state.DEAL, inputs=(np.int32, PLAYER_INPUTS))
 
 # The opponents' recent moves, by a hash of what seat 0 had laid by then and of the move's number.
 _MEMORY_BITS = 10

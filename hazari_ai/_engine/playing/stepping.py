@@ -49,7 +49,7 @@ def advance(
     [deal, seat]. Returns the index of the player that each deal waits for, or FINISHED.
     """
     waiting = np.empty(len(deals), np.int64)
-    _advance_each(tables, players, deals, keys, moves, np.empty(PLAYER_INPUTS, np.float32), waiting)
+    _advance_each(tables, players, deals, keys, moves, np.empty(PLAYER_INPUTS, np.int32), waiting)
     return waiting
 
 
