@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from hazari_ai._api.handmade import check_deals
 from hazari_ai._api.recorded import profiles_named
@@ -14,22 +14,17 @@ from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import running, thread_count
-from hazari_ai._formats.evidence import (
-    MAX_DEALS,
-    Evidence,
-    ProfileSource,
-    evidence_in,
-    joined,
-    open_source,
-)
 from hazari_ai._formats.outputs import PROFILE, check_output
-from hazari_ai._formats.played import in_source, source_name, tell_of_left_out
+from hazari_ai._formats.played import Evidence, Opened, Source, open_source, source_name
 from hazari_ai._formats.profiles import ProfileData
-from hazari_ai._formats.rows import Rows
 from hazari_ai._game.cards import SEATS
+from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._learning.results import Profile, Worth
 
+ProfileSource: TypeAlias = Source | Partition
+
+MAX_DEALS = 2_000  # A lone partition counts as a quarter of one.
 QUICK_DEALS, SLOW_DEALS = 256, 32  # that a strategy plays, unless told otherwise
 
 
@@ -75,7 +70,8 @@ def profile(
     >>> print(hz.arrange("AKQJT.A87.A53.82", table))
     AS AH AD | KS QS JS | TS 8H 8C | 7H 5D 3D 2C
     """
-    required, default = None if rules is None else Rules.parse(rules), Rules.parse(default_rules)
+    required = None if rules is None else Rules.parse(rules)
+    default = None if default_rules is None else Rules.parse(default_rules)
     seed, threads = check_seed(seed), thread_count(threads)
     listed: list[Any] = [
         each
@@ -87,7 +83,9 @@ def profile(
     if strategy is None:
         data = _of_sources(listed, required, default, threads)
     else:
-        data = _of_strategy(strategy, Resolver(required or default, threads), deals, seed)
+        data = _of_strategy(
+            strategy, Resolver(required or default or Rules(), threads), deals, seed
+        )
     result = Profile(data, partial(_worth_of, seed, threads))
     if out is not None:
         result.save(out)
@@ -118,9 +116,9 @@ def _check_request(sources: Sequence[object], strategy: object, deals: int | Non
 
 
 def _of_sources(
-    sources: Sequence[ProfileSource], rules: Rules | None, default: Rules, threads: int
+    sources: Sequence[ProfileSource], rules: Rules | None, default: Rules | None, threads: int
 ) -> ProfileData:
-    opened: list[Evidence | Rows] = []
+    opened: list[Opened] = []
     size = 0.0
     for number, source in enumerate(sources, 1):
         check_deals(source)
@@ -137,13 +135,7 @@ def _of_sources(
                 f"a profile takes at most {MAX_DEALS:,} deals, or {SEATS * MAX_DEALS:,} partitions"
             )
         opened.append(part)
-    parts = []
-    for source, each in zip(sources, opened, strict=True):
-        with in_source(source):
-            parts.append(evidence_in(each))
-    evidence = joined(parts)
-    tell_of_left_out(evidence.notes, evidence.doubts)
-    return _fitted(evidence, threads)
+    return _fitted(Evidence.of(opened), threads)
 
 
 def _saved(data: ProfileData, name: str, sources: int, rules: Rules | None) -> ProfileData:

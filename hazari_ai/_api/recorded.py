@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 
 from hazari_ai._api.registry import (
     ARRANGERS,
-    DEFAULT_OPPONENT,
     LEVELS,
     PLAYERS,
     STRATEGY_NAMES,
@@ -22,19 +21,21 @@ from hazari_ai._formats.records import MatchRecord
 from hazari_ai._formats.strategy_text import RoleSpec, split_strategy
 from hazari_ai._review.results import Opponent
 
+PERSON = "mixed"  # People differ, so each is taken for a blend of styles.
+
 # A sweep labels its strategy with the value that it tries, as in `greedy (target=500)`.
 _SWEPT_VALUE = re.compile(r" \([\w-]+=[^()]*\)$")
 
 
 def recorded_opponent(record: MatchRecord, seat: int) -> Opponent:
-    """The seat's own bot if that is quick and built in, and else a stand-in."""
+    """The seat's own bot if that is quick and built in, and else a strategy in its place."""
     name = record.players[seat]
     text = _SWEPT_VALUE.sub("", name)
     # `hazari play` keeps names as they were typed. In the arena, `Greedy` is a user's class.
     may_be_ours = text.islower() if record.person is None else seat != record.person
     if may_be_ours and _is_quick_and_built_in(text):
         return Opponent(seat, name, text, "record")
-    return Opponent(seat, name, DEFAULT_OPPONENT, "stand-in")
+    return Opponent(seat, name, PERSON if seat == record.person else "equilibrium", "stand-in")
 
 
 def names_code(text: str) -> bool:

@@ -6,16 +6,18 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hazari_ai._api.handmade import check_deals
-from hazari_ai._api.recorded import recorded_opponent
-from hazari_ai._api.registry import DEFAULT_OPPONENT, Resolver, RoleLike, StrategyLike, check_names
+from hazari_ai._api.recorded import PERSON, profiles_named, recorded_opponent
+from hazari_ai._api.registry import Resolver, RoleLike, StrategyLike, check_names
 from hazari_ai._base.checks import check_samples, check_seed
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import running, thread_count
-from hazari_ai._formats.played import Played, Source, tell_of_left_out
+from hazari_ai._formats.played import Played, Source
+from hazari_ai._formats.profiles import ProfileData
 from hazari_ai._game.cards import SEATS, Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
+from hazari_ai._learning.results import Profile
 from hazari_ai._review.results import Opponent, Review
 from hazari_ai._strategies.base import Strategy
 
@@ -46,12 +48,13 @@ def review(
         list of these, of one table. Of a deal typed in part, only the partitions are graded.
     rules, default_rules
         Both are for typed deals that name none. A source that names other rules is refused under
-        `rules`, and overrides `default_rules`.
+        `rules`, and overrides `default_rules`. Failing both, a profile in `against` supplies them.
     player
         A name, or a seat from 0. Default: all four.
     against
         Each choice is judged as if the other three were this. Default: the quick built-in bots
-        that a match record names, seat by seat, and `equilibrium` for everyone else.
+        that a match record names, seat by seat, `equilibrium` for other bots, and `mixed` for
+        a person.
     play
         How the player is taken to go on laying groups. Default: `equilibrium`.
     samples
@@ -72,12 +75,13 @@ def review(
     True
     """
     required = None if rules is None else Rules.parse(rules)
-    check_deals(source)
-    played = Played.of(source, required, Rules.parse(default_rules))
-    tell_of_left_out(played.notes, played.doubts)
+    check_assumptions(against, play)
+    for each in source if isinstance(source, list | tuple) else [source]:
+        check_deals(each)
+    default = _rules_of(against) if default_rules is None else Rules.parse(default_rules)
+    played = Played.of(source, required, default)
     rules, seats, seed = played.deals[0].rules, played.seats_of(player), check_seed(seed)
     samples = None if samples is None else check_samples(samples)
-    check_assumptions(against, play)
     resolver = Resolver(rules, thread_count(threads))
     if against is None:
         table = _table_of(played)
@@ -86,7 +90,7 @@ def review(
         assumed = assumptions(resolver, [resolver.strategy(against)] * SEATS, play)
         given = assumed.against[0].name
         table = [Opponent(seat, name, given, "given") for seat, name in enumerate(played.names)]
-    equal = resolver.strategy(DEFAULT_OPPONENT)
+    equal = resolver.strategy("equilibrium")
 
     from hazari_ai._review.cards import card_luck_among
     from hazari_ai._review.judge import Judge, judge_deals
@@ -94,19 +98,28 @@ def review(
     situation = assumed.situation(View(rules, Hand()))
     judge = Judge(assumed, samples or min(REVIEW_SAMPLES, situation.default_samples))
     with running(seed, threads) as run:
-        decisions = judge_deals(played.deals, played.totals, seats, judge, run)
+        totals = [each.totals for each in played.named_deals]
+        decisions = judge_deals(played.deals, totals, seats, judge, run)
         whole = [deal for deal in played.deals if isinstance(deal, DealResult)]
         card_luck = card_luck_among(equal, whole, seats, judge.samples, run)
     faced = tuple(each for each in table if seats != (each.seat,))
     method = (faced, assumed.play.name, assumed.is_quick_trained, judge.samples, seed)
-    return Review(rules, played.names, played.deals, decisions, *method, card_luck)
+    unmarked = tuple(n for n, each in enumerate(played.named_deals, 1) if each.is_leader_assumed)
+    return Review(rules, played.names, played.deals, decisions, *method, card_luck, unmarked)
+
+
+def _rules_of(against: StrategyLike | None) -> Rules | None:
+    """The rules of the profile that the opponents are taken from, if there is one."""
+    if isinstance(against, str) and (files := profiles_named(against)):
+        return ProfileData.load(files[0]).rules
+    return against.rules if isinstance(against, Profile) else None
 
 
 def _table_of(played: Played) -> list[Opponent]:
     """What each seat is taken for, when the caller does not say."""
     if played.record is not None:
         return [recorded_opponent(played.record, seat) for seat in range(SEATS)]
-    return [Opponent(at, name, DEFAULT_OPPONENT, "default") for at, name in enumerate(played.names)]
+    return [Opponent(at, name, PERSON, "default") for at, name in enumerate(played.names)]
 
 
 def check_assumptions(against: StrategyLike | None, play: RoleLike | None) -> None:

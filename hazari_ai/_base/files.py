@@ -8,7 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -26,8 +26,6 @@ _RETRY_SECONDS = (0.01, 0.04, 0.15, 0.3, 0.5, 1, 1, 2)
 
 _DETECTION_BYTES = 4_000_000
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ZIP = b"PK\x03\x04"  # how a workbook starts
-_OfWorkbook = Callable[[bytes], list[str]]  # gives its rows as lines
 
 
 def path_name(path: PathLike) -> str:
@@ -43,33 +41,54 @@ def expanded(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def read_text(
-    path: PathLike, max_bytes: int = MAX_BYTES, of_workbook: _OfWorkbook | None = None
-) -> str:
+def read_text(path: PathLike, max_bytes: int = MAX_BYTES) -> str:
     """A whole file, or standard input for `-`, with each line ending as `\\n`."""
-    with as_file_error("read", path), _open_bytes(path) as stream:
-        data = _read_all(path, stream, max_bytes)
-        if of_workbook and data.startswith(_ZIP):
-            return "\n".join(_unpacked(path, data, of_workbook))
-        with _decoding(path, io.BytesIO(data), data) as decoded:
-            text = _checked(path, decoded.read())
-    for line_end in ("\r\r\n", "\r\n", "\r", "\n\ufeff"):
-        text = text.replace(line_end, "\n")
-    return text
+    with open_bytes(path) as stream:
+        data = read_all(path, stream, max_bytes)
+        with decoded(path, io.BytesIO(data), data) as text:
+            return text.read()
 
 
-def read_lines(path: PathLike, of_workbook: _OfWorkbook | None = None) -> Iterator[str]:
-    """The lines of a file of any length, each as soon as it has arrived."""
-    if path == "-" and sys.stdin is not None and not hasattr(sys.stdin, "buffer"):
-        yield from (line.rstrip("\r\n") for line in sys.stdin)  # already text, as in IDLE
-        return
-    with as_file_error("read", path), _open_bytes(path) as stream:
-        head = stream.peek()  # what a pipe holds now, without waiting for the buffer to fill
-        if of_workbook and head.startswith(_ZIP):
-            yield from _unpacked(path, _read_all(path, stream, MAX_BYTES), of_workbook)
-        else:
-            with _decoding(path, stream, head) as decoded:
-                yield from _lines_of(path, decoded)
+@contextmanager
+def open_bytes(path: PathLike) -> Iterator[io.BufferedReader[Any]]:
+    """A file, or standard input for `-`. Its `peek` shows enough to tell the encoding."""
+    with as_file_error("read", path), ExitStack() as closing:
+        if path != "-":
+            source: Any = closing.enter_context(io.FileIO(expanded(path)))
+        elif sys.stdin is None:
+            raise FileError("cannot read standard input: it is closed")
+        else:  # In IDLE, standard input is text with no bytes behind it.
+            source = getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
+        stream = io.BufferedReader(getattr(source, "raw", source), _DETECTION_BYTES)
+        closing.callback(stream.detach)  # Closing the stream would close standard input too.
+        yield stream
+
+
+def read_all(path: PathLike, stream: BinaryIO, max_bytes: int = MAX_BYTES) -> bytes:
+    data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise FileError(f"{path_name(path)} is too large (limit {max_bytes:,} bytes)")
+    return data
+
+
+@contextmanager
+def decoded(path: PathLike, stream: BinaryIO, head: bytes) -> Iterator[io.TextIOWrapper]:
+    """A stream as text, in the encoding that chardet finds for `head`, its first bytes."""
+    import chardet
+
+    found = chardet.detect(head, max_bytes=_DETECTION_BYTES, include_encodings=_ENCODINGS)
+    if found["encoding"] is None or head.startswith(b"{\\rtf"):
+        raise FileError(f"{path_name(path)} is not plain text; save it as text or CSV, in UTF-8")
+    encoding = "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+    text = io.TextIOWrapper(stream, encoding)
+    try:
+        yield text
+    except UnicodeError:
+        raise FileError(
+            f"cannot decode {path_name(path)} as {encoding}; save it as UTF-8"
+        ) from None
+    finally:
+        text.detach()
 
 
 def check_writable(path: PathLike) -> None:
@@ -186,78 +205,3 @@ def _temporary_beside(target: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):  # it was renamed, or else a scanner holds it
             temporary.unlink()
-
-
-@contextmanager
-def _open_bytes(path: PathLike) -> Iterator[io.BufferedReader[Any]]:
-    if path != "-":
-        with io.BufferedReader(io.FileIO(expanded(path)), _DETECTION_BYTES) as file:
-            yield file
-        return
-    if sys.stdin is None:
-        raise FileError("cannot read standard input: it is closed")
-    source = getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
-    stream = io.BufferedReader(getattr(source, "raw", source), _DETECTION_BYTES)
-    try:
-        yield stream
-    finally:
-        stream.detach()  # closing it would close standard input
-
-
-def _read_all(path: PathLike, stream: BinaryIO, max_bytes: int) -> bytes:
-    data = stream.read(max_bytes + 1)
-    if len(data) > max_bytes:
-        raise FileError(f"{path_name(path)} is too large (limit {max_bytes:,} bytes)")
-    return data
-
-
-def _unpacked(path: PathLike, data: bytes, of_workbook: _OfWorkbook) -> list[str]:
-    try:
-        return of_workbook(data)
-    except FileError as error:
-        raise FileError(f"{path_name(path)}: {error}") from None
-
-
-@contextmanager
-def _decoding(path: PathLike, stream: BinaryIO, head: bytes) -> Iterator[io.TextIOWrapper]:
-    """A stream as text, in the encoding that chardet finds for `head`."""
-    import chardet
-
-    found = chardet.detect(head, max_bytes=_DETECTION_BYTES, include_encodings=_ENCODINGS)
-    if found["encoding"] is None:
-        raise _not_text(path)
-    encoding = "utf-8" if found["encoding"] == "ascii" else found["encoding"]
-    text = io.TextIOWrapper(stream, encoding, newline="")
-    try:
-        yield text
-    except UnicodeError:
-        raise FileError(
-            f"cannot decode {path_name(path)} as {encoding}; save it as UTF-8"
-        ) from None
-    finally:
-        text.detach()
-
-
-def _lines_of(path: PathLike, text: io.TextIOWrapper) -> Iterator[str]:
-    """Lines as `str.split` would give them."""
-    previous = "\n"
-    while line := text.readline(MAX_LINE + 2):
-        content = _checked(path, line.rstrip("\r\n"))
-        if len(content) > MAX_LINE:
-            raise FileError(f"{path_name(path)} has a line of over {MAX_LINE:,} characters")
-        # CR CR LF, which a careless CSV writer gives on Windows, is one line end.
-        if line != "\r\n" or not previous.endswith("\r"):
-            yield content
-        previous = line
-    if previous.endswith(("\r", "\n")):
-        yield ""
-
-
-def _checked(path: PathLike, text: str) -> str:
-    if "\0" in text or text.startswith("{\\rtf"):
-        raise _not_text(path)
-    return text.lstrip("\ufeff")  # files joined by `cat` keep their byte-order marks
-
-
-def _not_text(path: PathLike) -> FileError:
-    return FileError(f"{path_name(path)} is not plain text; save it as text or CSV, in UTF-8")

@@ -21,11 +21,8 @@ from hazari_ai._base.files import PathLike, expanded, path_name, read_text, writ
 from hazari_ai._base.running import announce
 
 MAX_ARCHIVE_BYTES = 64 * 2**20
-MAX_TOML_BYTES = 100_000
-MAX_KEY_PARTS = 20  # tomllib's time and memory grow with the square of a dotted key's parts
-
-_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
-_TOO_MANY_KEY_PARTS = rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_KEY_PARTS}}}"
+# The memory that tomllib needs for a dotted key grows with the square of the key's length.
+MAX_TOML_BYTES = 12_000
 
 _T = TypeVar("_T")
 
@@ -91,12 +88,6 @@ def read_toml(path: PathLike, kind: type[HazariError], example: str) -> dict[str
     import tomllib
 
     text = plain(read_text(path, MAX_TOML_BYTES))
-    if found := re.search(_TOO_MANY_KEY_PARTS, text):
-        number = text.count("\n", 0, found.start()) + 1
-        raise kind(
-            f"{path_name(path)}: line {number} has too many names joined by dots "
-            f"(limit {MAX_KEY_PARTS}); expected lines such as {example}"
-        )
     try:
         return tomllib.loads(text + "\n")
     except tomllib.TOMLDecodeError as error:

@@ -120,7 +120,7 @@ def profile(
             strategy=strategy,
             # HAZARI_RULES is a default, so it gives way to the rules that a file names.
             rules=chosen if rules or set_ else None,
-            default_rules=chosen,
+            default_rules=flags.rules_spec(rules),
             deals=deals,
             out=out,
             seed=seed,

@@ -117,7 +117,7 @@ def review(
         Option(
             metavar="S",
             help="What each player takes the others for. Default: the quick built-in bots "
-            "that a record names, and else equilibrium.",
+            "that a record names, equilibrium for other bots, and mixed for a person.",
         ),
     ] = None,
     play: flags.PlayFlag = None,
@@ -136,7 +136,7 @@ def review(
             [file, *(more or [])],
             # HAZARI_RULES is a default, so it gives way to the rules that a file names.
             rules=chosen if rules or set_ else None,
-            default_rules=chosen,
+            default_rules=flags.rules_spec(rules),
             player=player,
             against=against,
             play=play,

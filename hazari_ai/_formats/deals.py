@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import NamedTuple
 
+from hazari_ai._base.alerts import alert, screenful
 from hazari_ai._base.checks import nearest_name, quoted
 from hazari_ai._base.errors import FileError
+from hazari_ai._base.running import current_progress
+from hazari_ai._base.stored import check_version, errors_at
+from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import group_texts, parse_cards, parse_partition
-from hazari_ai._formats.rows import Row, Rows, on_line
-from hazari_ai._game.cards import BIG, SEATS, SMALL, Card, Cards, Group
-from hazari_ai._game.deal import Deal, DealResult
-from hazari_ai._game.match import MAX_DEALS
-from hazari_ai._game.partition import Partition
-from hazari_ai._game.rules import Rules
+from hazari_ai._formats.rows import LEADING, Row, RowReader, numbered_rows, on_line
+from hazari_ai._game.cards import BIG, MAX_TEXT, SEATS, SMALL, Card, Cards, Group
+from hazari_ai._game.deal import Deal, DealResult, Trick
+from hazari_ai._game.partition import Partition, is_valid
+from hazari_ai._game.ranking import strength
+from hazari_ai._game.rules import TRADITIONAL, Rules
 
+VERSION = 1
+MAX_LINES = 20_000
+MAX_ROWS = 8_000
 MAX_NAME = 60
 NOBODY = "?"  # the name of a seat for which no line was typed
 
 _EXPECTED = "expected a name, a colon and the groups, as in Rina: AS AH AD | KS QS JS | ..."
+_DEAL_HEADING = re.compile(r"\W*deal\b\W*\d*\W*", re.I)
 
 
 class KnownHand(NamedTuple):
@@ -31,58 +41,142 @@ class KnownHand(NamedTuple):
 
 @dataclass(frozen=True)
 class PartialDeal:
-    """A deal of which only some players' partitions are known, so that it has no score."""
+    """A deal with only some partitions known, and so no score. One that was thrown in has none."""
 
     rules: Rules
     hands: tuple[KnownHand | None, ...]  # by seat
+    leader: int | None = None
 
 
-@dataclass(frozen=True)
-class TypedDeals:
-    """The deals need not make up a match."""
-
-    players: tuple[str, ...]  # by seat: as in the first deal of four lines, or else as they come
-    deals: tuple[DealResult | PartialDeal, ...]
+class NamedDeal(NamedTuple):
+    deal: DealResult | PartialDeal
+    names: tuple[str, ...]  # by seat
+    where: str = ""  # its line or its file, for messages
+    totals: tuple[int, ...] = (0,) * SEATS  # before the deal, if it is of a match
+    is_leader_assumed: bool = False  # whether the first line was taken to lead, and that matters
 
 
 class _Line(NamedTuple):
     row: Row
-    cards: list[Card]  # in the order typed
+    cards: list[Card]  # in the order typed; none if a `?` stands for them
 
 
-def read_deals(typed: Rows) -> TypedDeals:
-    if not any(row.groups for row in typed.rows):
+def read_typed(lines: Iterable[str], named: NamedRules, prefix: str) -> list[Row]:
+    """The rows of a file. `prefix` starts each note on a line that is passed over."""
+    rows: list[Row] = []
+    with (
+        screenful(current_progress().note, "titles") as note,
+        screenful(alert, "comments that hold a hand") as doubt,
+    ):
+        reader = RowReader(named, lambda message: doubt(prefix + message))
+        for number, line in numbered_rows(lines):
+            if number > MAX_LINES or len(rows) > MAX_ROWS:
+                raise FileError(f"it has more than {MAX_LINES:,} lines or {MAX_ROWS:,} partitions")
+            if len(line) > MAX_TEXT:
+                raise FileError(f"line {number} has more than {MAX_TEXT:,} characters")
+            if isinstance(read := reader.read(number, line), Row):
+                rows.append(read)
+            elif version := re.fullmatch(r"\W*version\W+(\S+?)\W*", read, re.I):
+                with on_line(number):
+                    check_version(version[1], VERSION)
+            elif read and not _DEAL_HEADING.fullmatch(read):
+                note(f"{prefix}Line {number} is taken for a title: {quoted(read)}")
+                if rows and rows[-1].line == number - 1 and not _DEAL_HEADING.match(read):
+                    rows[-1].claims += reader.take_claims()  # It speaks of the deal just above.
+    named.settle()
+    if rows:
+        rows[-1].claims += reader.take_claims()
+    return rows
+
+
+def read_deals(rows: Sequence[Row], rules: Rules, is_assumed: bool) -> list[NamedDeal]:
+    """Each deal, with its lines as its seats. `is_assumed` means that nobody named the rules."""
+    tables = _split_into_deals(list(map(_read, rows)))
+    deals = [_deal(table, rules) for table in tables if any(map(_is_typed, table))]
+    whole = [each.deal for each in deals if isinstance(each.deal, DealResult)]
+    if not any(isinstance(deal, DealResult) or any(deal.hands) for deal, *_ in deals):
         raise FileError(f"no deals are in it; {_EXPECTED}")
-    too_many = FileError(f"it holds more than {MAX_DEALS:,} deals")
-    if len(typed.rows) > SEATS * MAX_DEALS:
-        raise too_many
-    tables = list(_tables(list(map(_read, typed.rows))))
-    if len(tables) > MAX_DEALS:
-        raise too_many
-    whole = next((table for table in tables if len(table) == SEATS), None)
-    players = _names(whole or [line for table in tables for line in table])
-    deals = [
-        _deal(table, _seats(table, players), typed.rules, is_seated=whole is not None)
-        for table in tables
-        if any(line.cards for line in table)
-    ]
-    return TypedDeals((*players, *[NOBODY] * (SEATS - len(players))), tuple(deals))
+    if is_assumed and whole and all(map(_looks_traditional, whole)):
+        raise FileError(
+            "it names no rules, and its deals fit the traditional game as well as the default; "
+            "start it with rules: traditional or rules: free-order, or give --rules"
+        )
+    return deals
+
+
+def seated(deals: Sequence[NamedDeal]) -> tuple[NamedDeal, ...]:
+    """The deals with each player in one seat: as in the first of four names, or as they come."""
+    full = [each for each in deals if NOBODY not in each.names]
+    spelt: dict[str, str] = {}
+    for name in (name for each in (*full[:1], *deals) for name in each.names if name != NOBODY):
+        spelt.setdefault(folded(name), name)
+    players = (*spelt.values(), *[NOBODY] * SEATS)[:SEATS]
+    moved = []
+    for each in deals:
+        with errors_at(each.where):
+            seats = _seats(each.names, players)
+        totals = tuple(each.totals[seats.index(seat)] for seat in range(SEATS))
+        deal = _moved(each.deal, seats, is_order_known=bool(full))
+        moved.append(each._replace(deal=deal, names=players, totals=totals))
+    return tuple(moved)
+
+
+def _seats(names: Sequence[str], players: Sequence[str]) -> list[int]:
+    """The seat of each name. Those of `NOBODY`, which come last, get the seats left over."""
+    known, seats = list(map(folded, players)), list[int]()
+    for name in (name for name in names if name != NOBODY):
+        if folded(name) not in known:
+            hint = nearest_name(name, players)
+            raise FileError(f"{quoted(name)} is not one of the four players; {hint}")
+        if known.index(folded(name)) in seats:
+            raise FileError(f"{quoted(name)} is twice in one deal; expected four players")
+        seats.append(known.index(folded(name)))
+    if len(seats) == SEATS and seats != [(seats[0] + step) % SEATS for step in range(SEATS)]:
+        raise FileError(f"the order of play is fixed; expected {quoted(', '.join(players), 250)}")
+    return seats + [seat for seat in range(SEATS) if seat not in seats]
+
+
+def _moved(
+    deal: DealResult | PartialDeal, seats: list[int], is_order_known: bool
+) -> DealResult | PartialDeal:
+    """The deal with its seats numbered anew. `seats` has the new number of each."""
+    old = [seats.index(seat) for seat in range(SEATS)]
+    if isinstance(deal, DealResult):
+        tricks = tuple(Trick(seats[t.leader], t.groups, seats[t.winner]) for t in deal.tricks)
+        partitions = tuple(deal.partitions[seat] for seat in old)
+        declared = tuple(seats[seat] for seat in deal.declared)
+        return DealResult(deal.rules, partitions, seats[deal.leader], declared, tricks)
+    hands = [deal.hands[seat] for seat in old]
+    leader = None if deal.leader is None else seats[deal.leader]
+    for seat, hand in enumerate(hands):
+        if hand and leader is not None and (is_order_known or seat == leader):
+            hands[seat] = hand._replace(place=(seat - leader) % SEATS + 1)
+    return PartialDeal(deal.rules, tuple(hands), leader)
 
 
 def _read(row: Row) -> _Line:
     with on_line(row.line):
-        if not row.name:
-            raise FileError(f"the player has no name; {_EXPECTED}")
+        if row.error or not row.name:
+            raise FileError(row.error or f"the player has no name; {_EXPECTED}")
         if len(row.name) > MAX_NAME:
             raise FileError(f"the name {quoted(row.name)} has more than {MAX_NAME} characters")
+        for mark in re.findall(r"[(\[](.*?)[)\]]", folded(row.name)):
+            if LEADING.search(mark) or get_close_matches(
+                mark, ["leads", "all-indi", "redeal"], 1, 0.7
+            ):
+                raise FileError(f"unknown mark {quoted(mark)}; expected leads, all-indi or redeal")
         # Groups that are written suit by suit can only be read one at a time.
-        texts = group_texts(row.groups, range(2, BIG + 1))
+        texts = group_texts(row.cards, range(2, BIG + 1)) if not row.is_unknown else []
         return _Line(row, [card for text in texts for card in parse_cards(text)])
 
 
-def _tables(lines: list[_Line]) -> Iterator[list[_Line]]:
+def _is_typed(line: _Line) -> bool:
+    return bool(line.cards) or "redeal" in line.row.marks
+
+
+def _split_into_deals(lines: list[_Line]) -> Iterator[list[_Line]]:
     """The lines of each deal. Four that share no card are one deal, whatever stands between."""
-    is_double_spaced = all(line.row.follows_blank for line in lines[1:])
+    spacing = min((line.row.blanks_above for line in lines[1:]), default=0)
     start = 0
     while start < len(lines):
         # A lone `Winner: ?` before a whole deal is a title, and not a player.
@@ -91,8 +185,7 @@ def _tables(lines: list[_Line]) -> Iterator[list[_Line]]:
         if not _is_whole(table):
             names = [folded(line.row.name) for line in table]
             for at, (row, _) in enumerate(table[1:], 1):
-                is_apart = row.follows_title or (row.follows_blank and not is_double_spaced)
-                if is_apart or names[at] in names[:at]:
+                if row.follows_title or row.blanks_above > spacing or names[at] in names[:at]:
                     del table[at:]
                     break
         yield table
@@ -104,51 +197,48 @@ def _is_whole(table: Sequence[_Line]) -> bool:
     return len(set(cards)) == len(cards) and sum(bool(line.cards) for line in table) == SEATS
 
 
-def _names(lines: Sequence[_Line]) -> list[str]:
-    """The first four names, each in its first spelling."""
-    spelt: dict[str, str] = {}
-    for row, _ in lines:
-        spelt.setdefault(folded(row.name), row.name)
-    return list(spelt.values())[:SEATS]
-
-
-def _seats(table: Sequence[_Line], players: Sequence[str]) -> list[int]:
-    known = list(map(folded, players))
-    seats: list[int] = []
-    for row, _ in table:
-        with on_line(row.line):
-            if (name := folded(row.name)) not in known:
-                hint = nearest_name(row.name, players)
-                raise FileError(f"{quoted(row.name)} is not one of the four players; {hint}")
-            if known.index(name) in seats:
-                raise FileError(f"{quoted(row.name)} is twice in one deal; expected four players")
-            due = (seats[-1] + 1) % SEATS if seats and len(table) == SEATS else known.index(name)
-            if known.index(name) != due and due < len(players):
-                raise FileError(f"expected {quoted(players[due])}, as the order of play is fixed")
-            seats.append(known.index(name))
-    return seats
-
-
-def _deal(
-    table: Sequence[_Line], seats: Sequence[int], rules: Rules, is_seated: bool
-) -> DealResult | PartialDeal:
+def _deal(table: list[_Line], rules: Rules) -> NamedDeal:
     _check_dealt_once(table)
-    lines = dict(zip(seats, table, strict=True))
-    partitions = {
-        seat: _partition(line, table, rules) for seat, line in lines.items() if line.cards
-    }
-    leaders = [seat for seat, line in lines.items() if "leads" in line.row.marks]
-    if len(leaders) > 1:
-        raise FileError(f"line {lines[leaders[1]].row.line}: two players are marked (leads)")
-    leader = leaders[0] if leaders else seats[0] if len(table) == SEATS else None
-    if leader is not None and len(partitions) == SEATS:
-        return _replay(lines, Deal([partitions[seat] for seat in range(SEATS)], leader, rules))
-    hands: list[KnownHand | None] = [None] * SEATS
-    for seat, partition in partitions.items():
-        is_placed = leader is not None and (is_seated or seat == leader)
-        place = (seat - (leader or 0)) % SEATS + 1 if is_placed else None
-        hands[seat] = KnownHand(partition, place, _declares(lines[seat].row, partition))
-    return PartialDeal(rules, tuple(hands))
+    names = (*(row.name for row, _ in table), *[NOBODY] * (SEATS - len(table)))
+    where, hands = f"line {table[0].row.line}", list[KnownHand | None]([None] * SEATS)
+    if any("redeal" in row.marks for row, _ in table):
+        return NamedDeal(PartialDeal(rules, tuple(hands)), names, where)
+    for seat, line in enumerate(table):
+        if line.cards:
+            hands[seat] = _known_hand(line, table, rules)
+    leader = _leader(table)
+    is_assumed = leader is not None and "leads" not in table[leader].row.marks
+    if leader is None or None in hands:
+        return NamedDeal(
+            PartialDeal(rules, tuple(hands), leader), names, where, is_leader_assumed=is_assumed
+        )
+    deal = _replay(table, Deal([hand.partition for hand in hands if hand], leader, rules))
+    # In descending order nobody chooses, so the leader only settles a trick between equals.
+    strengths = [[strength(group, rules) for group in trick.groups] for trick in deal.tricks]
+    matters = rules.order == "free" or any(each.count(max(each)) > 1 for each in strengths)
+    return NamedDeal(deal, names, where, is_leader_assumed=is_assumed and matters)
+
+
+def _leader(table: list[_Line]) -> int | None:
+    """The line that is marked, or else the first of four. No remark may speak of another."""
+    marked = [seat for seat, (row, _) in enumerate(table) if "leads" in row.marks]
+    if len(marked) > 1:
+        raise FileError(f"line {table[marked[1]].row.line}: two players are marked (leads)")
+    leader = marked[0] if marked else 0 if len(table) == SEATS else None
+    names = [rf"(?<!\w){re.escape(folded(row.name))}(?!\w)" for row, _ in table]
+    for seat, (row, _) in enumerate(table):
+        for number, text in row.claims:
+            meant = [at for at, name in enumerate(names) if re.search(name, folded(text))]
+            is_own = number == row.line and not marked
+            if not meant and is_own and sum((o.line, text) in o.claims for o, _ in table) == 1:
+                meant = [seat]
+            step = 1 if re.search("dealer|dealt|ডিলার", text, re.I) else 0  # The next seat leads.
+            if meant and leader not in [(at + step) % SEATS for at in meant]:
+                raise FileError(
+                    f"line {number}: {quoted(text)} may say who led; mark the leader's name with "
+                    "(leads), and put # before a mere remark"
+                )
+    return leader
 
 
 def _check_dealt_once(table: Sequence[_Line]) -> None:
@@ -163,37 +253,33 @@ def _check_dealt_once(table: Sequence[_Line]) -> None:
                 )
 
 
-def _partition(line: _Line, table: Sequence[_Line], rules: Rules) -> Partition:
-    """A line's partition. Its last group may be left out, if it is all that the deal lacks."""
-    with on_line(line.row.line):
-        texts = group_texts(line.row.groups, [rules.small_groups])
-        if len(texts) != rules.small_groups or rules.cards - len(line.cards) not in (SMALL, BIG):
-            return parse_partition(line.row.groups, rules)
+def _known_hand(line: _Line, table: Sequence[_Line], rules: Rules) -> KnownHand:
+    """A line's last group may be left out, if it is all that the deal lacks."""
+    row, cards = line
+    with on_line(row.line):
+        texts = group_texts(row.cards, [rules.small_groups])
         rest = Cards(set(rules.deck).difference(*(each.cards for each in table)))
-        if len(line.cards) + len(rest) != rules.cards:
-            raise FileError(
-                "a group is missing; it may be left out only if all other cards are typed"
-            )
-        return parse_partition([*texts, rest], rules)
+        if len(texts) != rules.small_groups or rules.cards - len(cards) not in (SMALL, BIG):
+            partition = parse_partition(row.cards, rules)
+        elif len(cards) + len(rest) == rules.cards:
+            partition = parse_partition([*texts, rest], rules)
+        else:
+            raise FileError("a group is missing; it may be left out only if all others are typed")
+        if "all-indi" in row.marks and not (rules.all_indi and partition.is_all_indi):
+            raise FileError("All-Indi needs the rules all-indi, and only indi groups")
+    return KnownHand(partition, None, "all-indi" in row.marks)
 
 
-def _declares(row: Row, partition: Partition) -> bool:
-    if "all-indi" in row.marks and not (partition.rules.all_indi and partition.is_all_indi):
-        raise FileError(f"line {row.line}: All-Indi needs the rules all-indi, and only indi groups")
-    return "all-indi" in row.marks
-
-
-def _replay(lines: dict[int, _Line], deal: Deal) -> DealResult:
-    typed = {seat: _as_typed(deal.partitions[seat], line.cards) for seat, line in lines.items()}
+def _replay(table: Sequence[_Line], deal: Deal) -> DealResult:
+    typed = [_as_typed(each, line.cards) for each, line in zip(deal.partitions, table, strict=True)]
     for seat in ((deal.leader + step) % SEATS for step in range(SEATS)):
-        if "all-indi" in lines[seat].row.marks:
-            with on_line(lines[seat].row.line):
-                deal.declare(seat)
+        if "all-indi" in table[seat].row.marks:
+            deal.declare(seat)
     while not deal.is_over:
         group = deal.legal()[0] if deal.rules.order == "descending" else typed[deal.turn].pop(0)
         if group not in deal.legal():
             raise FileError(
-                f"line {lines[deal.turn].row.line}: trick {len(deal.tricks) + 1} was led with "
+                f"line {table[deal.turn].row.line}: trick {len(deal.tricks) + 1} was led with "
                 f"{deal.table[0]}, so {group} cannot follow; type the groups in the order laid"
             )
         deal.lay(group)
@@ -204,3 +290,15 @@ def _as_typed(partition: Partition, cards: list[Card]) -> list[Group]:
     """The groups in the order that the line has them. One that was left out comes last."""
     places = {card: at for at, card in enumerate(cards)}
     return sorted(partition.groups, key=lambda group: places.get(group[0], len(cards)))
+
+
+def _looks_traditional(deal: DealResult) -> bool:
+    """Whether all four laid a traditional partition, from the strongest group down."""
+    rules = replace(TRADITIONAL, cards=deal.rules.cards)
+    for seat in range(SEATS):
+        laid = [trick.laid_by(seat) for trick in deal.tricks]
+        partition = Partition.of(laid, rules)
+        strengths = [[strength(group, rules) for group in each] for each in (laid, partition)]
+        if strengths[0] != strengths[1] or not laid[-1].is_big or not is_valid(partition):
+            return False
+    return True

@@ -4,52 +4,80 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
+from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
-from hazari_ai._formats.lines import holds_cards, may_hold_cards
-from hazari_ai._formats.spellings import card_in_object, respelt
-from hazari_ai._game.cards import SUITS, to_letters
+from hazari_ai._formats.named_rules import NamedRules
+from hazari_ai._formats.recognition import FEWEST_CARDS, holds_cards, may_hold_cards, suit_named
+from hazari_ai._formats.rows import Numbered, Row, on_line, read_field
+from hazari_ai._formats.spellings import card_in_object, usual_cards
+from hazari_ai._game.cards import SMALL
 
-MAX_JSON = 5_000_000  # characters of a value that is spread over lines
+MAX_JSON = 5_000_000  # characters
 MAX_JSON_LINES = 500_000
 
+_PBN_START = re.compile(r'\s*\[\s*\w+\s+".*"\s*\]|%\s*(PBN|EXPORT)', re.I)
+_BRIDGE_DEAL = re.compile(r"\s*[NESW]:\s*(?:(?:-|[^\s.]*+(?:\.[^\s.]*+){3})(?:\s+|$)){4}", re.I)
+_MAX_DEPTH = 20
 _BRIDGE_SEATS = "NESW"
-_TAG = re.compile(r'\s*\[(\w+)\s+"(.*)"\s*\]|%\s*PBN', re.I)
-_BRIDGE_DEAL = re.compile(r"\s*([NESW]):\s*((?:(?:-|[^\s.]*(?:\.[^\s.]*){3})(?:\s+|$)){4})", re.I)
+# A tag, a comment, or the start of a comment that goes on over the next lines.
+_PBN_PART = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*+)"\s*\]|^%.*|;.*|\{[^}]*+\}|(\{.*)')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')
-_BETWEEN_VALUES = re.compile(r"(?:\s|```\w*)*")  # text from a chat comes in a fence
-
-Numbered = tuple[int, str]
-
-
-class Exported(NamedTuple):
-    line: int
-    id: str | None
-    cards: str
-    error: str | None = None
+_BETWEEN_VALUES = re.compile(r"(?:\s|```\w*)*")  # Text from a chat comes in a fence.
+_HAND_KEYS, _ID_KEYS = ("hand", "hands", "cards"), ("id", "name", "player")
 
 
-class _Text(NamedTuple):
-    """A string in JSON, with the line that it stands on."""
-
-    line: int
-    text: str
-
-
-def with_exports(rows: Iterator[Numbered], size: int) -> Iterator[Numbered | Exported]:
-    """The rows, with each hand of an export in its place. A hand has `size` cards."""
-    for number, text in rows:
-        if _TAG.match(text):
-            yield from _in_pbn(chain([(number, text)], rows), size)
+def with_exports(lines: Iterator[Numbered], named: NamedRules) -> Iterator[Row | Numbered]:
+    """The lines, with a row in the place of each hand that a program exported."""
+    for number, text in lines:
+        if _PBN_START.match(text):
+            yield from _pbn_rows(chain([(number, text)], lines), named)
         elif _BRIDGE_DEAL.fullmatch(text):
-            yield from _in_bridge_deal(number, "", text)
+            yield from _bridge_hands({"deal": (number, text)})
         elif text.lstrip().startswith(("[", "{")):
-            yield from _in_json(number, text, rows, size)
+            yield from _json_rows(number, gathered([text])[0], lines, named)
         else:
             yield number, text
+
+
+def _pbn_rows(lines: Iterable[Numbered], named: NamedRules) -> Iterator[Row]:
+    """The hands of the `Deal` tags, and any other tag or line outside a table that holds a hand."""
+    game: dict[str, Numbered] = {}  # the tags so far, which may come in any order
+    name, is_in_comment = "", False
+    for number, text in chain(lines, [(0, "")]):
+        line = "{" + text if is_in_comment else text
+        parts = list(_PBN_PART.finditer(line))
+        is_in_comment = bool(parts and parts[-1][3])
+        for name, value in ((part[1].lower(), part[2]) for part in parts if part[1]):
+            if name in ("board", "deal") and name in game:
+                yield from _bridge_hands(game)
+            game[name] = number, value
+            if name != "deal" and holds_cards(value, FEWEST_CARDS) and not name.endswith("table"):
+                yield Row(number, name, cards=value)
+            elif name not in ("deal", "leader"):
+                with on_line(number):
+                    read_field(Row(number), name, value, named)
+        if not text.strip() and "deal" in game:
+            yield from _bridge_hands(game)
+        if holds_cards(rest := _PBN_PART.sub("", line), FEWEST_CARDS) and "table" not in name:
+            yield Row(number, cards=rest)
+    if is_in_comment:
+        raise FileError("a comment starts with { and never ends; close it with }")
+
+
+def _bridge_hands(game: dict[str, Numbered]) -> list[Row]:
+    """Take a game's hands: `N:` and then clockwise from that seat, with `-` for an unknown one."""
+    (_, board), (number, deal) = game.pop("board", (0, "")), game.pop("deal", (0, ""))
+    first, _, hands = deal.strip("?# ").rpartition(":")
+    seated = enumerate(hands.split(), max(_BRIDGE_SEATS.find(first.upper()), 0))
+    return [
+        Row(number, f"{board} {_BRIDGE_SEATS[seat % 4]}".strip(), cards=cards)
+        for seat, cards in seated
+        if cards != "-"
+    ]
 
 
 def json_values(text: str, **options: Any) -> Iterator[tuple[int, Any]]:
@@ -61,74 +89,53 @@ def json_values(text: str, **options: Any) -> Iterator[tuple[int, Any]]:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise FileError(f"broken JSON: {error}") from None
-        except (RecursionError, ValueError):
-            raise FileError(f"line {line}: a value is too long or too deeply nested") from None
+        except (RecursionError, ValueError) as error:
+            raise FileError(f"line {line}: {str(error)[:80]}") from None
         yield line, value
 
 
-def _in_pbn(rows: Iterator[Numbered], size: int) -> Iterator[Numbered | Exported]:
-    """The hands of the `Deal` tags. Of the other lines, only one that holds a hand is kept."""
-    board = name = ""
-    for number, text in rows:
-        if tag := _TAG.match(text):
-            name = (tag[1] or "").lower()
-            if name == "board":
-                board = tag[2]
-            elif name == "deal" and tag[2].strip("?# "):
-                yield from _in_bridge_deal(number, board, tag[2])
-        elif not name.endswith("table") and holds_cards(text, size) and may_hold_cards(text):
-            yield number, text
+def gathered(lines: Iterable[str], limit: int = MAX_JSON) -> list[str]:
+    """All the lines of some JSON, unless there is too much of it."""
+    held, length = [], 0
+    for line in lines:
+        held.append(line)
+        if (length := length + len(line) + 1) > limit or len(held) > MAX_JSON_LINES:
+            raise FileError(
+                f"the JSON is too large (limit {limit:,} characters and {MAX_JSON_LINES:,} lines)"
+            )
+    return held
 
 
-def _in_bridge_deal(number: int, board: str, text: str) -> Iterator[Exported]:
-    """`N:` and four hands, clockwise from that seat, with `-` for one that is not known."""
-    first, _, hands = text.strip().rpartition(":")
-    for at, cards in enumerate(hands.split(), max(_BRIDGE_SEATS.find(first.upper()), 0)):
-        if cards != "-":
-            yield Exported(number, f"{board} {_BRIDGE_SEATS[at % 4]}".strip(), cards)
-
-
-def _in_json(
-    number: int, text: str, rows: Iterator[Numbered], size: int
-) -> Iterator[Numbered | Exported]:
+def _json_rows(
+    number: int, text: str, rest: Iterator[Numbered], named: NamedRules
+) -> Iterator[Row | Numbered]:
     """The hands of a line of JSON, or of a value that starts on this line and fills the rest."""
+    lines = [text]
     try:
-        value = json.loads(text)
+        json.loads(text)
+        # A plain list of cards is left to be read as a row, since it may start with an id.
+        is_json = "{" in text or holds_cards(text, 2 * FEWEST_CARDS - SMALL)
     except (RecursionError, ValueError) as error:
-        if getattr(error, "pos", 0) >= len(text.rstrip()):
-            yield from _in_spread_json(chain([(number, text)], rows), size)
-        elif re.match(r'\s*\{\s*"[^"]*"\s*:', text):
-            yield Exported(number, None, "", f"broken JSON: {getattr(error, 'msg', 'too large')}")
-        else:
-            yield number, text
+        if getattr(error, "pos", 0) >= len(text.rstrip()):  # The value goes on in the next lines.
+            lines = gathered(chain(lines, (line for _, line in rest)))
+            # Python prints a list of hands a hand a line, with quotes that JSON does not allow.
+            is_json = not any(_is_hand(line) and '"' not in line for line in lines[:2])
+        elif is_json := bool(re.match(r'\s*\{\s*"[^"]*"\s*:', text)):
+            yield Row(number, error=f"broken JSON: {getattr(error, 'msg', 'too large')}")
+            return
+    if not is_json:
+        yield from enumerate(lines, number)
         return
-    if "{" in text or holds_cards(text, 2 * size - 3):
-        yield from _hands_in(value, Exported(number, None, ""), size)
-    else:  # a plain list of cards, which may start with an id as any row may
-        yield number, text
+    list(json_values("\n" * (number - 1) + "\n".join(lines)))  # This names the place of any fault.
+    marked = "\n".join(_with_line(*each) for each in enumerate(lines, number))
+    for _, value in json_values(marked, object_pairs_hook=_as_object):
+        yield from _hands_in(value, Row(number), named)
 
 
-def _in_spread_json(rows: Iterator[Numbered], size: int) -> Iterator[Numbered | Exported]:
-    held: list[Numbered] = []
-    try:
-        length = 0
-        for row in rows:
-            held.append(row)
-            if (length := length + len(row[1]) + 1) > MAX_JSON or len(held) > MAX_JSON_LINES:
-                raise FileError(
-                    f"the JSON is too large (limit {MAX_JSON:,} characters and "
-                    f"{MAX_JSON_LINES:,} lines); write a hand a line"
-                )
-        above = "\n" * (held[0][0] - 1)
-        list(json_values(above + "\n".join(text for _, text in held)))  # to name any fault's place
-    except FileError:
-        if not any(holds_cards(text, size) and "{" not in text for _, text in held[:2]):
-            raise
-        yield from chain(held, rows)  # a hand a line, in brackets that need not match
-        return
-    marked = "\n".join(_with_line(*row) for row in held)
-    for _, value in json_values(marked, object_hook=lambda o: _Text(*o["\0"]) if "\0" in o else o):
-        yield from _hands_in(value, Exported(held[0][0], None, ""), size)
+class _Text(str):
+    """A string in JSON, with the line that it stands on."""
+
+    line: int
 
 
 def _with_line(number: int, text: str) -> str:
@@ -136,41 +143,83 @@ def _with_line(number: int, text: str) -> str:
     return _STRING.sub(lambda s: s[0] if s[1] else f'{{"\\u0000":[{number},{s[0]}]}}', text)
 
 
-def _hands_in(value: Any, around: Exported, size: int, depth: int = 0) -> Iterator[Exported]:
-    """Each hand in a value. `around` has the line and the id of what holds the value."""
-    parts: list[tuple[Any, str | None]] = []
-    if isinstance(value, list):
-        if any(holds_cards(_text_of(item), size - 3) for item in value):
-            parts = [(item, around.id) for item in value]
+def _as_object(pairs: list[tuple[str, Any]]) -> object:
+    keys = [key for key, _ in pairs]
+    if keys == ["\0"]:
+        text = _Text(pairs[0][1][1])
+        text.line = pairs[0][1][0]
+        return text
+    if len({*keys}) < len(keys):
+        raise FileError(f"an object has a key twice, among {quoted(', '.join(keys))}")
+    return dict(pairs)
+
+
+def _hands_in(value: Any, around: Row, named: NamedRules, depth: int = 0) -> Iterator[Row]:
+    """Each hand in a value. `around` has the line and the id of whatever holds the value."""
+    if depth > _MAX_DEPTH:
+        raise FileError(f"line {around.line}: a value is too deeply nested")
+    if isinstance(value, dict):
+        value = _as_records(value)
+    if isinstance(value, list) and any(_is_hand(item) for item in value):
+        is_labelled = len(value) == 2 and not may_hold_cards(label := _text_of(value[0]))
+        is_labelled = is_labelled and not isinstance(value[0], dict)
+        for item in value[1:] if is_labelled else value:
+            inner = Row(around.line, label) if is_labelled else around
+            yield from _hands_in(item, inner, named, depth + 1)
     elif isinstance(value, dict) and not _is_by_suit(value):
-        fields = {key.strip().lower(): item for key, item in value.items()}
-        names = (_text_of(fields.get(key)) for key in ("id", "name", "player"))
-        around = around._replace(id=next(filter(None, names), around.id))
-        parts = _parts_of(value, around.id)
-    for part, name in parts if depth < 10 else ():
-        yield from _hands_in(part, around._replace(id=name), size, depth + 1)
-    if not parts or depth >= 10:
-        lines = (leaf.line for leaf in _leaves(value) if isinstance(leaf, _Text))
-        yield Exported(next(lines, around.line), around.id, _text_of(value))
+        for part, row in _parts_of(value, around, named):
+            yield from _hands_in(part, row, named, depth + 1)
+    else:
+        yield Row(_line_of(value, around), around.id, cards=_text_of(value), marks=around.marks)
 
 
-def _parts_of(fields: dict[str, Any], name: str | None) -> list[tuple[Any, str | None]]:
-    """An object's hand, or else each field that holds cards, with the field's name for an id."""
-    holding = [key for key in fields if may_hold_cards(_text_of(fields[key]))]
-    for keys in (holding, [] if holding else fields):
-        if hands := [key for key in keys if key.strip().lower() in ("hand", "hands", "cards")]:
-            return [(fields[hands[0]], name)]
-    return [(fields[key], key if isinstance(fields[key], _Text | str) or len(holding) > 1 else name)
-            for key in holding]  # fmt: skip
+def _parts_of(fields: dict[str, Any], around: Row, named: NamedRules) -> list[tuple[Any, Row]]:
+    """The fields of an object that may hold hands. The others are searched for rules and marks."""
+    by_key = {key.strip().lower(): value for key, value in fields.items()}
+    names = (_text_of(by_key.get(key)) for key in _ID_KEYS)
+    row = Row(_line_of(fields, around), next(filter(None, names), around.id))
+    texts = {key: _text_of(value) for key, value in fields.items()}
+    holding = [key for key in fields if may_hold_cards(texts[key]) or _is_hand(fields[key])]
+    own = [key for key in holding or fields if key.strip().lower() in _HAND_KEYS][:1]
+    hand = {*usual_cards(texts[own[0]])} if own else set()
+    others = [key for key in holding if not set() < {*usual_cards(texts[key])} <= hand]
+    for key in (key for key in fields if key not in (*holding, *own)):
+        inner = fields[key] if isinstance(fields[key], dict) else {key: fields[key]}
+        for name, value in inner.items():
+            with on_line(row.line):
+                read_field(row, name, _text_of(value), named)
+    parts = [(fields[key], row) for key in own]
+    for key in (key for key in others if key not in own):
+        is_name = isinstance(fields[key], str) or len(holding) > 1
+        parts.append((fields[key], Row(row.line, key if is_name else row.id, marks=row.marks)))
+    return parts
+
+
+def _as_records(fields: dict[str, Any]) -> Any:
+    """A table that pandas has written by column, as a list with an object for each row."""
+    columns = [dict(enumerate(v)) if isinstance(v, list) else v for v in fields.values()]
+    is_table = all(isinstance(each, dict) and each.keys() == columns[0].keys() for each in columns)
+    if not is_table or not any(key.strip().lower() in _ID_KEYS for key in fields):
+        return fields
+    return [{key: each[at] for key, each in zip(fields, columns, strict=True)} for at in columns[0]]
+
+
+def _is_hand(value: Any) -> bool:
+    """Whether a value holds most of a hand, or more."""
+    return holds_cards(_text_of(value), FEWEST_CARDS - SMALL)
 
 
 def _is_by_suit(fields: dict[str, Any]) -> bool:
     """Whether an object is a hand such as `{"spades": "AKQ", "hearts": ["9", "2"], …}`."""
-    return all(to_letters(respelt(key).strip()) in tuple(SUITS) for key in fields)
+    return all(map(suit_named, fields))
+
+
+def _line_of(value: Any, around: Row) -> int:
+    return next((leaf.line for leaf in _leaves(value) if isinstance(leaf, _Text)), around.line)
 
 
 def _text_of(value: Any) -> str:
-    return " ".join(leaf.text if isinstance(leaf, _Text) else str(leaf) for leaf in _leaves(value))
+    return " ".join(map(str, _leaves(value)))
 
 
 def _leaves(value: Any) -> Iterator[Any]:

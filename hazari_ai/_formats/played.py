@@ -1,110 +1,170 @@
-"""Finished deals from any source, or from several: match records, typed deals, or single deals."""
+"""Finished deals for a review or a profile, from match records, typed files or single deals."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
-from typing import Any, TypeAlias, TypeGuard, TypeVar
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import NamedTuple, TypeAlias, TypedDict, TypeGuard
 
-from hazari_ai._base.alerts import alert, screenful
 from hazari_ai._base.checks import check_range, nearest_name, quoted
 from hazari_ai._base.errors import FileError, OptionError
-from hazari_ai._base.files import PathLike, path_name, read_text
+from hazari_ai._base.files import MAX_BYTES, PathLike, path_name
 from hazari_ai._base.running import current_progress
-from hazari_ai._base.stored import errors_at
-from hazari_ai._formats.deals import NOBODY, PartialDeal, read_deals
+from hazari_ai._base.stored import check_schema, errors_at
+from hazari_ai._formats.deals import NOBODY, NamedDeal, PartialDeal, read_deals, read_typed, seated
+from hazari_ai._formats.exports import gathered, json_values
+from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.names import folded
+from hazari_ai._formats.notation import parse_partition
+from hazari_ai._formats.profiles import FORMAT, MAX_PLAYERS, ProfileData
 from hazari_ai._formats.records import MatchRecord, told_apart
-from hazari_ai._formats.rows import Rows, read_rows
-from hazari_ai._formats.workbooks import workbook_lines
+from hazari_ai._formats.rows import Row, load_lines, on_line
 from hazari_ai._game.cards import SEATS
-from hazari_ai._game.deal import DealResult, Trick
+from hazari_ai._game.deal import DealResult
 from hazari_ai._game.match import MAX_DEALS
+from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 
 Source: TypeAlias = PathLike | MatchRecord | DealResult
 AnyDeal: TypeAlias = DealResult | PartialDeal
 
-_NO_TOTALS = (0,) * SEATS
-_T = TypeVar("_T")
+_OUR_JSON = re.compile(r'"(format|first_dealer|hand|groups)"\s*:|\A\s*\{')
+
+
+class _Arranged(TypedDict):
+    groups: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A source whose typed deals are not yet replayed, so that too many are refused quickly."""
+
+    source: object
+    rules: Rules
+    rows: Sequence[Row] = ()
+    is_assumed: bool = False  # whether nobody named the rules
+    finished: Sequence[NamedDeal] = ()
+    record: MatchRecord | None = None
+
+    @property
+    def size(self) -> float:
+        """In deals, of which a row is a quarter."""
+        return len(self.finished) + len(self.rows) / SEATS
+
+    def deals(self) -> Sequence[NamedDeal]:
+        with _in_source(self.source):
+            return self.finished or seated(read_deals(self.rows, self.rules, self.is_assumed))
+
+
+def open_source(source: object, rules: Rules | None, default: Rules | None) -> Opened | ProfileData:
+    """`rules` must agree with a typed file's own. `default` is for one that names none."""
+    if isinstance(source, Partition):
+        return Opened(source, rules or source.rules, [Row(1, cards=str(source))])
+    if isinstance(source, DealResult):
+        deal = NamedDeal(source, told_apart(["player"] * SEATS))
+        return Opened(source, _agreed(source.rules, rules), finished=[deal])
+    if isinstance(source, MatchRecord):
+        return _of_record(source, source, rules)
+    if not isinstance(source, str | os.PathLike):
+        raise FileError(f"expected a file, a match record or a deal, not {quoted(source)}")
+    lines = load_lines(source) if is_path(source) else iter(re.split(r"\r\n?|\n", str(source)))
+    head, named = list(islice(lines, 1)), NamedRules(rules, default)
+    with _in_source(source):
+        head = gathered(chain(head, islice(lines, 50)), MAX_BYTES)
+        if not _OUR_JSON.search("\n".join(head)):
+            prefix = f"{path_name(source)}: " if is_path(source) and source != "-" else ""
+            rows = read_typed(chain(head, lines), named, prefix)
+            return Opened(source, named.rules, rows, named.is_assumed)
+        text = "\n".join(gathered(chain(head, lines), MAX_BYTES))
+        if re.search(rf'"format"\s*:\s*"{FORMAT}"', text):
+            return ProfileData.from_json(text)
+        if '"groups"' in text and '"format"' not in text:
+            return Opened(source, named.rules, _arranged_rows(text))
+        record = MatchRecord.from_json(text)
+    return _of_record(source, record, rules)
+
+
+def _of_record(source: object, record: MatchRecord, rules: Rules | None) -> Opened:
+    if not record.deals:
+        with _in_source(source):
+            raise FileError("no deal is finished, so there is nothing to review or learn from")
+    if record.in_progress:
+        current_progress().note("The deal in progress is left out, as its cards are still hidden.")
+    names, totals = told_apart(record.players), [(0,) * SEATS, *record.replay().running_totals]
+    deals = [NamedDeal(deal, names, totals=totals[at]) for at, deal in enumerate(record.deals)]
+    return Opened(source, _agreed(record.rules, rules), finished=deals, record=record)
+
+
+def _agreed(own: Rules, asked: Rules | None) -> Rules:
+    if asked not in (None, own):
+        raise OptionError(f"the deals were played under {own.name}; leave the rules out")
+    return own
+
+
+def _arranged_rows(text: str) -> list[Row]:
+    """What `hazari arrange --json` writes: objects with `groups`, perhaps in a list or titled."""
+    start = found.start() if (found := re.search(r"^[ \t]*+[\[{]", text, re.MULTILINE)) else 0
+    rows = []
+    for number, value in json_values("\n" * text.count("\n", 0, start) + text[start:]):
+        for each in value if isinstance(value, list) else [value]:
+            with on_line(number):
+                groups = check_schema(each, _Arranged)["groups"]
+            rows.append(Row(number, cards=" | ".join(map(" ".join, groups))))
+    return rows
 
 
 @dataclass(frozen=True)
 class Played:
-    """Finished deals, whatever they were read from."""
+    """The deals of one table, with each player in one seat throughout."""
 
-    names: tuple[str, ...]
-    deals: tuple[AnyDeal, ...]
-    totals: tuple[tuple[int, ...], ...]  # before each deal; all 0 where they are not known
-    notes: tuple[str, ...] = ()  # a sentence for each part of the source that was left out
-    doubts: tuple[str, ...] = ()  # and for each that may have been meant to count
-    record: MatchRecord | None = None  # the source, if it was a match record
+    named_deals: tuple[NamedDeal, ...]
+    record: MatchRecord | None  # the first source, if they all were match records
 
     @classmethod
-    def of(
-        cls, source: Source | Sequence[Source], rules: Rules | None, default: Rules | None = None
-    ) -> Played:
-        """The deals of a source, or of several in turn that are of one table.
-
-        `rules` must agree with a source's own. `default` is for typed deals with none.
-        """
-        sources: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
-        if not sources:
+    def of(cls, source: object, rules: Rules | None, default: Rules | None = None) -> Played:
+        """The deals of a source, or of a list of them."""
+        opened: list[Opened] = []
+        for number, each in enumerate(source if isinstance(source, list | tuple) else [source], 1):
+            part, name = open_source(each, rules, default), source_name(each, number)
+            if isinstance(part, ProfileData):
+                raise FileError(f"{name} is a profile, which holds no deals")
+            if opened and part.rules != opened[0].rules:
+                raise OptionError(
+                    f"{name} is under {part.rules.name}, but the deals before it are under "
+                    f"{opened[0].rules.name}"
+                )
+            opened.append(part)
+            _check_count(sum(each.size for each in opened))
+        if not opened:
             raise OptionError("no deals were given; expected files, match records or deals")
-        # Typed deals are counted before any is replayed, so that too many are refused quickly.
-        opened, size = [], 0.0
-        for each in sources:
-            opened.append(part := cls._opened(each, rules, default))
-            size += part.size if isinstance(part, Rows) else len(part.deals)
-            _check_count(size)
-        played = None
-        for number, (each, part) in enumerate(zip(sources, opened, strict=True), 1):
-            with in_source(each):
-                part = cls.of_rows(part) if isinstance(part, Rows) else part
-            if rules not in (None, own := part.deals[0].rules):
-                raise OptionError(f"the deals were played under {own.name}; leave the rules out")
-            with errors_at(name := source_name(each, number), OptionError):
-                part = part._naming(name) if len(sources) > 1 else part
-                played = part if played is None else played._followed_by(part)
-        assert played is not None
-        return played
+        deals = [
+            deal._replace(where=source_name(part.source, number))
+            for number, part in enumerate(opened, 1)
+            for deal in part.deals()
+        ]
+        _check_count(len(deals))
+        are_records = all(part.record for part in opened)
+        return cls(seated(deals), opened[0].record if are_records else None)
 
-    @classmethod
-    def of_rows(cls, rows: Rows) -> Played:
-        typed = read_deals(rows)
-        totals = (_NO_TOTALS,) * len(typed.deals)
-        return cls(typed.players, typed.deals, totals, rows.notes, rows.doubts)
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.named_deals[0].names
 
-    @classmethod
-    def _opened(cls, source: Source, rules: Rules | None, default: Rules | None) -> Played | Rows:
-        if isinstance(source, MatchRecord):
-            return cls._of_record(source)
-        if isinstance(source, DealResult):
-            return cls(told_apart(["player"] * SEATS), (source,), (_NO_TOTALS,))
-        if not isinstance(source, str | os.PathLike):
-            raise FileError(f"expected a file, a match record or a deal, not {quoted(source)}")
-        text = text_of(source)
-        with in_source(source):
-            if is_record(text):
-                return cls._of_record(MatchRecord.from_json(text))
-            return read_rows(text, rules, default)
-
-    @classmethod
-    def _of_record(cls, record: MatchRecord) -> Played:
-        if not record.deals:
-            raise FileError(
-                "no deal of this match is finished, so there is nothing to review or learn from"
-            )
-        totals = (_NO_TOTALS, *record.replay().running_totals[:-1])
-        note = "The deal in progress is left out, as its cards are still hidden."
-        notes = (note,) if record.in_progress else ()
-        return cls(told_apart(record.players), record.deals, totals, notes, record=record)
+    @property
+    def deals(self) -> tuple[AnyDeal, ...]:
+        return tuple(each.deal for each in self.named_deals)
 
     def seats_of(self, player: str | int | None) -> tuple[int, ...]:
         """The seats of a player, or of everyone whose cards are known in some deal."""
-        known = [at for at in range(SEATS) if any(_is_known(deal, at) for deal in self.deals)]
+        known = [
+            seat
+            for seat in range(SEATS)
+            if any(isinstance(deal, DealResult) or deal.hands[seat] for deal in self.deals)
+        ]
         if player is None:
             return tuple(known)
         if not isinstance(player, str):
@@ -119,105 +179,77 @@ class Played:
             raise OptionError(f"no deal has the cards of player {quoted(player)}")
         return tuple(seats)
 
-    @property
-    def _is_seated(self) -> bool:
-        return any(isinstance(deal, DealResult) for deal in self.deals)
-
-    def _naming(self, source: str) -> Played:
-        notes, doubts = (
-            tuple(f"{source}: {n}" for n in each) for each in (self.notes, self.doubts)
-        )
-        return replace(self, notes=notes, doubts=doubts)
-
-    def _followed_by(self, later: Played) -> Played:
-        ours, theirs = self.deals[0].rules, later.deals[0].rules
-        if ours != theirs:
-            raise OptionError(f"it is under {theirs.name}, but the deals before it are {ours.name}")
-        _check_count(len(self.deals) + len(later.deals))
-        names = self.names if self.names == later.names else self._names_with(later)
-        one, other = self._seated_as(names), later._seated_as(names)
-        return Played(
-            names,
-            one.deals + other.deals,
-            one.totals + other.totals,
-            one.notes + other.notes,
-            one.doubts + other.doubts,
-            self.record if later.record else None,
-        )
-
-    def _names_with(self, later: Played) -> tuple[str, ...]:
-        """Everyone's names by seat. Only a whole deal fixes the order round the table."""
-        first, second = (later, self) if later._is_seated > self._is_seated else (self, later)
-        spelt = {folded(name): name for name in (*later.names, *self.names)}
-        order = dict.fromkeys(folded(n) for n in (*first.names, *second.names) if n != NOBODY)
-        if len(order) > SEATS:
-            raise OptionError("its players are not those before it; review it on its own")
-        return (*(spelt[name] for name in order), *[NOBODY] * (SEATS - len(order)))
-
-    def _seated_as(self, names: Sequence[str]) -> Played:
-        """The same deals, with each player in the seat that `names` gives them."""
-        if names == self.names:
-            return self
-        own = list(map(folded, self.names))
-        spare = (seat for seat, name in enumerate(own) if name == NOBODY)
-        old = [
-            own.index(n) if n in own and n != NOBODY else next(spare, -1)
-            for n in map(folded, names)
-        ]
-        if self._is_seated and old != [(old[0] + step) % SEATS for step in range(SEATS)]:
-            raise OptionError("its players sit in another order; review it on its own")
-        deals = tuple(_reseated(deal, old) for deal in self.deals)
-        return replace(self, deals=deals, totals=tuple(_picked(each, old) for each in self.totals))
-
-
-def is_path(source: object) -> TypeGuard[PathLike]:
-    return isinstance(source, os.PathLike) or (isinstance(source, str) and "\n" not in source)
-
-
-def is_record(text: str) -> bool:
-    """Whether the text claims to be a match record, though it may be damaged."""
-    return text.lstrip().startswith("{") or '"first_dealer":' in text
-
-
-def text_of(source: PathLike) -> str:
-    """The text in a file or a workbook, or else the text that was given."""
-    return read_text(source, of_workbook=workbook_lines) if is_path(source) else str(source)
-
-
-def in_source(source: object) -> AbstractContextManager[None]:
-    """Name the source in any error, if it is a file."""
-    return errors_at(path_name(source)) if is_path(source) else nullcontext()
-
-
-def source_name(source: object, number: int) -> str:
-    return path_name(source) if is_path(source) else f"source {number}"
-
-
-def tell_of_left_out(notes: Sequence[str], doubts: Sequence[str]) -> None:
-    for tell, sentences in ((current_progress().note, notes), (alert, doubts)):
-        with screenful(tell, "such lines") as capped:
-            for sentence in sentences:
-                capped(sentence)
-
 
 def _check_count(deals: float) -> None:
     if deals > MAX_DEALS:
         raise FileError(f"there are more than {MAX_DEALS:,} deals, which is too many for a review")
 
 
-def _is_known(deal: AnyDeal, seat: int) -> bool:
-    return isinstance(deal, DealResult) or deal.hands[seat] is not None
+class WholeDeal(NamedTuple):
+    deal: DealResult
+    names: Sequence[str | None]  # by seat
 
 
-def _picked(by_seat: Sequence[_T], old: Sequence[int]) -> tuple[_T, ...]:
-    return tuple(by_seat[seat] for seat in old)
+class LonePartition(NamedTuple):
+    partition: Partition
+    name: str | None = None
+    place: int = 0  # in the first trick; the leader's if it is not known
 
 
-def _reseated(deal: AnyDeal, old: list[int]) -> AnyDeal:
-    """The deal with its seats numbered anew. `old` has each new seat's old number."""
-    if isinstance(deal, PartialDeal):
-        return PartialDeal(deal.rules, _picked(deal.hands, old))
-    new = old.index
-    tricks = tuple(Trick(new(each.leader), each.groups, new(each.winner)) for each in deal.tricks)
-    partitions, declared = _picked(deal.partitions, old), tuple(map(new, deal.declared))
-    return DealResult(deal.rules, partitions, new(deal.leader), declared, tricks)
+@dataclass(frozen=True)
+class Evidence:
+    """What a profile is fitted to: whole deals with their players' names, and lone partitions."""
+
+    rules: Rules
+    deals: Sequence[WholeDeal] = ()
+    partitions: Sequence[LonePartition] = ()
+    players: Sequence[str] = ()
+    persons: Sequence[str] = ()  # Those who sat at the keyboard are no opponents.
+
+    @classmethod
+    def of(cls, opened: Sequence[Opened]) -> Evidence:
+        """All the sources as one, under the first one's rules. A name keeps its first spelling."""
+        deals, partitions, persons = [], [], []
+        spelt: dict[str, str] = {}
+        for part in opened:
+            if _is_list_of_partitions(part.rows):
+                for row in part.rows:
+                    with _in_source(part.source), on_line(row.line):
+                        partitions.append(LonePartition(parse_partition(row.cards, part.rules)))
+                continue
+            for deal, typed, *_ in part.deals():
+                names = [spelt.setdefault(folded(name), name) for name in typed]
+                if isinstance(deal, DealResult):
+                    deals.append(WholeDeal(deal, names))
+                    continue
+                for name, hand in zip(names, deal.hands, strict=True):
+                    if hand and not hand.declares:
+                        partitions.append(
+                            LonePartition(hand.partition, name, (hand.place or 1) - 1)
+                        )
+            if part.record and part.record.person is not None:
+                persons.append(names[part.record.person])
+        spelt.pop(NOBODY, None)
+        if len(spelt) > MAX_PLAYERS:
+            raise OptionError(f"a profile holds at most {MAX_PLAYERS} players, not {len(spelt):,}")
+        return cls(opened[0].rules, deals, partitions, list(spelt.values()), persons)
+
+
+def _is_list_of_partitions(rows: Sequence[Row]) -> bool:
+    """Deals have four names. In a list, most rows have none, or each has a number of its own."""
+    names = [row.name for row in rows]
+    are_ids = len(set(names)) == len(names) > SEATS and all(re.search(r"\d", n) for n in names)
+    return are_ids or 2 * names.count("") > len(names)
+
+
+def is_path(source: object) -> TypeGuard[PathLike]:
+    return isinstance(source, os.PathLike) or (isinstance(source, str) and "\n" not in source)
+
+
+def source_name(source: object, number: int) -> str:
+    return path_name(source) if is_path(source) else f"source {number}"
+
+
+def _in_source(source: object) -> AbstractContextManager[None]:
+    """Name the source in any error, if it is a file."""
+    return errors_at(path_name(source)) if is_path(source) else nullcontext()

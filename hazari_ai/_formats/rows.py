@@ -1,351 +1,451 @@
-"""A typed file of groups, sorted into its rules, its titles and its rows: a partition a row.
+"""The one loader and the one reader of rows, for hands, typed deals and lists of partitions.
 
-Typed deals and lists of partitions are both read through this.
+Every line and cell is cards, a name, a mark, a setting or a remark. A remark is passed over only
+after it has been searched for cards, for rules and for who led.
 """
 
 from __future__ import annotations
 
+import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import chain, repeat
 
 from hazari_ai._base.checks import plain, quoted
-from hazari_ai._base.errors import FileError, RulesError
-from hazari_ai._base.stored import check_version, errors_at
-from hazari_ai._formats.lines import (
+from hazari_ai._base.errors import FileError
+from hazari_ai._base.files import MAX_BYTES, PathLike, decoded, open_bytes, path_name, read_all
+from hazari_ai._base.stored import errors_at
+from hazari_ai._formats.named_rules import NamedRules
+from hazari_ai._formats.names import folded
+from hazari_ai._formats.recognition import (
     DATE_OR_TIME,
     FEWEST_CARDS,
-    NAME_HEADINGS,
     card_count,
-    cells_of,
-    delimiter_of,
     holds_cards,
-    joined_rows,
+    is_cards,
     may_hold_cards,
+    suit_named,
 )
-from hazari_ai._formats.names import folded
 from hazari_ai._formats.spellings import usual_cards
-from hazari_ai._game.cards import MAX_TEXT, SEATS, SMALL, is_card, words_of
-from hazari_ai._game.rules import PRESETS, VARIANTS, Rules
+from hazari_ai._formats.workbooks import workbook_lines
+from hazari_ai._game.cards import SMALL, SUITS, is_card
 
-VERSION = 1
-MAX_LINES = 20_000
-MAX_ROWS = 8_000
+Numbered = tuple[int, str]
 
-# What a spreadsheet leaves round its cells, and the invisible marks that pasting leaves.
-_EDGES = " \t,;\"'“”‘’\u200b\u200e\u200f\u202a\u202c\u2060\ufeff\x1a"
+_MAX_BREAKS_IN_CELL = 20
 _WIDE_PUNCTUATION = re.compile("[：＝，；（）［］｜＃“”\u00a0\u2000-\u200a\u202f\u3000]")
-_SETTING = re.compile(r"(\w+)[\"']?\s*(?:[:=\t,;|ঃ]|(-)|(\s))[-=>:\s]*(.*)")
-_SETTINGS, _RULES_IN_BENGALI = ("rules", "version"), plain("নিয়ম")
-_DEAL_HEADING = re.compile(r"\W*deal\W*\d*\W*", re.IGNORECASE)
-# The Bengali visarga is typed for a colon, but it also ends short forms in names, such as মোঃ.
-_LABELS = (
-    re.compile(r"(?:\d+[\t,;]+)?([^:=\t|]*+)(?!(?<=\d):\d\d\b)[:=](.*)"),
-    re.compile(r"([^:=\t,;|]*)ঃ(.*)"),
-    re.compile(r"(\d+)[.)]\s(.*)"),
+# What a spreadsheet leaves round its cells, and the invisible marks that pasting leaves.
+_EDGES = " \t\n,;\"'‘’\u200b\u200e\u200f\u202a\u202c\u2060\ufeff\x1a"
+_SHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]|Err:\d+")
+# `#12` in a cell of its own is an id, and `#,` starts a header.
+_COMMENT_LINE = re.compile(
+    rf"""[\s,;"']*(?!{_SHEET_ERROR.pattern})#(?!\d+"?[\t;,]+[^\t;,]|"?[,;\t]"?[A-Za-z]{{3}})"""
 )
-_HASH = re.compile(r"(?<=\w )#(?=\d{1,3}\s*[:ঃ,;\t(])|#N/A|#[A-Z/0]+[!?]|(#)")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_MARKS = {"leads": "leads", "lead": "leads", "leader": "leads", "allindi": "all-indi"}
-_YES, _NO = ("yes", "y", "x", "1", "true", "✓", "✔"), ("", "no", "n", "-", "0", "false")
-_SLIP = re.compile(r"(?:10|[\dAKQJT])\D|.[SHDC]")  # a mistyped card
-_HAND_SIZES = (FEWEST_CARDS, FEWEST_CARDS + SMALL)
-_ORDINALS = ("first", "second", "third", "fourth")
-_REMARK_HEADINGS = ("note", "notes", "remark", "remarks", "comment", "comments", "মন্তব্য")
-_TELLING_HEADINGS = {*NAME_HEADINGS, *_REMARK_HEADINGS, *_MARKS, "deal", "rules"}
+_ROW_NUMBER = re.compile(r"^\d+[.)।]?\s+(?=\D)")
+_TOTALS = re.compile(r"\W*((grand |sub)?totals?|sum|average|mean|মোট|সর্বমোট)\b[\W\d]*", re.I)
+# What may stand before the cards in their own cell: `Rina:`, `Rina,`, `7.` or `Hand 7`. The Bengali
+# visarga is typed for a colon, but it also ends short forms in names, so the last one counts.
+_NAME_LABELS = (r"([^:=]+)(?:(?<!\d):|:(?!\d\d\b)|=)(.*)", r"(.+)ঃ(.*)", r"([^,;|]+)[,;|](.*)")
+_NUMBER_LABEL = re.compile(r"((?:[^\W\d]+[ _#-]{0,2})?\d+)(?:[.।]\s|[\s)])(.*)", re.S)
+
+_MARKS = {
+    **dict.fromkeys(("leads", "lead", "led", "leader", "starts", "started", "লিড"), "leads"),
+    **dict.fromkeys(("redeal", "redealt", "misdeal", "thrownin"), "redeal"),
+    "allindi": "all-indi",
+}
+_YES = ("yes", "y", "x", "*", "true", "✓", "✔", "হ্যাঁ")
+_NO = ("", "no", "n", "-", "0", "false", "না")
+LEADING = re.compile(
+    r"\b(leads|led|leader|starts|started|starter|opens|opened|opener|began|to lead|dealer|dealt)\b"
+    r"|\b(went|goes|plays|played|laid) first\b|^\W*(lead|first)( player)?\s*([:=]|$)|লিড|শুরু|ডিলার",
+    re.I,
+)
+_NAMING = ("id", "name", "label")  # A label is a name that shared its cell with cards.
+_HEADINGS = {
+    "id": "(hand|deal|row|game)?(id|no|nr|number|#)|index",
+    "name": plain("player|name|playername|who|নাম|খেলোয়াড়"),
+    "hand": "hands?|cards|হাত|তাস",
+    "deal": "deal",
+    "mark": "|".join(_MARKS),
+    "group": r"(trick|group)?([1-4](st|nd|rd|th)?|first|second|third|fourth)(trick|group)?",
+}
 
 
-@dataclass(frozen=True)
+class SheetStart(str):
+    """The line that stands for the name of each sheet of a workbook but the first."""
+
+    __slots__ = ()
+
+
+@dataclass
 class Row:
+    """A line that holds cards, or that should."""
+
     line: int
-    name: str  # as typed; empty if there is none
-    marks: frozenset[str]
-    groups: str  # empty if a `?` stands for them
-    follows_title: bool  # or the rules, or a row with another number in a column of deals
-    follows_blank: bool
-
-
-@dataclass(frozen=True)
-class Rows:
-    rules: Rules
-    rows: tuple[Row, ...]
-    notes: tuple[str, ...]  # a sentence for each title
-    doubts: tuple[str, ...]  # and for each line passed over that may hold a hand or the rules
+    id: str = ""  # the cell under a heading such as `id`, or else the first before the cards
+    name: str = ""  # the same for `player`, but passing over numbers and dates
+    cards: str = ""  # with tabs between cells
+    marks: set[str] = field(default_factory=set)  # of `leads`, `all-indi` and `redeal`
+    claims: list[Numbered] = field(default_factory=list)  # remarks that may say who led
+    error: str = ""
+    follows_title: bool = False  # or a setting, or a row with another cell under `deal`
+    blanks_above: int = 0
 
     @property
-    def size(self) -> float:
-        """In deals, of which a partition is a quarter."""
-        return sum(bool(row.groups) for row in self.rows) / SEATS
+    def is_unknown(self) -> bool:
+        """Whether a `?` stands for the cards."""
+        return _is_unknown(self.cards)
 
 
-def read_rows(text: str, rules: Rules | None = None, default: Rules | None = None) -> Rows:
-    """`rules` must agree with the text's own. `default` is for when neither names any."""
-    reader = _Reader(rules, rules or default or Rules())
-    for number, line in _lines(text):
-        with on_line(number):
-            reader.read(number, line)
-        if len(reader.rows) > MAX_ROWS:
-            raise FileError(f"it holds more than {MAX_ROWS:,} partitions")
-    doubts = (_doubt(*each, reader.rules) for each in reader.passed_over)
-    return Rows(reader.rules, tuple(reader.rows), tuple(reader.notes), tuple(filter(None, doubts)))
+def load_lines(path: PathLike) -> Iterator[str]:
+    """The lines of a text file, a workbook or standard input, each as soon as it has arrived."""
+    with open_bytes(path) as stream:
+        if (head := stream.peek()).startswith(b"PK\x03\x04"):
+            data, current = read_all(path, stream), None
+            with errors_at(path_name(path)):
+                for sheet, line in workbook_lines(data):
+                    if current not in (None, sheet):
+                        yield SheetStart(f"sheet {quoted(sheet)}")
+                    current = sheet
+                    yield line
+            return
+        with decoded(path, stream, head) as text:
+            for line in iter(partial(text.readline, MAX_BYTES + 1), ""):
+                if len(line) > MAX_BYTES:
+                    raise FileError(f"{path_name(path)} is too large (limit {MAX_BYTES:,} bytes)")
+                yield line.removesuffix("\n").lstrip("\ufeff")  # Joined files keep their marks.
 
 
 def on_line(number: int) -> AbstractContextManager[None]:
     return errors_at(f"line {number}")
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    lines = re.split(r"\r\n?|\n", text, maxsplit=MAX_LINES + 1)
-    if len(lines) - (not lines[-1]) > MAX_LINES:
-        raise FileError(f"it has more than {MAX_LINES:,} lines")
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_TEXT:
-            raise FileError(f"line {number} has more than {MAX_TEXT:,} characters")
-    narrowed = (_WIDE_PUNCTUATION.sub(lambda mark: plain(mark[0]), line) for line in lines)
-    return joined_rows(narrowed, FEWEST_CARDS - SMALL)
+def numbered_rows(lines: Iterable[str]) -> Iterator[Numbered]:
+    """Numbered lines, joined where a quoted cell holds a line break.
 
-
-@dataclass
-class _Reader:
-    demanded: Rules | None
-    rules: Rules
-    rules_line: int | None = None
-    rows: list[Row] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    passed_over: list[tuple[int, str]] = field(default_factory=list)
-    headings: list[str] = field(default_factory=list)  # of the latest table
-    delimiter: str = ""
-    deal: str | None = None  # the last row's cell under the heading `deal`
-    after_title: bool = False
-    after_blank: bool = False
-
-    def read(self, number: int, line: str) -> None:
-        content = _without_comment(line)
-        bare = content.strip().strip(_EDGES)
-        if not re.search(r"[^\W_]", bare):  # a rule of dashes is as good as a blank line
-            self.after_blank |= content == line
-            self.passed_over += [(number, line)] * (content != line)
-        elif setting := _setting_in(plain(bare)):
-            self._set(number, *setting)
-            self.after_title = True
-        elif row := self._row(number, content):
-            self.rows.append(row)
-            self.after_title = self.after_blank = False
+    A stray quote must not swallow what follows, so a row never takes in a second hand.
+    """
+    held: list[Numbered] = []
+    for number, text in enumerate(lines, 1):
+        so_far = "\n".join(line for _, line in held)
+        is_second_hand = all(holds_cards(each, FEWEST_CARDS - SMALL) for each in (so_far, text))
+        if is_second_hand or len(held) > _MAX_BREAKS_IN_CELL:
+            yield from held
+            held = []
+        if held and text.count('"') % 2:
+            yield held[0][0], f"{so_far}\n{text}"
+            held = []
+        elif held or (text.count('"') % 2 and _opens_cell(text)):
+            held.append((number, text))
         else:
-            self._title(number, content)
-            self.passed_over.append((number, line))
+            yield number, text
+    yield from held
 
-    def _set(self, number: int, key: str, value: str) -> None:
-        if key == "version":
-            return check_version(value, VERSION)
-        if not value:
-            raise FileError("no rules are named; expected a line such as rules: traditional")
-        own = Rules.parse(re.sub(r'["\t;]', ",", value.rstrip(".।")))
-        if self.demanded not in (None, own):
-            raise FileError(f"the deals are under {own.name}, not the rules asked for")
-        if own != self.rules and (self.rules_line or any(row.groups for row in self.rows)):
-            earlier = (
-                f"line {self.rules_line} names" if self.rules_line else "those above are under"
-            )
-            raise FileError(
-                f"these rules are {own.name}, but {earlier} {self.rules.name}; "
-                "a file has one set of rules, named before its first deal"
-            )
-        self.rules, self.rules_line = own, self.rules_line or number
 
-    def _title(self, number: int, content: str) -> None:
-        self.after_title = True
-        if not _DEAL_HEADING.fullmatch(title := plain(content).strip(_EDGES)):
-            self.notes.append(f"Line {number} is taken for a title: {quoted(title)}")
-        headings = list(map(_word, cells_of(content, delimiter_of(content))))
-        if sum(map(bool, headings)) > 1 and {*headings} & {*NAME_HEADINGS, *_REMARK_HEADINGS}:
-            self.headings, self.delimiter = headings, delimiter_of(content)
+def _opens_cell(text: str) -> bool:
+    return not _COMMENT_LINE.match(text) and bool(re.search(r'(?:^|[\t;,])"(?:[^"]|"")*+$', text))
 
-    def _row(self, number: int, content: str) -> Row | None:
-        marks = {_MARKS.get(_word(text), "") for text in _BRACKETED.findall(content)}
-        content = _BRACKETED.sub(lambda found: found[0] * (_word(found[1]) not in _MARKS), content)
-        bare = content.strip().strip(_EDGES)
-        if labelled := _labelled(bare) or (not self.headings and _name_and_hand(bare)):
-            name, cells = labelled
+
+@dataclass(frozen=True)
+class _Column:
+    heading: str = ""
+    role: str = ""  # a key of `_HEADINGS`, a suit's letter, or `card` for one of `C1, C2, …`
+
+    @property
+    def trick(self) -> int:
+        """The number in a heading such as `third` or `Trick 3`, or else 0."""
+        ordinals = ("1|first", "2|second", "3|third", "4|fourth")
+        return next((n for n, word in enumerate(ordinals, 1) if re.search(word, self.heading)), 0)
+
+
+_Cell = tuple[_Column, str]
+
+
+class RowReader:
+    """Reads a file a line at a time, by what its header and its earlier rows have shown."""
+
+    def __init__(self, named: NamedRules, doubt: Callable[[str], None]) -> None:
+        """`doubt` is told of each comment that holds a hand."""
+        self.named, self._doubt = named, doubt
+        self._columns: list[_Column] = []
+        self._delimiter = self._deal = ""
+        self._had_id = False  # An id such as `H2` is also a card, so one line may not show it.
+        self._next = Row(0)  # What the lines since the last row say of the next one.
+
+    def read(self, number: int, line: str) -> Row | str:
+        """The line's row, or else its text if it is a title or a header, or else nothing."""
+        if isinstance(line, SheetStart):
+            self._columns, self._delimiter, self._had_id = [], "", False
+            self.named.add_remark(number, line)
+            self._next.follows_title = True
+            return line
+        line = _WIDE_PUNCTUATION.sub(lambda mark: plain(mark[0]), line)
+        if _COMMENT_LINE.match(line):
+            self.named.add_remark(number, line, is_comment=True)
+            if holds_cards(line, FEWEST_CARDS):
+                self._doubt(f"line {number} skipped as a comment, but holds a hand")
+            return ""
+        if not re.search(r"[^\W_]", line):  # A rule of dashes is as good as a blank line.
+            self._next.blanks_above += 1
+            return ""
+        with on_line(number):
+            read = line.strip() if self._read_header(line) else self._row_or_title(number, line)
+        if isinstance(read, str):
+            self._next.follows_title = True
+        elif not read.is_unknown:
+            self.named.settle()
+        return read
+
+    def take_claims(self) -> list[Numbered]:
+        """The titles since the last row that may say who led. They would go to the next row."""
+        claims, self._next.claims = self._next.claims, []
+        return claims
+
+    def _read_header(self, line: str) -> bool:
+        """Take the columns from a line if it is a header, and say whether it was."""
+        cells = _cells(line, delimiter := _delimiter_of(line))
+        if not (numbered := _numbered_columns(cells)):
+            if _numbered_columns(line.split()):
+                return True
+            if any(may_hold_cards(cell) or cell.isdigit() for cell in [line, *cells[:2]]):
+                return False
+        has_suits = {*map(suit_named, cells)} >= {*SUITS}
+        roles = ["card" if at in numbered else _role(c, has_suits) for at, c in enumerate(cells)]
+        names_rows = "hand" in roles or (len(cells) > 1 and {*roles} & {"id", "name"})
+        if not (numbered or has_suits or names_rows or roles.count("group") >= SMALL):
+            return False
+        self._columns = list(map(_Column, map(folded, cells), roles))
+        self._delimiter = delimiter
+        return True
+
+    def _row_or_title(self, number: int, line: str) -> Row | str:
+        row = Row(number)
+        if self._delimiter and self._delimiter in line:
+            cells = [self._content(row, cell) for cell in _cells(line, self._delimiter)]
+            text, columns = self._delimiter.join(cells), self._columns
         else:
-            is_in_table = self.delimiter and self.delimiter in content
-            cells = cells_of(content, self.delimiter if is_in_table else delimiter_of(content))
-            if not any(map(may_hold_cards, [content, *cells])) and not _is_unknown(cells[1:]):
-                return None
-            name, cells = self._in_columns(number, cells, marks)
-        marks |= {_MARKS.get(_word(cell), "") for cell in cells}
-        name = " ".join(name.strip(_EDGES + ":ঃ").split())
-        if unknown := _BRACKETED.search(name):
-            raise FileError(f"unknown mark {quoted(unknown[1])}; expected (leads) or (all-indi)")
-        groups = "" if _is_unknown(cells) else _without_remarks(cells)
-        return Row(
-            number, name, frozenset(marks - {""}), groups, self.after_title, self.after_blank
-        )
+            text, columns = self._content(row, line), []
+            cells = _cells(text, _delimiter_of(text))
+        if not _TOTALS.fullmatch(_SHEET_ERROR.sub("", text)):
+            self._fill(row, list(zip(chain(columns, repeat(_Column())), cells, strict=False)), text)
+        if row.cards:
+            above, self._next = self._next, Row(0)
+            row.marks, row.claims = row.marks | above.marks, row.claims + above.claims
+            row.follows_title |= above.follows_title
+            row.blanks_above = above.blanks_above
+            return row
+        title = plain(text).strip(_EDGES)
+        if row.marks == {"redeal"} and title.lower().startswith("deal"):
+            self._next.marks = row.marks
+        elif row.marks:
+            raise FileError(f"put ({min(row.marks)}) on a line with a player's cards")
+        if self.named.read_line(number, title):
+            return ""
+        self.named.add_remark(number, title)
+        if LEADING.search(title):
+            self._next.claims.append((number, title))
+        return title
 
-    def _in_columns(self, number: int, cells: list[str], marks: set[str]) -> tuple[str, list[str]]:
-        """A table's row as the name and the cells that may be groups. It adds to `marks`."""
-        fits = {*self.headings} & {*NAME_HEADINGS} or not any(cells[len(self.headings) :])
-        headed = list(zip(self.headings * bool(fits) + [""] * len(cells), cells, strict=False))
-        name = next((cell for heading, cell in headed if heading in NAME_HEADINGS), "")
-        name, rest = name * (not _is_group(name)), []
-        for heading, cell in headed:
-            if _is_group(cell) or heading not in _TELLING_HEADINGS:
-                rest.append((_place_of(heading), cell))
-            elif heading in _MARKS:
-                marks.add(_MARKS[heading] * _is_ticked(heading, cell, name))
-            elif heading == "rules" and cell:
-                self._set(number, "rules", cell)
-            elif heading == "deal" and cell:
-                self.after_title, self.deal = self.after_title or cell != self.deal, cell
-            elif _word(cell) in _MARKS:
-                marks.add(_MARKS[_word(cell)])
-        if not name:
-            return _name_first([cell for _, cell in rest])
-        if all(place or _is_remark(cell) for place, cell in rest):
-            rest.sort()
-        return name, [cell for _, cell in rest]
+    def _content(self, row: Row, text: str) -> str:
+        """A line or a cell, less its comment, its marks and any remark in brackets at its end."""
+        for found in list(re.finditer("#", text))[:10]:
+            before, comment = text[: found.start()], text[found.start() :]
+            is_set_apart = not before[-1:].isalnum() and not re.match(r"#(\d|\W*$)", comment)
+            if not _SHEET_ERROR.match(comment) and (is_set_apart or may_hold_cards(before)):
+                self.named.add_remark(row.line, comment, is_comment=True)
+                text = before
+                break
+        for found in _BRACKETED.finditer(text):
+            if mark := _MARKS.get(_word(found[1])):
+                row.marks.add(mark)
+            elif may_hold_cards(found.string[: found.start()]) and not _may_be_group(found[1]):
+                read_field(row, "", found[1], self.named)
+            else:
+                continue
+            text = text.replace(found[0], "")
+        return text
+
+    def _fill(self, row: Row, cells: list[_Cell], text: str) -> None:
+        """Sort the cells into the row. If the line is only a title, the row gets no cards."""
+        filled = self._with_label_apart([(column, cell) for column, cell in cells if cell])
+        texts = [text, *(cell for _, cell in filled)]
+        is_row = any(map(may_hold_cards, texts)) or any(map(_is_unknown, texts[2:]))
+        is_row |= any(column.role in ("card", *SUITS) for column, _ in filled[1:])
+        chosen = (is_row and self._card_cells(filled)) or _unreadable_cells(filled, text)
+        if not chosen:
+            return
+        row.cards = _cards_text([filled[at] for at in chosen])
+        if found := _SHEET_ERROR.search(row.cards):
+            row.error = f"a cell holds the spreadsheet's error {found[0]} in the place of cards"
+        others = [each for at, each in enumerate(filled) if at not in chosen]
+        headed = {column.role: "" for column, _ in cells}
+        headed |= {column.role: cell for column, cell in reversed(others)}
+        before = [cell.strip(_EDGES + ":ঃ") for _, cell in filled[: min(chosen)]]
+        words = [cell for cell in before if re.search(r"[^\W\d]", DATE_OR_TIME.sub("", cell))]
+        name = headed.get("name") or next(iter(words + before[-1:]), "")
+        row.name = _ROW_NUMBER.sub("", " ".join(name.split()))
+        row.id = headed.get("id", next(iter(before), name)).replace("\n", " ")
+        deal = headed.get("deal") or self._deal
+        row.follows_title, self._deal, self._had_id = deal != self._deal, deal, bool(before)
+        for column, cell in others:
+            if column.role not in _NAMING and (column.heading or cell != name):
+                read_field(row, column.heading, cell, self.named)
+
+    def _with_label_apart(self, cells: list[_Cell]) -> list[_Cell]:
+        """Give a cell of its own to a name or number that shares one with the first cards."""
+        for at, (column, cell) in enumerate(cells):
+            if column.role in _NAMING and not holds_cards(cell, SMALL):
+                continue
+            if label := self._label_in(cell):
+                return [
+                    *cells[:at],
+                    (_Column(role="label"), label[0]),
+                    (_Column(), label[1]),
+                    *cells[at + 1 :],
+                ]
+            if holds_cards(cell, SMALL):
+                break
+        return cells
+
+    def _label_in(self, cell: str) -> tuple[str, str] | None:
+        for pattern in _NAME_LABELS:
+            if found := re.fullmatch(pattern, cell, re.S):
+                name, rest = found[1].strip(), found[2].strip(_EDGES)
+                is_suit = suit_named(name) and ":" in rest  # as in `S: AKQ H: 87`
+                is_name = not is_suit if pattern != _NAME_LABELS[-1] else not card_count(cell)
+                if is_name and not _is_group(name) and (is_cards(rest) or _is_unknown(rest)):
+                    return name, rest
+        found = _NUMBER_LABEL.fullmatch(cell)
+        if not found or not is_cards(found[2]):
+            return None
+        if is_card(found[1]):
+            is_label = self._had_id and card_count(found[2]) >= self.named.rules.cards - 1
+        else:
+            is_label = card_count(cell) in (0, self.named.rules.cards + 1)
+        return (found[1], found[2].strip()) if is_label else None
+
+    def _card_cells(self, cells: list[_Cell]) -> list[int]:
+        """Which cells are the row's cards, as indices."""
+        found = [at for at, (_, cell) in enumerate(cells) if is_cards(cell) or _is_unknown(cell)]
+        groups = [at for at in found if _is_group(cells[at][1])]
+        whole = [at for at in groups if holds_cards(cells[at][1], FEWEST_CARDS)]
+        headed = [at for at, (column, _) in enumerate(cells) if column.role in ("card", *SUITS)]
+        if headed and not whole:
+            return sorted({*headed, *groups, *(at for at in found if not cells[at][0].heading)})
+        if groups:  # A lone card under some other heading is a remark, such as table `C4`.
+            found = [at for at in found if at in groups or not cells[at][0].heading]
+            found = [at for at in found if not _is_unknown(cells[at][1])]
+        found = [at for at in found if at in groups or cells[at][0].role not in _NAMING]
+        # A first cell such as `H2` or `JD` is an id, unless the hand needs it.
+        is_spare = sum(card_count(cell) for _, cell in cells) != self.named.rules.cards
+        if found[1:] and found[0] == 0 not in groups and (is_spare if groups else self._had_id):
+            del found[0]
+        if whole:  # Other cells may show the same cards again, as those of our data sets do.
+            hand = {*usual_cards(cells[whole[0]][1])}
+            again = [at for at in found if set() < {*usual_cards(cells[at][1])} <= hand]
+            return [at for at in found if at == whole[0] or at not in again]
+        if found and not groups:  # A cell between single cards is a mistyped card.
+            return list(range(found[0], found[-1] + 1))
+        return found
 
 
-def _without_comment(line: str) -> str:
-    """Before the cards, a `#` may also number a name, or start a spreadsheet's error."""
-    for mark in islice(_HASH.finditer(line), SEATS):
-        if mark[1] or may_hold_cards(line[: mark.start()]):
-            return line[: mark.start()]
-    return line
+def read_field(row: Row, heading: str, text: str, named: NamedRules) -> None:
+    """Take a cell, a tag or a field of JSON that holds no hand: a mark, a setting or a remark."""
+    mark, answer = _MARKS.get(_word(heading)), folded(text)
+    if (mark and answer in _NO) or holds_cards(text, SMALL):
+        return
+    if mark and answer in (*_YES, "1", folded(row.name or row.id)):
+        row.marks.add(mark)
+    elif _word(text) in _MARKS:
+        row.marks.add(_MARKS[_word(text)])
+    elif mark and (mark != "leads" or not row.name):
+        raise FileError(f"expected yes or no under {quoted(heading)}, not {quoted(text)}")
+    elif not named.read_field(row.line, heading, text) and answer not in _NO:
+        remark = f"{heading}: {text}" if heading else text
+        named.add_remark(row.line, remark)
+        is_ticked = answer in _YES and not re.search("w[io]n|paid|note|remark|comment", heading)
+        is_first = answer == "1" and heading in ("seat", "place", "position", "order", "turn")
+        if is_ticked or is_first or LEADING.search(remark):
+            row.claims.append((row.line, remark))
+
+
+def _unreadable_cells(cells: list[_Cell], text: str) -> list[int]:
+    """In a line with no cell of cards, the cells that were meant to be. A title has none."""
+    texts = [cell for _, cell in cells]
+    if may_hold_cards(text):  # Ranks and suits may have a cell each, which leaves an id odd.
+        return list(range(len(texts) % 2 if len(texts) > 1 else 0, len(texts)))
+    unreadable = []
+    for at, (column, cell) in enumerate(cells):
+        is_error, is_word = _SHEET_ERROR.fullmatch(cell), re.search(r"[^\W\d]", cell)
+        if column.role in ("hand", "group"):
+            is_meant = is_error or (is_word and len(texts) > 1)
+        else:  # Without a header, a row's number shows that a hand should follow.
+            is_meant = is_error or (is_word and at == 1 and texts[0].isdigit())
+            is_meant = is_meant and len(texts) <= 2 and not column.heading
+        if is_meant:
+            unreadable.append(at)
+    return unreadable
+
+
+def _cards_text(cells: list[_Cell]) -> str:
+    by_suit = {column.role: cell for column, cell in cells}
+    if by_suit.keys() <= {*SUITS} and not any(map(card_count, by_suit.values())):
+        return ".".join(by_suit.get(suit, "") for suit in SUITS)
+    if all(column.trick and column.role != "card" for column, _ in cells):
+        cells = sorted(cells, key=lambda each: each[0].trick)
+    return "\t".join(cell for _, cell in cells)
+
+
+def _is_group(cell: str) -> bool:
+    """Whether a cell has too many cards to be a name or a remark."""
+    return card_count(cell) >= SMALL or (not card_count(cell) and is_cards(cell))
+
+
+def _may_be_group(text: str) -> bool:
+    return is_cards(text) or not re.search(r"[^\W\d]{3}", text)
+
+
+def _is_unknown(cell: str) -> bool:
+    return set(cell) - set(" |/") == {"?"}
+
+
+def _delimiter_of(line: str) -> str:
+    bare = re.sub(r'"[^"]*"', "", line)
+    # The stripped line comes first, so that tabs that only pad it are not taken for delimiters.
+    return next((mark for part in (bare.strip(), bare) for mark in "\t;,|" if mark in part), ",")
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader(line.splitlines(True), delimiter=delimiter, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
 
 
 @lru_cache
 def _word(text: str) -> str:
-    return re.sub(r"[\s_.:#?-]", "", folded(text))
+    return re.sub(r"[\s_.:?*-]", "", folded(text))
 
 
-def _setting_in(line: str) -> tuple[str, str] | None:
-    """A misspelt setting is an error: skipped as a title, it would leave the wrong rules on."""
-    line = line.strip("*•-| ").replace("**", "").replace(_RULES_IN_BENGALI, "rules")
-    found = _SETTING.fullmatch(line) or _SETTING.fullmatch(line + ":")
-    if not found:
-        return None
-    word, is_loose, value = found[1].lower(), found[2] or found[3], found[4].strip(_EDGES)
-    if word not in _SETTINGS:
-        if not is_loose and (close := _settings_like(word)):
-            raise FileError(f"unknown setting {quoted(found[1])}; did you mean '{close[0]}'?")
-        return None
-    is_prose = is_loose and " " in value and not _names_rules(value)
-    return None if is_prose or (found[2] and word == "version") else (word, value)
+def _role(heading: str, has_suits: bool) -> str:
+    roles = (role for role, words in _HEADINGS.items() if re.fullmatch(words, _word(heading)))
+    return (has_suits and suit_named(heading)) or next(roles, "")
 
 
-@lru_cache
-def _settings_like(word: str) -> list[str]:
-    return get_close_matches(word, _SETTINGS, cutoff=0.85)
-
-
-def _names_rules(text: str) -> bool:
-    try:
-        return bool(Rules.parse(text))
-    except RulesError:
-        return False
-
-
-def _doubt(number: int, line: str, rules: Rules) -> str | None:
-    """What to say of a title or a comment that may have been meant to count."""
-    if holds_cards(line, FEWEST_CARDS) and may_hold_cards(line):
-        return f"Line {number} is taken for a comment, but holds a hand; remove the # to keep it."
-    text, settings = _word(line), rules.to_dict().items()
-    # A variant's name is too common a word to count, except in a line that speaks of rules.
-    unused = [name for name, preset in PRESETS.items() if preset.order != rules.order]
-    unused += [n for n, sets in VARIANTS.items() if "rule" in text and not sets.items() <= settings]
-    for name in unused:
-        if _word(name) in text:
-            return (
-                f"Line {number} mentions {name}, but the rules are {rules.name}; "
-                f"to change them, write a line such as rules: {name}"
-            )
-    return None
-
-
-def _labelled(line: str) -> tuple[str, list[str]] | None:
-    """The name and the cells after it, in a line such as `Rina: AS AH AD | …`."""
-    for found in filter(None, (label.fullmatch(line) for label in _LABELS)):
-        name, rest = found[1], found[2].strip(_EDGES)
-        cells = cells_of(rest, delimiter_of(rest))
-        is_name = (
-            len(words_of(name)) < 2 or not holds_cards(name, SMALL) or not may_hold_cards(name)
-        )
-        if is_name and _is_unknown(cells):
-            return name, cells
-        ends_short_form = found.re is _LABELS[1] and _is_remark(next(iter(cells), ""))
-        if is_name and not ends_short_form and any(map(may_hold_cards, [rest, *cells])):
-            return name, cells
-    return None
-
-
-def _name_and_hand(line: str) -> tuple[str, list[str]] | None:
-    """A first cell and then just a hand, which may have any dividers of its own."""
-    name, rest, *_ = *re.split(r"[\t,;]", line, maxsplit=1), ""
-    is_hand = len(words_of(rest)) == usual_cards(rest) in _HAND_SIZES
-    return (name, [rest.strip(_EDGES)]) if is_hand and card_count(name) < SMALL else None
-
-
-def _name_first(cells: list[str]) -> tuple[str, list[str]]:
-    """Without a header, the name is the first cell before the cards, passing over numbers."""
-    starts = (at for at, cell in enumerate(cells) if _is_group(cell) or "|" in cell)
-    start = next(starts, min(1, len(cells) - 1))
-    if card_count(cells[start].partition("|")[0]) == 1:  # a card a cell
-        start = next((at for at in range(start) if card_count(cells[at]) == 1), start)
-    before = [cell for cell in cells[:start] if cell]
-    words = [cell for cell in before if DATE_OR_TIME.sub("", plain(cell)).strip(" .0123456789")]
-    name = next(iter([*words, *before[-1:]]), "")
-    return name, cells[cells.index(name) + 1 :] if name else cells
-
-
-@lru_cache
-def _is_group(cell: str) -> bool:
-    """Whether a cell is a group or more, though it may have a slip."""
-    if len(words_of(cell)) > 1 and not _is_remark(cell) and may_hold_cards(cell):
-        return True
-    return card_count(cell) >= SMALL
-
-
-def _is_unknown(cells: list[str]) -> bool:
-    return set("".join(cells).replace(" ", "")) == {"?"}
-
-
-def _without_remarks(cells: list[str]) -> str:
-    filled = [cell for cell in cells if cell]
-    remarks = list(filter(_is_remark, filled))
-    # A rank or a suit in a cell of its own is no remark, if it makes cards with its neighbours.
-    if remarks and max(map(len, remarks)) <= len("10") and card_count(" ".join(filled)):
-        remarks = []
-    return "\t".join([cell for cell in filled if cell not in remarks] or filled)
-
-
-@lru_cache
-def _is_remark(cell: str) -> bool:
-    """Whether a cell is words or a number. One with a mistyped card is not."""
-    if may_hold_cards(cell):
-        return False
-    words = words_of(plain(cell))
-    cards = sum(is_card(word) or bool(_SLIP.fullmatch(word)) for word in words)
-    is_word = len(words) == 1 and cell.isalpha() and len(cell) < 2 * SMALL and not cards
-    is_cards = card_count(cell) > 0 and not is_word
-    return not is_cards and 2 * cards < max(len(words), 1)
-
-
-@lru_cache
-def _place_of(heading: str) -> int:
-    """The number in a heading such as `third` or `Trick 3`, or else 0."""
-    numbers = [at for at, word in enumerate(_ORDINALS, 1) if word in heading or str(at) in heading]
-    return numbers[0] if numbers else 0
-
-
-def _is_ticked(heading: str, cell: str, name: str) -> bool:
-    """A column of marks is no remark: to pass it over would change the deal."""
-    if folded(cell) in _NO:
-        return False
-    if folded(cell) in (*_YES, folded(name)) or _word(cell) in _MARKS:
-        return True
-    raise FileError(f"expected yes or no under {quoted(heading)}, not {quoted(cell)}")
+def _numbered_columns(cells: list[str]) -> list[int]:
+    """Where a header has `card 1, card 2, …` or `C1, C2, …`, which looks much like clubs."""
+    if len(cells) < FEWEST_CARDS:
+        return []
+    series: dict[tuple[str, str], dict[int, int]] = {}
+    for at, cell in enumerate(cells):
+        name = re.sub(r"(?<=\d)(?:st|nd|rd|th)|#", "", _word(cell[:100]))
+        if found := re.fullmatch(r"(\D*)(\d\d?)(\D*)", name):
+            series.setdefault((found[1], found[3]), {})[at] = int(found[2])
+    for numbers in series.values():
+        first, count = min(numbers.values()), len(numbers)
+        is_unbroken = sorted(numbers.values()) == list(range(first, first + count))
+        if is_unbroken and first <= 1 and count >= FEWEST_CARDS and not any(map(suit_named, cells)):
+            return list(numbers)
+    return []

@@ -39,6 +39,7 @@ _SPELLINGS = {
     "": "of and rank suit ও আর এবং",
 }
 _LETTERS = {plain(word): key for key, words in _SPELLINGS.items() for word in words.split()}
+_COURT_NUMBERS = {"11": "J", "12": "Q", "13": "K", "14": "A"}
 _OF = "ের"  # the ending of a Bengali suit that stands before its rank
 # A capital starts a word, as in `KingOfSpades`.
 _WORD = re.compile("[A-Z][a-z]+|[a-z]{2,}|[A-Z]{2,}|[\u0980-\u09e3]+")
@@ -52,16 +53,16 @@ _USUAL = {
 }
 
 
-def usual_cards(text: str) -> int:
-    """How many words of a text are cards in their usual spelling, such as `AS` or `10♥`."""
-    return sum(map(_USUAL.__contains__, words_of(text)))
+def usual_cards(text: str) -> list[Card]:
+    """The words of a text that are cards in their usual spelling, such as `AS` or `10♥`."""
+    return [_USUAL[word] for word in words_of(text) if word in _USUAL]
 
 
 def read_any_cards(text: str) -> list[Card]:
     """The cards in a text of any spelling, in the order written."""
     if len(text) > MAX_TEXT:
-        return read_cards(text)  # which refuses it
-    with suppress(KeyError):  # nearly all text is this simple, and long files are read far quicker
+        return read_cards(text)  # This refuses the text as too long.
+    with suppress(KeyError):  # Nearly all text is this simple, and this way is far quicker.
         return [_USUAL[word] for word in text.split()]
     if are_bare_numbers(words_of(plain(text))):
         raise CardError(
@@ -89,7 +90,7 @@ def card_in_object(fields: Mapping[Any, Any]) -> list[Any]:
     named = {str(key).strip().lower(): value for key, value in fields.items()}
     rank = [named[key] for key in ("rank", "face", "value") if key in named][:1]
     if rank and "suit" in named:
-        return [*rank, named["suit"]]
+        return [_COURT_NUMBERS.get(str(rank[0]), rank[0]), named["suit"]]
     return [named[key] for key in ("code", "card") if key in named and "hand" not in named][:1]
 
 

@@ -1,108 +1,103 @@
-"""An `.xlsx` or `.ods` workbook as lines of text: a row a line, with tabs between its cells."""
+"""An `.xlsx` or `.ods` workbook as sheets of text: a line a row, with tabs between its cells."""
 
 from __future__ import annotations
 
 import csv
 import io
-import re
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import IO, Any
 
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
-from hazari_ai._formats.lines import may_hold_cards
 
 MAX_UNPACKED = 50_000_000
-MAX_CELLS = 2_000_000  # of all sheets, from A1 to the last row and column that hold anything
-_MAX_CHARACTERS = 300_000_000  # that the cells would hold if each had the longest text
+MAX_ROWS = 100_000  # of all the sheets together, down to the last row that holds anything
+MAX_COLUMNS = 200
 
-_XLSX_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,9})(\d{1,12})"[^<>]*(?<!/)>')
-_ODS_PART = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^<>]*)>")
-_REPEATS = re.compile(rb'-repeated="(\d{1,12})"')
-_LONG_TEXT = re.compile(rb">([^<>]{100,})")
-
-
-class SheetTitle(str):
-    """The line that stands before each sheet but the first."""
-
-    __slots__ = ()
+_SHAPE = f"{MAX_ROWS:,} rows and {MAX_COLUMNS} columns"
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 
 
-def workbook_lines(data: bytes) -> list[str]:
-    """The sheets that hold cards or rules, one after the other."""
-    import zipfile
-    import zlib
-
-    from python_calamine import CalamineError, CalamineWorkbook
+def workbook_lines(data: bytes) -> Iterator[tuple[str, str]]:
+    """The name of the sheet and the line, for each row in turn."""
+    from zipfile import ZipFile
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = [each for each in archive.infolist() if ".xml" in each.filename.lower()]
-            if sum(part.file_size for part in parts) > MAX_UNPACKED:
-                raise FileError(f"the workbook is too large (limit {MAX_UNPACKED:,} bytes of XML)")
-            if any(name.endswith("workbook.bin") for name in archive.namelist()):
-                raise FileError("the workbook is binary; save it as .xlsx, .ods or CSV")
-            _check_size([archive.read(part) for part in parts])
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {
-            name: list(map(_as_line, book.get_sheet_by_name(name).to_python(False)))
-            for name in book.sheet_names
-        }
-    except (zipfile.BadZipFile, zlib.error, EOFError, CalamineError):
-        raise FileError("not a workbook, or a damaged one; save it as .xlsx, .ods or CSV") from None
-    lines: list[str] = []
-    for name, rows in sheets.items():
-        if len(sheets) == 1 or any(map(_is_wanted, rows)):
-            lines += [SheetTitle(f"sheet {quoted(name)}")] * bool(lines) + rows
-    return lines
+        archive = ZipFile(io.BytesIO(data))
+        parts = [part for part in archive.infolist() if "media/" not in part.filename]
+        if sum(part.file_size for part in parts) > MAX_UNPACKED:
+            raise _too_large(f"{MAX_UNPACKED:,} bytes, unpacked")
+        is_ods = "content.xml" in archive.namelist()
+        rows = _ods_rows(archive.open("content.xml")) if is_ods else _xlsx_rows(data)
+        for count, (sheet, cells) in enumerate(rows, 1):
+            if count > MAX_ROWS or any(cells[MAX_COLUMNS:]):
+                raise _too_large(_SHAPE)
+            yield sheet, _as_line(cells[:MAX_COLUMNS])
+    except FileError:
+        raise
+    except Exception as error:  # The libraries raise a dozen kinds, by where the damage is.
+        problem = f"not a workbook, or a damaged one ({quoted(str(error))})"
+        raise FileError(f"{problem}; save it as .xlsx, .ods or CSV") from None
 
 
-def _is_wanted(line: str) -> bool:
-    return bool(line) and ("rules" in line.lower() or may_hold_cards(line))
+def _too_large(limit: str) -> FileError:
+    return FileError(f"the workbook is too large (limit {limit}); clear any stray cell, or use CSV")
 
 
-def _as_line(row: Sequence[object]) -> str:
-    if row.count("") == len(row):
-        return ""
+def _as_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
-    csv.writer(line, delimiter="\t", lineterminator="").writerow(map(_as_text, row))
-    return line.getvalue().rstrip("\t")
+    csv.writer(line, delimiter="\t").writerow(cells)
+    return line.getvalue().rstrip("\t\r\n")
 
 
-def _as_text(cell: object) -> str:
-    """A workbook keeps every number as a float. A break in a cell may be what divides groups."""
-    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
-    return " / ".join(text.strip().splitlines())
+def _xlsx_rows(data: bytes) -> Iterator[tuple[str, list[Any]]]:
+    """The book is opened twice, because openpyxl gives either saved values or formulas."""
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):  # It warns of styles, which we do not read.
+        saved = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        typed = load_workbook(io.BytesIO(data), read_only=True)
+    sheets: Iterable[Any] = zip(saved.worksheets, typed.worksheets, strict=True)
+    for values, formulas in sheets:
+        values.reset_dimensions()  # Some programs state a size that leaves rows out.
+        formulas.reset_dimensions()
+        for cells, as_typed in zip(values.rows, formulas.values, strict=True):
+            yield values.title, list(map(_xlsx_value, cells, as_typed))
 
 
-def _check_size(parts: list[bytes]) -> None:
-    """Calamine makes room for every cell up to the last, and ends the process if it cannot."""
-    spans = filled = 0
-    for rows, columns, cells in (size for part in parts for size in _sheet_sizes(part)):
-        spans, filled = spans + rows * columns, filled + cells
-    longest = max((len(text) for part in parts for text in _LONG_TEXT.findall(part)), default=0)
-    if spans > MAX_CELLS or filled * longest > _MAX_CHARACTERS:
-        raise FileError(
-            f"the workbook is too large (limit {MAX_CELLS:,} cells, counted from A1); "
-            "clear any stray cell, or save it as CSV"
-        )
+def _xlsx_value(cell: Any, as_typed: object) -> object:
+    if cell.value is None and as_typed is not None and cell.data_type == "n":
+        return "#FORMULA!"  # The formula was never worked out, so it has no saved value.
+    return cell.value
 
 
-def _sheet_sizes(xml: bytes) -> Iterator[tuple[int, int, int]]:
-    """For each sheet in a part of the archive: its rows, its columns and its filled cells."""
-    if cells := _XLSX_CELL.findall(xml):
-        last = max({letters for letters, _ in cells}, key=lambda letters: (len(letters), letters))
-        columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-        yield max(int(row) for _, row in cells), columns, len(cells)
-    row = column = height = rows = columns = filled = 0
-    for found in _ODS_PART.finditer(xml):
-        repeats = int(given[1]) if (given := _REPEATS.search(found[2])) else 1
-        if found[1] == b"-cell":
-            column += repeats
-            if b"value" in found[2] or b"formula" in found[2]:
-                rows, columns, filled = row, max(columns, column), filled + height * repeats
-        elif found[1] == b"-row":
-            row, column, height = row + repeats, 0, repeats
-        else:
-            yield rows, columns, filled
-            row = rows = columns = filled = 0
-    yield rows, columns, filled
+def _ods_rows(content: IO[bytes]) -> Iterator[tuple[str, list[Any]]]:
+    """The format writes equal neighbours once, with a count, and pads a sheet with empty ones."""
+    from xml.etree.ElementTree import iterparse
+
+    sheet, empty_rows = "", 0
+    for event, element in iterparse(content, ("start", "end")):
+        if (event, element.tag) == ("start", _ODS + "table"):
+            sheet, empty_rows = element.get(_ODS + "name", ""), 0
+        elif (event, element.tag) == ("end", _ODS + "table-row"):
+            cells: list[str] = []
+            for cell in element:
+                count = min(int(cell.get(_ODS + "number-columns-repeated", 1)), MAX_COLUMNS + 1)
+                cells += ["\n".join(map(_ods_text, cell.findall(_PARAGRAPH)))] * count
+            count = int(element.get(_ODS + "number-rows-repeated", 1))
+            element.clear()
+            if any(cells) and empty_rows + count > MAX_ROWS:
+                raise _too_large(_SHAPE)
+            if any(cells):
+                yield from repeat((sheet, []), empty_rows)
+                yield from repeat((sheet, cells), count)
+            empty_rows = 0 if any(cells) else empty_rows + count
+
+
+def _ods_text(element: Any) -> str:
+    """An empty element in a paragraph stands for spaces, a tab or a line break."""
+    inner = ((_ods_text(child) or " ") + (child.tail or "") for child in element)
+    return (element.text or "") + "".join(inner)

@@ -13,7 +13,7 @@ from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import student_t, wilson
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
-from hazari_ai._formats.evidence import Evidence, LonePartition, NamedDeal
+from hazari_ai._formats.played import Evidence, LonePartition, WholeDeal
 from hazari_ai._formats.profiles import Habits, Predicted, ProfileData, Share, Style
 from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.partition import Partition
@@ -61,11 +61,11 @@ def own_deals(strategy: Strategy, rules: Rules, count: int, run: Run) -> Evidenc
     keys = deal_keys(run.seed, "profile", range(count))
     hands = deal_hands(rules.deck, rules.cards, keys).tolist()
 
-    def play(number: int) -> NamedDeal:
+    def play(number: int) -> WholeDeal:
         seats = [Seated(strategy.drawn(keys[number])) for _ in range(SEATS)]
         views = [View(rules, Hand(hands[number][at]), at, number % SEATS) for at in range(SEATS)]
         deal = play_dealt(seats, views, generator(keys[number]).spawn(SEATS))
-        return NamedDeal(deal, (None,) * SEATS)
+        return WholeDeal(deal, (None,) * SEATS)
 
     run.progress.start("Playing deals", count)
     deals = []
@@ -103,7 +103,7 @@ def fit_profile(evidence: Evidence, prior: Prior, run: Run) -> ProfileData:
 
 
 def _observe(evidence: Evidence, prior: Prior, run: Run) -> list[_Seat]:
-    def see(numbered: tuple[int, NamedDeal | LonePartition]) -> list[_Seat]:
+    def see(numbered: tuple[int, WholeDeal | LonePartition]) -> list[_Seat]:
         number, given = numbered
         if isinstance(given, LonePartition):
             seen = Seen([see_partition(given.partition, given.place, prior)])
@@ -123,7 +123,7 @@ def _observe(evidence: Evidence, prior: Prior, run: Run) -> list[_Seat]:
             if seat not in deal.declared
         ]
 
-    everything: list[NamedDeal | LonePartition] = [*evidence.deals, *evidence.partitions]
+    everything: list[WholeDeal | LonePartition] = [*evidence.deals, *evidence.partitions]
     run.progress.start("Reading the choices", len(everything))
     seats = []
     for part in run.workers.map(see, enumerate(everything)):

@@ -1,4 +1,4 @@
-"""What the cards alone were worth: each hand's expected score at a table of equals."""
+"""The luck of a player's own cards: each hand's expected score at a table of equals."""
 
 from __future__ import annotations
 

@@ -35,8 +35,8 @@ class Opponent:
     seat: int
     player: str
     strategy: str
-    # Named by the caller or by the match record; in place of a player whom a record names but we
-    # cannot simulate; or for want of any record.
+    # The caller gave the strategy, or the match record names it, or it stands in for a player of
+    # the record whom we cannot simulate, or it is the default because there is no record.
     basis: Literal["given", "record", "stand-in", "default"]
 
 
@@ -137,6 +137,8 @@ class Decision:
 class PlayerReview:
     """Sums over the whole deals, in points. Exactly: score = par + skill + luck.
 
+    The luck has two parts, `equal_card_luck` and `other_luck`.
+
     A deal that was typed in part has no score. It adds to `partial_skill` and to the counts.
     """
 
@@ -147,10 +149,12 @@ class PlayerReview:
     skill: float  # minus the sum of the losses
     skill_stderr: float  # also the error of `luck`, which is what skill leaves over
     luck: float
-    card_luck: float  # the part of `luck` that the hands, arranged best, were worth above par
+    card_luck: float  # what the hands, arranged best, were worth above par against the opponents
     card_luck_stderr: float
-    equal_card_luck: float  # the same among four `equilibrium`, whatever opponents were assumed
+    equal_card_luck: float  # what they were worth among four `equilibrium`
     equal_card_luck_stderr: float
+    other_luck: float  # the rest of `luck`: how the other hands lay, and how they were played
+    other_luck_stderr: float
     decisions: int
     doubtful: int
     mistakes: int
@@ -173,6 +177,7 @@ class Review(Shown):
     samples: int
     seed: int
     _equal_card_luck: Mapping[int, tuple[float, float]] = field(hash=False)  # by seat, with errors
+    assumed_leaders: tuple[int, ...] = ()  # the typed deals whose first line was taken to lead
 
     @property
     def against(self) -> str:
@@ -188,7 +193,8 @@ class Review(Shown):
     @property
     def partial_deals(self) -> tuple[int, ...]:
         """The numbers, from 1, of the deals of which only some partitions are known."""
-        return tuple(at for at, deal in enumerate(self.deals, 1) if isinstance(deal, PartialDeal))
+        numbered = enumerate(self.deals, 1)
+        return tuple(n for n, deal in numbered if isinstance(deal, PartialDeal) and any(deal.hands))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. JSON has no NaN, so the error of a single sample is None."""
@@ -202,6 +208,7 @@ class Review(Shown):
             "samples": self.samples,
             "deals": len(self.deals),
             "partial_deals": list(self.partial_deals),
+            "assumed_leaders": list(self.assumed_leaders),
             "players": [_without_nan(vars(player)) for player in self.players],
             "decisions": [
                 _without_nan(self._row(each)) | {"play": _play_details(each)}
@@ -216,7 +223,7 @@ class Review(Shown):
         return DataFrame(map(self._row, self.decisions)).astype({"trick": "Int64"})
 
     def plot(self, ax: lazy.Axes | None = None) -> lazy.Axes:
-        """Each player's skill and luck, with 95% intervals."""
+        """The parts of each player's score, with 95% intervals."""
         return views().to_plot(self, ax)
 
     def __str__(self) -> str:
@@ -226,10 +233,8 @@ class Review(Shown):
         return f"<Review deals={len(self.deals)} decisions={len(self.decisions)}>"
 
     def _player(self, seat: int) -> PlayerReview:
-        made, unscored = (
-            [each for each in self.decisions if each.seat == seat],
-            {*self.partial_deals},
-        )
+        made = [each for each in self.decisions if each.seat == seat]
+        unscored = set(self.partial_deals)
         own = [each for each in made if each.deal not in unscored]
         partial = [each for each in made if each.deal in unscored]
         whole = [deal for deal in self.deals if isinstance(deal, DealResult)]
@@ -239,18 +244,22 @@ class Review(Shown):
         skill = 0.0 - sum(each.loss for each in own)
         grades = [each.grade for each in made]
         # Each decision is judged on deals of its own, so the errors add in quadrature.
+        skill_stderr = math.hypot(*(each.loss_stderr for each in own))
+        cards, cards_stderr = self._equal_card_luck[seat]
         return PlayerReview(
             seat,
             self.names[seat],
             score,
             par,
             skill,
-            skill_stderr=math.hypot(*(each.loss_stderr for each in own)),
+            skill_stderr,
             luck=score - par - skill,
             card_luck=sum(best.points for best in hands) - par * len(self.rules.side_of(seat)),
             card_luck_stderr=math.hypot(*(best.stderr for best in hands)),
-            equal_card_luck=self._equal_card_luck[seat][0],
-            equal_card_luck_stderr=self._equal_card_luck[seat][1],
+            equal_card_luck=cards,
+            equal_card_luck_stderr=cards_stderr,
+            other_luck=score - par - skill - cards,
+            other_luck_stderr=math.hypot(skill_stderr, cards_stderr),
             decisions=len(made),
             doubtful=grades.count("doubtful"),
             mistakes=grades.count("mistake"),

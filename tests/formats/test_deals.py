@@ -2,21 +2,43 @@ import random
 import re
 import unicodedata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hazari_ai._base.errors import FileError, OptionError
-from hazari_ai._formats.evidence import evidence_in, open_source
-from hazari_ai._formats.played import Played
+from hazari_ai._base.errors import FileError, HazariError
+from hazari_ai._base.running import SILENT, reporting_to
+from hazari_ai._formats.played import Evidence, Played, open_source
 from hazari_ai._game.rules import TRADITIONAL, Rules
 from tests.support.deals import played_out, random_deal
 from tests.support.rules import random_rules
 
 
+class Listener(type(SILENT)):
+    def __init__(self):
+        self.notes = []
+
+    def note(self, message):
+        self.notes.append(message)
+
+
 def read_deals(text, rules=None, default=None):
-    return Played.of(text + "\n", rules, default)
+    with reporting_to(listener := Listener()):
+        played = Played.of(text + "\n", rules, default)
+    assumed = [each.is_leader_assumed for each in played.named_deals]
+    return SimpleNamespace(
+        names=played.names,
+        deals=played.deals,
+        notes=tuple(listener.notes),
+        assumed=assumed,
+        seats_of=played.seats_of,
+    )
+
+
+def partitions_in(text):
+    return Evidence.of([open_source(text, None, None)]).partitions
 
 
 TEXT = (Path(__file__).parents[1] / "fixtures" / "deals_v1.txt").read_text(encoding="utf-8")
@@ -103,7 +125,7 @@ def as_cells(divider, quote=""):
 )
 def test_as_people_type_it(text):
     read = read_deals(text)
-    assert read.deals == CLEAN.deals and read.notes == read.doubts == ()
+    assert read.deals == CLEAN.deals and read.notes == ()
     assert [name.title() for name in read.names] == list(CLEAN.names)
 
 
@@ -126,8 +148,8 @@ def test_descending_order_needs_no_order_of_groups():
 
 
 def test_the_files_rules_beat_a_default_but_not_a_demand():
-    assert read_deals(TEXT, default=TRADITIONAL) == CLEAN
-    with pytest.raises(FileError, match="line 3: the deals are under free-order,all-indi"):
+    assert read_deals(TEXT, default=TRADITIONAL).deals == CLEAN.deals
+    with pytest.raises(FileError, match="line 3: the file is under free-order,all-indi"):
         read_deals(TEXT, TRADITIONAL)
 
 
@@ -137,18 +159,18 @@ def test_the_files_rules_beat_a_default_but_not_a_demand():
         ("version: 1", "version: 2", "line 2: version 2 is newer.*upgrade"),
         ("rules:", "rule:", "line 3: unknown setting 'rule'; did you mean 'rules'"),
         ("free-order, all-indi", "tradtional", "line 3: .*did you mean 'traditional'"),
-        ("free-order, all-indi", "free-order", "line 9: All-Indi is declared"),
+        ("free-order, all-indi", "free-order", "line 9: All-Indi needs the rules"),
         ("free-order, all-indi", "traditional", "line 7: the big group must be the weakest"),
         ("Deal 2", "rules: short", "line 11: these rules are free-order,short, but line 3 names"),
         ("Rina: AS", "Rina: AX", "line 6: unknown card 'AX'"),
         ("Rina: AS", "AS", "line 6: the player has no name"),
         ("Amit: 9H", "Amit: AS", "line 7: the card AS is repeated from line 6$"),
         ("Amit: 9H ", "Amit: ", "line 7: the group 6C 2S has 2 cards"),
-        ("Amit: 9H", "Rina: 9H", "line 7: 'Rina' is twice"),
-        ("Joy: QH", "Jo: QH", "line 14: 'Jo' is not one of the four players"),
-        ("Joy: QH", "Mita: QH", "line 14: expected 'Joy'"),
+        ("Amit: 9H", "Rina: 9H", "line 6: 'Rina' is twice"),
+        ("Joy: QH", "Jo: QH", "line 12: 'Jo' is not one of the four players"),
+        ("Joy: QH", "Mita: QH", "line 12: 'Mita' is twice"),
         ("Joy: QH", "Joy (leads): QH", "line 14: two players"),
-        ("(leads)", "(deals)", "line 13: unknown mark 'deals'"),
+        ("(leads)", "(dealer)", "line 13: unknown mark 'dealer'"),
         (" | 10S 7H 3D 2C\nAmit: 9H 6C 2S |", "\nAmit:", "line 6: a group is missing"),
         ("10S 7H 3D 2C", "10S 7H 3D 2C, 9C", "line 8: the card 9C is repeated from line 6"),
         (" | 10S 7H 3D 2C", ", 1S 7X 3D 2C", "line 6: unknown card '1S'"),
@@ -208,21 +230,12 @@ def test_a_name_matches_however_it_is_composed(name):
 )
 def test_a_title_may_look_a_little_like_cards_or_rules(title):
     read = read_deals(f"{title}\n{TEXT}")
-    assert (read.deals, len(read.notes), read.doubts) == (CLEAN.deals, 1, ())
+    assert (read.deals, len(read.notes)) == (CLEAN.deals, 1)
 
 
-@pytest.mark.parametrize(
-    ("line", "doubt"),
-    [
-        ("# rules: traditional", "Line 1 mentions traditional, but the rules are free-order"),
-        ("House rules: partnership", "Line 1 mentions partnership"),
-        ("We play the traditional way", "Line 1 mentions traditional"),
-        ("#" + TEXT.splitlines()[5], "Line 1 is taken for a comment, but holds a hand"),
-    ],
-)
-def test_a_line_that_may_count_is_not_dropped_in_silence(line, doubt):
-    (told,) = read_deals(f"{line}\n{TEXT}").doubts
-    assert told.startswith(doubt)
+def test_a_comment_that_holds_a_hand_is_named():
+    (told,) = read_deals(f"#{TEXT.splitlines()[5]}\n{TEXT}").notes
+    assert told.startswith("line 1 skipped as a comment, but holds a hand")
 
 
 def test_a_header_names_the_columns_in_any_order():
@@ -234,8 +247,8 @@ def test_a_header_names_the_columns_in_any_order():
         text = "\n".join(";".join(row[::step]) for row in rows)
         read = read_deals(text, default=Rules(all_indi=True))
         assert (read.names, read.deals) == (CLEAN.names, CLEAN.deals)
-    with pytest.raises(FileError, match="line 7: expected yes or no under 'leads'"):
-        read_deals(text.replace(";x;", ";maybe;"))
+    with pytest.raises(FileError, match="line 7: 'leads: maybe' may say who led"):
+        read_deals(text.replace(";x;", ";maybe;"), default=Rules(all_indi=True))
 
 
 def known_in(deal):
@@ -293,11 +306,14 @@ def test_several_sources_are_seated_alike():
         == CLEAN.deals[1].partitions[2]
     )
     for other, cause in [
-        (turned.replace("Joy", "Bela"), "players are not those before it"),
-        (turned.replace("Joy", "@").replace("Mita", "Joy").replace("@", "Mita"), "another order"),
+        (turned.replace("Joy", "Bela"), "not one of the four players"),
+        (
+            turned.replace("Joy", "@").replace("Mita", "Joy").replace("@", "Mita"),
+            "order of play is fixed",
+        ),
         ("rules: short\n" + turned, "under free-order,short"),
     ]:
-        with pytest.raises(OptionError, match=f"source 2: .*{cause}"):
+        with pytest.raises(HazariError, match=f"source 2.*{cause}"):
             Played.of([first, other], None, rules)
 
 
@@ -305,14 +321,12 @@ def test_several_sources_are_seated_alike():
 def test_a_list_of_partitions_may_have_ids_and_remarks(form):
     listed = [each for deal in CLEAN.deals for each in deal.partitions]
     text = "\n".join(form.format(*each) for each in enumerate(listed, 1))
-    assert [
-        each.partition for each in evidence_in(open_source(text, None, Rules())).partitions
-    ] == listed
+    assert [each.partition for each in partitions_in(text)] == listed
 
 
 def test_a_profile_takes_the_partitions_of_deals_typed_in_part():
-    evidence = evidence_in(open_source(f"Rina: ?\n{A1}\nJoy: ?\n{M1}", None, Rules()))
-    assert [each[1:] for each in evidence.partitions] == [("Amit", 1), ("Mita", 3)]
+    partitions = partitions_in(f"Rina: ?\n{A1}\nJoy: ?\n{M1}")
+    assert [each[1:] for each in partitions] == [("Amit", 1), ("Mita", 3)]
 
 
 PIECES = st.sampled_from([*':|/,;\t\n#()[]"= ', "(leads)", "AS", "rules", "Rina", ""])
@@ -337,4 +351,4 @@ def test_damage_gives_sound_deals_or_our_own_error(edits):
         hands = [str(each.hand) for deal in read.deals for each in known_in(deal)]
         assert set(hands) <= typed
         # A hand is missing only if the edits took it for a comment, a title or another line.
-        assert len(hands) == 8 or read.doubts or read.notes or "#" in text[20:]
+        assert len(hands) == 8 or read.notes or "#" in text[20:]

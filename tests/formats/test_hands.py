@@ -1,6 +1,6 @@
 import io
-import itertools
 import json
+import os
 import random
 
 import pytest
@@ -93,7 +93,7 @@ def test_layouts(read, text, ids, skips):
         ("H4," + CELLS, "14 cards"),
         ("1," + CELLS[3:], "12 cards"),
         ("9," + BRIDGE[:-1], "12 cards"),
-        (f"{HAND},{HAND}", "repeated"),
+        (f"{HAND},K92.QJT4.K86.A73", "K92"),
         (BRIDGE.replace("Q", "X"), "unknown card"),
         (BRIDGE.replace(".", " "), "no suits"),
         (HAND.replace(" ", "").replace("QS", "QX"), "'QX'"),
@@ -112,7 +112,7 @@ def test_layouts(read, text, ids, skips):
         ('{"cards": [51, 3, 17, 40, 22, 9, 0, 31, 12, 45, 28, 6, 36]}', "ambiguous"),
         ("AS KH", "2 cards"),
         ("1,forgotten", "'forgotten'"),
-        ("#NAME?", "unknown card"),
+        ("#NAME?", "error #NAME?"),
         (HAND * 300, "characters long"),
     ],
 )
@@ -203,21 +203,27 @@ def test_a_damaged_export_gives_the_hand_or_one_line(read, form, place, length, 
         assert all(str(line.hand) == HAND or line.error.isprintable() for line in lines)
 
 
-def test_titles_are_named_and_come_only_first(read):
-    lines, skipped = read(f"Friday\n{HAND}\nSaturday\n".encode("utf-16"))
-    assert skipped == ["line 1 skipped as a title or header: 'Friday'"]
-    assert [line.error is None for line in lines] == [True, False]
+def test_titles_are_named_wherever_they_stand(read):
+    lines, skipped = read(f"Friday\n{HAND}\nSaturday\n{HAND}\nTotal,2".encode("utf-16"))
+    assert skipped[0] == "line 1 skipped as a title or header: 'Friday'" and len(skipped) == 3
+    assert [(line.line, str(line.hand)) for line in lines] == [(2, HAND), (4, HAND)]
 
 
-@pytest.mark.parametrize("text", ["", "id,hand\n", "words\n" * 500, "x" * 300_000], ids=len)
+@pytest.mark.parametrize("text", ["", "id,hand\n", "words\n" * 500, "x" * 20_000_001], ids=len)
 def test_a_file_with_no_hands_is_refused(read, text):
     with pytest.raises(FileError):
         read(text)
 
 
 def test_hands_come_before_the_input_ends(monkeypatch):
-    monkeypatch.setattr("sys.stdin", itertools.repeat(HAND + "\n"))
-    assert next(itertools.islice(read_hands("-", FREE_ORDER, print), 999, None)).line == 1000
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "w") as pipe:
+        monkeypatch.setattr("sys.stdin", stdin)
+        lines = read_hands("-", FREE_ORDER, print)
+        for number in (1, 2):
+            print(HAND, file=pipe, flush=True)
+            assert next(lines).line == number
+        lines.close()
     monkeypatch.setattr("sys.stdin", io.StringIO(HAND))
     assert len(list(read_hands("-", FREE_ORDER, print))) == 1
 

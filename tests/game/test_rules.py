@@ -110,17 +110,19 @@ def test_files_as_people_save_them(tmp_path, saved):
         ("target = 5\nTarget = 6", "twice"),
         ('preset = "traditional"', "before it"),
         ("target = " + "[" * 5000, "nested"),
-        ("ties = " + ("{" + "a." * 19 + "a = ") * 200 + "1" + "}" * 200, "ties cannot be"),
         ("a." * 19 + "a = 1", "unknown setting 'a'"),
-        ("target = 5\n" + "a." * 20 + "a = 1", r"line 2 .* dots \(limit 20\)"),
-        ("a." * 45_000 + "a = 1", "limit 20"),
-        ("[" + "\"a\" . 'b'\t." * 5_000 + "c]", "limit 20"),
     ],
     ids=lambda text: text[:20],
 )
 def test_bad_files_are_named(tmp_path, text, cause):
     (path := tmp_path / "ours.toml").write_text(text)
     with pytest.raises(RulesError, match=f"ours.toml: .*{cause}"):
+        Rules.parse(path)
+
+
+def test_a_long_dotted_key_is_refused_by_its_size(tmp_path):
+    (path := tmp_path / "ours.toml").write_text("a." * 45_000 + "a = 1")
+    with pytest.raises(HazariError, match="limit 12,000 bytes"):
         Rules.parse(path)
 
 

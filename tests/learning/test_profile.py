@@ -9,7 +9,6 @@ import pytest
 from matplotlib.figure import Figure
 
 import hazari_ai as hz
-from hazari_ai._formats import evidence
 from hazari_ai._learning import profiling, training, worth
 from hazari_ai._views.text.profile import _habit_text
 from tests.support.html import Seen
@@ -235,6 +234,6 @@ def test_limits_and_unknown_players(table, record, monkeypatch):
         table.player("Amid")
     with pytest.raises(hz.OptionError, match="at most 2,000 deals"):
         hz.profile([record.deals[0]] * 2001)
-    monkeypatch.setattr(evidence, "MAX_PLAYERS", 3)
+    monkeypatch.setattr("hazari_ai._formats.played.MAX_PLAYERS", 3)
     with pytest.raises(hz.OptionError, match="at most 3 players"):
         hz.profile(record)

@@ -157,7 +157,8 @@ def test_names_stay_text_in_pictures(typed):
     assert review.plot(ax) is ax
     ax.figure.draw_without_rendering()
     widths = [bar.get_width() for bar in ax.patches]
-    assert widths == [p.skill for p in review.players] + [p.luck for p in review.players]
+    parts = ("skill", "equal_card_luck", "other_luck")
+    assert widths == [getattr(player, part) for part in parts for player in review.players]
 
 
 def test_the_command_reads_a_record_and_leaves_out_the_deal_in_progress(hazari):
@@ -171,6 +172,15 @@ def test_the_command_reads_typed_deals(hazari, monkeypatch):
     ran = hazari("review", "-", "--player", "Mita", *FLAGS, stdin="Club\n" + TYPED.read_text())
     assert ran.err == "Line 1 is taken for a title: 'Club'\n"
     assert "BLUNDER" in ran.out and "Better: " in ran.out and "free-order,all-indi" in ran.out
+
+
+def test_a_review_says_whom_it_took_to_lead_and_what_it_passed_over(typed):
+    assert typed.assumed_leaders == (1,) and str(typed).count("so Rina is taken to lead") == 1
+    assert "so Rina is taken to lead" in typed._repr_html_()
+    thrown_in = "Rina: KS KH JD JC 9S 9H 7D 7C 5S 5H 2D 2C 3S (redeal)\n"
+    review = hz.review(thrown_in + WASTE, player="Joy", **QUICK)
+    assert "Deal 1: thrown in" in str(review) and review.partial_deals == ()
+    assert {each.deal for each in review.decisions} == {2}
 
 
 def test_a_deal_typed_in_part_has_its_partitions_graded_and_no_score(typed):
@@ -200,7 +210,7 @@ def test_a_lone_partition_is_graded_over_all_four_places(hazari, tmp_path):
 def test_the_default_opponents_serve():
     deal = match_of("target=1", "equilibrium").deals[0]
     review = hz.review(deal, player=deal.leader, samples=64)
-    assert (review.against, review.play) == ("equilibrium", "equilibrium")
+    assert (review.against, review.play) == ("mixed", "equilibrium")
     assert review.decisions[0].grade != "blunder" and review.decisions[1].trick == 1
 
 

@@ -1,6 +1,7 @@
 """Whom a review takes the other players for, and the luck that does not depend on that."""
 
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -79,7 +80,7 @@ def test_the_output_says_who_stands_in_and_no_code_is_run(record, hazari, tmp_pa
     Path("mine.py").write_text("open('ran', 'w').close()")
     replace(record, players=("You", "hard", "./mine.py:Mine", "easy"), person=0).save("m.json")
     command = ("review", "m.json", "--samples", 8)
-    said = "(easy), with equilibrium standing in for You, hard and ./mine.py:Mine"
+    said = "with mixed in place of You, and equilibrium in place of hard and ./mine.py:Mine"
     assert said in hazari(*command).out and not Path("ran").exists()
     opponents = hazari(*command, "--json").json["opponents"]
     assert opponents[1:4:2] == [
@@ -92,9 +93,7 @@ def test_the_output_says_who_stands_in_and_no_code_is_run(record, hazari, tmp_pa
 
 def test_a_person_in_typed_deals_is_no_bot():
     review = hz.review(TYPED.read_text().replace("Amit", "greedy"), player="Rina", **FEW)
-    assert {(each.strategy, each.basis) for each in review.opponents} == {
-        ("equilibrium", "default")
-    }
+    assert {(each.strategy, each.basis) for each in review.opponents} == {("mixed", "default")}
 
 
 def test_a_profile_or_a_mix_may_be_given(tmp_path):
@@ -113,8 +112,24 @@ def test_the_card_luck_shown_does_not_depend_on_the_opponents(record):
     assert weak.card_luck > strong.card_luck + 40
     assert weak.equal_card_luck == strong.equal_card_luck
     for shown in (str(reviews[0]), reviews[0]._repr_html_()):
-        assert f"{weak.equal_card_luck:.0f} ± " in shown
-        assert f"{weak.card_luck:.0f} ± " not in shown
+        assert f"{weak.equal_card_luck:.1f} ± " in shown
+        assert f"{weak.card_luck:.1f} ± " not in shown
+
+
+def test_the_parts_of_a_score_add_up_as_they_are_printed(record):
+    review = hz.review(record, **FEW)
+    lines = str(review).partition("Where the points came from:\n")[2].splitlines()
+    for line, player in zip(lines[1:5], review.players, strict=True):
+        score, *parts = map(float, re.sub(r"± \S+", "", line).replace("−", "-").split()[1:6])
+        assert score == player.score == pytest.approx(sum(parts))
+        assert player.equal_card_luck + player.other_luck == pytest.approx(player.luck)
+
+
+def test_a_profile_supplies_the_rules_when_none_are_named(tmp_path):
+    profile = hz.profile(strategy="greedy", rules="traditional", deals=2, out=tmp_path / "t.json")
+    line = "Rina: AS AH AD | KS QS JS | 8H 8C 5D | 10S 7H 3D 2C\n"
+    for against in (profile, str(tmp_path / "t.json")):
+        assert hz.review(line, against=against, **FEW).rules.name == "traditional"
 
 
 def test_card_luck_is_what_equilibrium_scores_with_the_hand(record):
@@ -122,7 +137,11 @@ def test_card_luck_is_what_equilibrium_scores_with_the_hand(record):
     deal, options = record.deals[0], {"rules": "traditional"}
     options["seat"] = (2 - deal.leader) % 4 + 1
     own = hz.arrange(deal.partitions[2].hand, "equilibrium", **options)
-    points = hz.score_partition(own, samples=16384, **options).partitions[0].points
+    points = (
+        hz.score_partition(own, against="equilibrium", samples=16384, **options)
+        .partitions[0]
+        .points
+    )
     assert abs(player.equal_card_luck - (points - 90)) < 4 * player.equal_card_luck_stderr
 
 

@@ -1,10 +1,15 @@
-"""The least XML that makes a workbook, from a mapping of sheets' names to their rows."""
+"""Workbooks, from a mapping of sheets' names to their rows."""
 
+import io
 import zipfile
 from xml.sax.saxutils import escape
 
-_OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-_ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
+import openpyxl
+
+_NAMESPACES = " ".join(
+    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+    for name in ("office", "table", "text")
+)
 
 
 def write_workbook(path, sheets, edit=str):
@@ -17,36 +22,20 @@ def write_workbook(path, sheets, edit=str):
 
 
 def _xlsx(sheets):
-    def cell(place, value):
-        if isinstance(value, str):
-            return f'<c r="{place}" t="inlineStr"><is><t>{escape(value)}</t></is></c>'
-        return f'<c r="{place}"><v>{value}</v></c>'
-
-    def row(number, values):
-        cells = (cell(f"{chr(65 + at)}{number}", v) for at, v in enumerate(values) if v != "")
-        return f'<row r="{number}">{"".join(cells)}</row>'
-
-    def links(kind, targets):
-        each = (f'<Relationship Id="{t}" Type="{_OFFICE}/{kind}" Target="{t}"/>' for t in targets)
-        return f"<Relationships>{''.join(each)}</Relationships>"
-
-    files = {name: f"worksheets/sheet{at}.xml" for at, name in enumerate(sheets, 1)}
-    listed = "".join(f'<sheet name="{name}" r:id="{file}"/>' for name, file in files.items())
-    parts = {
-        "_rels/.rels": links("officeDocument", ["xl/workbook.xml"]),
-        "xl/workbook.xml": f'<workbook xmlns:r="{_OFFICE}"><sheets>{listed}</sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": links("worksheet", files.values()),
-    }
+    book = openpyxl.Workbook(write_only=True)
     for name, rows in sheets.items():
-        data = "".join(row(*each) for each in enumerate(rows, 1))
-        parts[f"xl/{files[name]}"] = f"<worksheet><sheetData>{data}</sheetData></worksheet>"
-    return parts
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append([None if value == "" else value for value in row])
+    book.save(saved := io.BytesIO())
+    with zipfile.ZipFile(saved) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
 def _ods(sheets):
     def cell(value):
         if not isinstance(value, str):
-            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+            return f"<table:table-cell><text:p>{value}</text:p></table:table-cell>"
         text = "".join(f"<text:p>{escape(line)}</text:p>" for line in value.split("\n"))
         filled = f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
         return filled if value else "<table:table-cell/>"
@@ -59,8 +48,5 @@ def _ods(sheets):
         return f'<table:table table:name="{name}">{"".join(each)}{rest}</table:table>'
 
     tables = "".join(table(*each) for each in sheets.items())
-    return {
-        "mimetype": _ODS_TYPE,
-        "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f"<office:document-content>{tables}</office:document-content>",
-    }
+    content = f"<office:document-content {_NAMESPACES}>{tables}</office:document-content>"
+    return {"content.xml": content}

@@ -20,6 +20,7 @@ from hazari_ai._views.html.markup import (
 )
 from hazari_ai._views.html.move import holdings_html
 from hazari_ai._views.text.review import (
+    deal_notes,
     decision_loss_text,
     declared_rows,
     judged_text,
@@ -44,7 +45,8 @@ def review_html(review: Review) -> Html:
         heading("Review", f"under {review.rules.name}, {judged_text(review)}"),
         table(rows, head, right=range(1, len(head))),
         *map(note, table_notes(review)),
-        chart(review.plot, "Each player's skill and luck"),
+        *map(note, deal_notes(review)),
+        chart(review.plot, "The parts of each player's score"),
         *(_fault(each, review) for each in shown),
         note(f"{len(shown)} of {len(faults)} faults are shown; to_frame() has every decision."),
         note(method_text(review)),

@@ -17,17 +17,18 @@ _ROW_HEIGHT = 0.76
 @plot_of.register
 def plot_review(review: Review, ax: Axes | None = None) -> Axes:
     ax, players, is_scored = ax or new_axes(), review.players, has_scores(review)
-    # For each bar: its label, the field of its length, that of its error, its colour and its hatch.
-    bars = [
-        ("skill", "skill", "skill", BLUE, ""),
-        ("luck", "luck", "skill", PALE, "//"),
-    ] * is_scored
+    # Each bar has a label, the field of `PlayerReview` that it shows, a colour and a hatch.
+    bars = []
+    if is_scored:
+        bars.append(("skill", "skill", BLUE, ""))
+        bars.append(("own cards", "equal_card_luck", PALE, "//"))
+        bars.append(("the others", "other_luck", GREY, ""))
     if review.partial_deals:
-        bars.append(("skill, in part", "partial_skill", "partial_skill", ORANGE, ""))
+        bars.append(("skill, in part", "partial_skill", ORANGE, ""))
     rows, height = np.arange(len(players)), _ROW_HEIGHT / len(bars)
-    for at, (label, length, error, colour, hatch) in enumerate(bars):
-        lengths = [getattr(each, length) for each in players]
-        errors = [Z95 * getattr(each, f"{error}_stderr") for each in players]
+    for at, (label, field, colour, hatch) in enumerate(bars):
+        lengths = [getattr(each, field) for each in players]
+        errors = [Z95 * getattr(each, f"{field}_stderr") for each in players]
         lane = rows + height * (at - (len(bars) - 1) / 2)
         ax.barh(lane, lengths, height, xerr=errors, color=colour, hatch=hatch, label=label)
     ax.axvline(0, color=GREY, lw=0.8)
@@ -36,8 +37,8 @@ def plot_review(review: Review, ax: Axes | None = None) -> Axes:
     ax.set_ylim(len(players) - 0.5, -0.5)
     par = f" above the par of {players[0].par:g}" * is_scored
     ax.set_xlabel(f"points{par}, with 95% intervals")
-    title = "Score = par + skill + luck" if is_scored else "What the partitions lose"
-    ax.set_title(title, loc="left", fontsize=11)
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False, borderaxespad=0)
+    title = "Where the points came from" if is_scored else "What the partitions lose"
+    ax.set_title(title, loc="left", fontsize=11, pad=24)
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, frameon=False, borderaxespad=0)
     ax.spines[["top", "right"]].set_visible(False)
     return ax

@@ -25,10 +25,12 @@ from hazari_ai._views.text.words import (
     with_error,
 )
 
-_SCORE_HEAD = ("score", "= par", "+ skill", "+ luck", "(cards alone)")
-_FAULT_HEAD = ("choices", "doubtful", "mistakes", "blunders")
 _IN_PART = "Skill, in part: what the partitions lose in deals typed in part, which have no score."
-_CARDS_ALONE = "Cards alone: what the hands are worth above par among four equilibrium players."
+_PARTS = (
+    "Skill: what the player's own choices lost against the best ones.",
+    "Own cards: the luck of the hands dealt, as their worth above par among four equal players.",
+    "The others: the rest of the luck, from how the other hands lay and how they were played.",
+)
 _INDENT, _REASON_WIDTH = " " * 4, 84
 _BETWEEN_CARDS = re.compile(r"(?<=[♠♥♦♣]) (?=\w+[♠♥♦♣])")
 _Laid = list[tuple[str, Group]]
@@ -39,24 +41,44 @@ def review_lines(review: Review) -> list[str]:
     lines = aligned([("Rules", rules_text(review.rules)), ("Judged", judged_text(review))])
     for number, deal in enumerate(review.deals, 1):
         lines += ["", f"Deal {number}: {_outcome_text(deal, review.names)}"]
+        if number in review.assumed_leaders:
+            lines.append(_leader_text(deal, review.names))
         lines += _deal_lines([each for each in review.decisions if each.deal == number], review)
     head, *rows = player_rows(review)
     table = aligned([head, *rows], right=range(1, len(head)))
-    title = "Luck and skill, in points:" if has_scores(review) else "Skill, in points:"
+    title = "Where the points came from:" if has_scores(review) else "Skill, in points:"
     return [*lines, "", title, *table, "", *table_notes(review), method_text(review)]
 
 
 def has_scores(review: Review) -> bool:
-    return len(review.partial_deals) < len(review.deals)
+    return any(isinstance(deal, DealResult) for deal in review.deals)
 
 
 def table_notes(review: Review) -> list[str]:
-    return [_CARDS_ALONE] * has_scores(review) + [_IN_PART] * bool(review.partial_deals)
+    notes = list(_PARTS) if has_scores(review) else []
+    return [*notes, _IN_PART] if review.partial_deals else notes
+
+
+def deal_notes(review: Review) -> list[str]:
+    """What was assumed or passed over, for a view that does not list the deals."""
+    notes = []
+    for number, deal in enumerate(review.deals, 1):
+        if number in review.assumed_leaders:
+            notes.append(f"Deal {number}: {_leader_text(deal, review.names)}")
+        elif isinstance(deal, PartialDeal) and not any(deal.hands):
+            notes.append(f"Deal {number}: {_outcome_text(deal, review.names)}.")
+    return notes
+
+
+def _leader_text(deal: DealResult | PartialDeal, names: Sequence[str]) -> str:
+    return f"Nobody is marked (leads), so {names[deal.leader or 0]} is taken to lead."
 
 
 def _outcome_text(deal: DealResult | PartialDeal, names: Sequence[str]) -> str:
     if isinstance(deal, DealResult):
         return ", ".join(f"{name}: {score}" for name, score in zip(names, deal.scores, strict=True))
+    if not any(deal.hands):
+        return "thrown in and dealt again, so it is passed over"
     known = listed(name for name, hand in zip(names, deal.hands, strict=True) if hand)
     return f"typed in part, with the cards of {known}"
 
@@ -70,12 +92,15 @@ def judged_text(review: Review) -> str:
 def opponents_text(opponents: Sequence[Opponent]) -> str:
     """Whom advice was for, and where that is not who was there."""
     bots = listed(each.strategy for each in opponents if each.basis == "record")
-    absent = [each for each in opponents if each.basis == "stand-in"]
-    standing_in = f"standing in for {listed(each.player for each in absent)}"
+    absent: dict[str, list[str]] = {}
+    for each in opponents:
+        if each.basis == "stand-in":
+            absent.setdefault(each.strategy, []).append(each.player)
+    instead = ", and ".join(f"{name} in place of {listed(whom)}" for name, whom in absent.items())
     if not bots:
-        return f"three {opponents[0].strategy} players" + f", {standing_in}" * bool(absent)
+        return instead or f"three {opponents[0].strategy} players"
     text = f"the bots at the table ({bots})"
-    return f"{text}, with {absent[0].strategy} {standing_in}" if absent else text
+    return f"{text}, with {instead}" if absent else text
 
 
 def method_text(review: Review) -> str:
@@ -99,29 +124,28 @@ def decision_loss_text(decision: Decision, rules: Rules) -> str:
     )
 
 
-def player_rows(review: Review) -> list[tuple[str, ...]]:
+def player_rows(review: Review) -> list[list[str]]:
     """The headings, then a row for each player."""
-    is_scored, is_partial = has_scores(review), bool(review.partial_deals)
-    head = ("player", *_SCORE_HEAD * is_scored, *("skill, in part",) * is_partial, *_FAULT_HEAD)
-    return [head] + [
-        (
-            each.player,
-            *_score_cells(each) * is_scored,
-            *(with_error(each.partial_skill, each.partial_skill_stderr),) * is_partial,
-            *map(str, (each.decisions, each.doubtful, each.mistakes, each.blunders)),
+    rows = [_player_cells(each, review) for each in review.players]
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def _player_cells(each: PlayerReview, review: Review) -> dict[str, str]:
+    cells = {"player": each.player}
+    if has_scores(review):
+        # The last part is what the rounded parts leave, so that the row adds up as it is printed.
+        par, skill, cards = (
+            round(part, 1) for part in (each.par, each.skill, each.equal_card_luck)
         )
-        for each in review.players
-    ]
-
-
-def _score_cells(each: PlayerReview) -> tuple[str, ...]:
-    return (
-        str(each.score),
-        f"{each.par:.1f}",
-        with_error(each.skill, each.skill_stderr),
-        with_error(each.luck, each.skill_stderr),
-        with_error(each.equal_card_luck, each.equal_card_luck_stderr, digits=0),
-    )
+        cells["score"], cells["= par"] = str(each.score), f"{par:.1f}"
+        cells["+ skill"] = with_error(skill, each.skill_stderr)
+        cells["+ own cards"] = with_error(cards, each.equal_card_luck_stderr)
+        cells["+ the others"] = with_error(each.score - par - skill - cards, each.other_luck_stderr)
+    if review.partial_deals:
+        cells["skill, in part"] = with_error(each.partial_skill, each.partial_skill_stderr)
+    cells["choices"], cells["doubtful"] = str(each.decisions), str(each.doubtful)
+    cells["mistakes"], cells["blunders"] = str(each.mistakes), str(each.blunders)
+    return cells
 
 
 def _deal_lines(decisions: list[Decision], review: Review) -> list[str]:
@@ -145,7 +169,7 @@ def _deal_lines(decisions: list[Decision], review: Review) -> list[str]:
 
 
 def _explanation(decision: Decision, names: Sequence[str]) -> list[str]:
-    if not decision.is_fault:  # the choice was made for the match, so the other is no better
+    if not decision.is_fault:  # The choice was made for the match, so the other is no better.
         return aligned([("For points:", choice_text(decision.best)), ("Why not:", decision.reason)])
     rows = [] if decision.trick is None else _position_rows(decision, names)
     rows.append(("Better:", choice_text(decision.best)))
