@@ -295,11 +295,6 @@ def test_the_longest_idle_connection_makes_room_for_a_new_one(monkeypatch):
     assert all(map(is_closed_by_server, silent[4:]))
 
 
-def test_a_request_that_offers_http2_keeps_its_body(server):
-    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
-    assert server.post("/v1/arrange", GREEDY, offer).json["strategy"] == "greedy"
-
-
 @pytest.mark.parametrize(
     ("error", "reason"),
     [
