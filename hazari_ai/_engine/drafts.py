@@ -5,16 +5,17 @@ A set of cards is a bit for each place in the sorted hand, as in the layout of p
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, record_type
+from hazari_ai._engine.bits import lowest_bit
+from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, record_type
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, SMALL_STRENGTHS
 from hazari_ai._engine.picks import RANKED_HAND, load_hand, rank_picks
 from hazari_ai._engine.tables import FIRST_FOUR, NO_PICK
 from hazari_ai._game.cards import SMALL
 
 DRAFT = record_type(
-    loose=np.int64,
+    loose=np.int64,  # the cards that are not yet in a group
     open=np.int64,  # the group being built
-    picked=np.int64,  # how many cards so far
+    picked=np.int64,  # how many cards have been picked
     weakest=np.int64,  # the strength of the weakest finished group, under `big_weakest`
     picks=(np.uint16, SLOTS),  # the finished groups in the order built, and at last the big one
     ranked=RANKED_HAND,
@@ -52,12 +53,48 @@ def pick_card(tables: Record, draft: Record, card: int) -> None:
         draft.picks[BIG_SLOT] = tables.layout.pick[draft.loose]
 
 
+@kernel
+def show_after_picks(
+    tables: Record, draft: Record, hand: Array, cards: Array, seen: Record
+) -> None:
+    """Show the draft of a hand from which these cards have been picked, in this order."""
+    start_draft(tables, draft, hand)
+    for at in range(len(cards)):
+        pick_card(tables, draft, cards[at])
+    show_draft(tables, draft, seen)
+    seen.actions = pickable_cards(tables, draft)
+
+
 @helper
-def pickable(tables: Record, draft: Record) -> int:
+def show_draft(tables: Record, draft: Record, seen: Record) -> None:
+    hand = draft.ranked.cards
+    seen.loose, seen.open = cards_at(hand, draft.loose), cards_at(hand, draft.open)
+    for slot in range(SLOTS):
+        seen.groups[slot] = cards_at(hand, as_int(tables.layout.mask[draft.picks[slot]]))
+
+
+@inlined
+def cards_at(hand: Array, places: int) -> int:
+    """The cards at these places of a hand, with a bit for each card of the deck."""
+    cards = 0
+    while places:
+        cards |= 1 << as_int(hand[lowest_bit(places)])
+        places &= places - 1
+    return cards
+
+
+@inlined
+def pickable_cards(tables: Record, draft: Record) -> int:
+    return cards_at(draft.ranked.cards, _pickable(tables, draft))
+
+
+@helper
+def _pickable(tables: Record, draft: Record) -> int:
     """The cards that share a small group with the open ones in some valid completion.
 
-    Each big group that the loose cards can make sets a floor for the small groups. One completion
-    is enough for a card, so the search tries low cards first, and ends once every card has one.
+    Under `big_weakest`, each big group that the loose cards can make sets a floor for the strength
+    of the small groups. Weak big groups are tried first, and the search ends once every loose card
+    has been found in one completion.
     """
     loose = as_int(draft.loose)
     if not tables.big_weakest:
@@ -80,7 +117,7 @@ def pickable(tables: Record, draft: Record) -> int:
 
 @inlined
 def _completes(tables: Record, draft: Record, card: int, free: int, floor: int) -> bool:
-    """Whether the open cards with this one, and the free ones, make small groups on the floor."""
+    """Whether `card` can join the open group, so that all small groups reach the floor."""
     held, missing = draft.open | card, SMALL - 1 - draft.picked % SMALL
     if missing == 0:
         return _closes(tables, draft, held, free, floor)

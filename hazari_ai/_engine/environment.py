@@ -1,7 +1,6 @@
-"""Many deals that each wait on an agent in seat 0, who plays against compiled strategies.
+"""The deals of the environments, which advance by one numbered action at a time.
 
-A deal is a GAME, which holds every hand, and a SEEN, which holds what its agent has been shown.
-Each action is played on until the agent has another choice, or the deal is over.
+Compiled strategies move inside the kernel. It stops whenever another seat has a choice to make.
 """
 
 import numpy as np
@@ -18,27 +17,39 @@ from hazari_ai._engine.observations import (
     IDLE,
     LAY,
     LAYING,
+    SEEN,
+    TRICKS,
 )
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, TROY_FLAG, slot_of, strength_of
+from hazari_ai._engine.packing import BIG_SLOT, SLOTS, slot_of, strength_of
 from hazari_ai._engine.picks import pack_picks
 from hazari_ai._engine.playing import state
 from hazari_ai._engine.playing.players import PLAYER_INPUTS, choose_move
+from hazari_ai._engine.tables import MAX_CARDS
 from hazari_ai._game.cards import SEATS
-from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.ranking import CATEGORIES
 
-AGENT = 0
-_INDI = CATEGORIES.index("indi")  # the one kind below it is an indi too
+BY_ACTIONS = -1  # in place of a compiled player
+_INDI = CATEGORIES.index("indi")  # the one category below it, low indi, counts as indi too
 _MASKED_DRAWS = 128  # where a key's draws for masked actions start, past those of the players
 
+# One deal. Sets of cards are as in SEEN, but seats count from seat 0.
 GAME = record_type(
     key=np.int64,
-    steps=np.int64,  # the agent's actions in this deal
-    players=(np.int64, SEATS),  # which player's record each seat uses
+    steps=np.int64,  # how many actions have been taken
+    players=(np.int64, SEATS),  # each seat's index among the compiled players, or BY_ACTIONS
+    leader=np.int64,  # of the first trick
+    totals=(np.int64, SEATS),  # before this deal
+    hands=(np.uint8, (SEATS, MAX_CARDS)),
+    picks=(np.uint16, (SEATS, SLOTS)),
     groups=(np.int32, (SEATS, SLOTS)),  # packed
-    cards=(np.int64, (SEATS, SLOTS)),  # the same groups, as in SEEN
-    scores=(np.int32, SEATS),  # once the deal is over
-    troys=(np.int32, SEATS),
+    cards=(np.int64, (SEATS, SLOTS)),  # the same groups as sets of cards, or 0 until they are made
+    declared=(np.uint8, SEATS),
+    declined=(np.uint8, SEATS),
+    laid=(np.int64, TRICKS * SEATS),
+    winners=(np.int64, TRICKS),
+    stage=np.int64,  # IDLE once the deal is over
+    turn=np.int64,  # the seat that is to act
+    actions=np.int64,  # a bit for each action that it may take
     deal=state.DEAL,
     draft=drafts.DRAFT,
 )
@@ -58,26 +69,21 @@ def _number_keys(keys: Array, numbers: Array) -> None:
 
 
 @kernel
-def start_deals(
-    tables: Record, games: Array, seen: Array, rows: Array, hands: Array, picks: Array
-) -> None:
-    """Seat `hands[deal, seat]` at these rows. The bots have chosen `picks[deal, seat]`."""
-    for at in range(len(rows)):
-        game = games[rows[at]]
-        for seat in range(AGENT + 1, SEATS):
-            _lock(tables, game, seat, hands[at, seat], picks[at, seat])
-        game.steps = 0
-        drafts.start_draft(tables, game.draft, hands[at, AGENT])
-        _show_draft(tables, game.draft, seen[rows[at]])
+def start_deals(tables: Record, games: Array) -> None:
+    """Start new deals, which already hold their hands and the compiled players' picks."""
+    for at in range(len(games)):
+        game = games[at]
+        for seat in range(SEATS):
+            if game.players[seat] != BY_ACTIONS:
+                _lock(tables, game, seat, game.picks[seat])
+        _start_next_draft(tables, game)
 
 
 def take_actions(
-    tables: Record, all_indi: bool, players: Array, games: Array, seen: Array, actions: Array
-) -> Array:
-    """Act in each deal that is not over. Returns which actions were masked, and so replaced."""
-    masked, inputs = np.zeros(len(games), np.bool_), np.empty(PLAYER_INPUTS, np.int32)
-    _take_each(tables, all_indi, players, games, seen, actions, inputs, masked)
-    return masked
+    tables: Record, all_indi: bool, players: Array, games: Array, rows: Array, actions: Array
+) -> None:
+    """Take an action in the deal at each row. A random legal one replaces one that is masked."""
+    _take_each(tables, all_indi, players, games, rows, actions, np.empty(PLAYER_INPUTS, np.int32))
 
 
 @kernel
@@ -86,25 +92,30 @@ def _take_each(
     all_indi: bool,
     players: Array,
     games: Array,
-    seen: Array,
+    rows: Array,
     actions: Array,
     inputs: Array,
-    masked: Array,
 ) -> None:
-    for row in range(len(games)):
-        game, shown = games[row], seen[row]
-        if shown.stage == IDLE:
-            continue
-        masked[row] = not shown.actions >> actions[row] & 1
-        action = _any_action(game, shown.actions) if masked[row] else actions[row]
+    for at in range(len(rows)):
+        game = games[rows[at]]
+        action = actions[at] if game.actions >> actions[at] & 1 else _random_action(game)
         game.steps += 1
-        _take(tables, all_indi, game, shown, action)
-        if shown.stage == LAYING:
-            _play_on(tables, players, game, shown, inputs)
+        if game.stage == ARRANGING:
+            _pick_card(tables, game, action)
+        elif game.stage == DECLARING:
+            game.declared[game.turn] = action == DECLARE
+            game.declined[game.turn] = action == DECLINE
+        else:
+            _lay(tables, game, _move_for(game.deal, action - LAY))
+        if game.stage == DECLARING:
+            _offer_all_indi(tables, all_indi, game)
+        if game.stage == LAYING:
+            _play_on(tables, players, game, inputs)
 
 
 @inlined
-def _any_action(game: Record, allowed: int) -> int:
+def _random_action(game: Record) -> int:
+    allowed = as_int(game.actions)
     count, left = 0, allowed
     while left:
         count, left = count + 1, left & left - 1
@@ -113,55 +124,49 @@ def _any_action(game: Record, allowed: int) -> int:
     return lowest_bit(allowed)
 
 
+@helper
+def _start_next_draft(tables: Record, game: Record) -> None:
+    """Give the turn to the next seat that has no partition. If none is left, start the deal."""
+    for place in range(SEATS):
+        seat = (game.leader + place) % SEATS
+        if not game.cards[seat, 0]:
+            drafts.start_draft(tables, game.draft, game.hands[seat, : tables.cards])
+            game.stage, game.turn = ARRANGING, seat
+            game.actions = drafts.pickable_cards(tables, game.draft)
+            return
+    state.start_deal(tables, game.deal, game.groups, game.leader)
+    game.stage = DECLARING
+
+
 @inlined
-def _take(tables: Record, all_indi: bool, game: Record, seen: Record, action: int) -> None:
-    if seen.stage == ARRANGING:
-        drafts.pick_card(tables, game.draft, action)
-        if drafts.is_finished(tables, game.draft):
-            _lock_draft(tables, all_indi, game, seen)
-        else:
-            _show_draft(tables, game.draft, seen)
-    elif seen.stage == DECLARING:
-        seen.declared[AGENT], seen.stage = action == DECLARE, LAYING
+def _pick_card(tables: Record, game: Record, card: int) -> None:
+    drafts.pick_card(tables, game.draft, card)
+    if drafts.is_finished(tables, game.draft):
+        _lock(tables, game, game.turn, game.draft.picks)
+        _start_next_draft(tables, game)
     else:
-        _lay(tables, game, seen, _move_for(game.deal, action - LAY))
+        game.actions = drafts.pickable_cards(tables, game.draft)
 
 
 @helper
-def _show_draft(tables: Record, draft: Record, seen: Record) -> None:
-    hand = draft.ranked.cards
-    seen.stage, seen.actions = ARRANGING, _cards_at(hand, drafts.pickable(tables, draft))
-    seen.loose, seen.open = _cards_at(hand, draft.loose), _cards_at(hand, draft.open)
-    for slot in range(SLOTS):
-        seen.groups[slot] = _cards_at(hand, as_int(tables.layout.mask[draft.picks[slot]]))
-
-
-@inlined
-def _cards_at(hand: Array, places: int) -> int:
-    cards = 0
-    while places:
-        cards |= 1 << as_int(hand[lowest_bit(places)])
-        places &= places - 1
-    return cards
-
-
-@helper
-def _lock(tables: Record, game: Record, seat: int, hand: Array, picks: Array) -> None:
+def _lock(tables: Record, game: Record, seat: int, picks: Array) -> None:
+    hand = game.hands[seat]
     pack_picks(tables, hand, picks, game.groups[seat])
     for slot in range(SLOTS):
-        game.cards[seat, slot] = _cards_at(hand, as_int(tables.layout.mask[picks[slot]]))
+        game.cards[seat, slot] = drafts.cards_at(hand, as_int(tables.layout.mask[picks[slot]]))
 
 
 @inlined
-def _lock_draft(tables: Record, all_indi: bool, game: Record, seen: Record) -> None:
-    _lock(tables, game, AGENT, game.draft.ranked.cards, game.draft.picks)
-    state.start_deal(tables, game.deal, game.groups, seen.leader)
-    seen.stage, seen.loose, seen.open = LAYING, 0, 0
-    for slot in range(SLOTS):
-        seen.groups[slot] = game.cards[AGENT, slot]
-    # Compiled strategies never declare, so only the agent is asked.
-    if all_indi and _is_all_indi(tables, game.groups[AGENT]):
-        seen.stage, seen.actions = DECLARING, 1 << DECLINE | 1 << DECLARE
+def _offer_all_indi(tables: Record, all_indi: bool, game: Record) -> None:
+    """Give the turn to the next seat that may declare. Compiled strategies never declare."""
+    for place in range(SEATS if all_indi else 0):
+        seat = (game.leader + place) % SEATS
+        has_answered = game.declared[seat] or game.declined[seat]
+        is_asked = game.players[seat] == BY_ACTIONS and not has_answered
+        if is_asked and _is_all_indi(tables, game.groups[seat]):
+            game.turn, game.actions = seat, (1 << DECLINE) | (1 << DECLARE)
+            return
+    game.stage = LAYING
 
 
 @inlined
@@ -173,58 +178,89 @@ def _is_all_indi(tables: Record, groups: Array) -> bool:
 
 @inlined
 def _move_for(deal: Record, slot: int) -> int:
-    """The small groups close up as they are laid, while actions keep their slots."""
+    """The move that lays the group of this slot. Moves count only the small groups in hand."""
     for move in range(BIG_SLOT - deal.stage):
-        if slot_of(deal.held[AGENT, move]) == slot:
+        if slot_of(deal.held[state.mover(deal), move]) == slot:
             return move
     return BIG_SLOT
 
 
 @helper
-def _play_on(tables: Record, players: Array, game: Record, seen: Record, inputs: Array) -> None:
-    """Lay the bots' groups, and the agent's where it has no choice."""
+def _play_on(tables: Record, players: Array, game: Record, inputs: Array) -> None:
+    """Lay the groups of compiled players, and any group that is its player's only choice."""
     deal = game.deal
     while not state.is_over(deal):
         seat = state.mover(deal)
         small, big = state.legal_moves(tables, deal)
-        if seat == AGENT and small + big > 1:
-            _offer_moves(tables, deal, seen, small, big)
+        if small + big == 1:
+            move = 0 if small else BIG_SLOT
+        elif game.players[seat] != BY_ACTIONS:
+            move = choose_move(tables, players[game.players[seat]], deal, game.key, inputs)
+        else:
+            game.turn, game.actions = seat, big << (LAY + BIG_SLOT)
+            for move in range(small):
+                game.actions |= 1 << (LAY + slot_of(deal.held[seat, move]))
             return
-        move = choose_move(tables, players[game.players[seat]], deal, game.key, inputs)
-        _lay(tables, game, seen, move)
-    seen.stage, seen.actions = IDLE, 0
-    _score(tables, game, seen)
-
-
-@inlined
-def _offer_moves(tables: Record, deal: Record, seen: Record, small: int, big: bool) -> None:
-    seen.actions = big << LAY + BIG_SLOT
-    needed = state.strength_needed(tables, deal)
-    for move in range(small):
-        group = deal.held[AGENT, move]
-        seen.actions |= 1 << LAY + slot_of(group)
-        seen.would_take[slot_of(group)] = state.turn_of(deal) > 0 and strength_of(group) >= needed
+        _lay(tables, game, move)
+    game.stage, game.actions = IDLE, 0
 
 
 @helper
-def _lay(tables: Record, game: Record, seen: Record, move: int) -> None:
+def _lay(tables: Record, game: Record, move: int) -> None:
     deal = game.deal
     seat, number = state.mover(deal), deal.moves
     state.lay(tables, deal, move)
-    seen.laid[number] = game.cards[seat, deal.log[number]]
+    game.laid[number] = game.cards[seat, deal.log[number]]
     if state.turn_of(deal) == 0:
-        seen.winners[number // SEATS] = deal.leader
-    if seat == AGENT:
-        seen.groups[deal.log[number]] = 0
-        for slot in range(SLOTS):
-            seen.would_take[slot] = 0
+        game.winners[number // SEATS] = deal.leader
+
+
+def seen_by(tables: Record, games: Array, seat: int) -> Array:
+    """A SEEN for each game, with what this seat knows of it."""
+    seen = np.zeros(len(games), SEEN)
+    _show_each(tables, games, seat, seen)
+    return seen
+
+
+@kernel
+def _show_each(tables: Record, games: Array, seat: int, seen: Array) -> None:
+    for row in range(len(games)):
+        game, shown = games[row], seen[row]
+        is_own_turn = game.turn == seat
+        shown.stage = game.stage if is_own_turn else IDLE
+        shown.actions = game.actions if is_own_turn else 0
+        laid = _show_table(game, seat, shown)
+        if game.cards[seat, 0]:
+            _show_partition(tables, game, seat, laid, shown)
+        elif is_own_turn:
+            drafts.show_draft(tables, game.draft, shown)
+        else:
+            shown.loose = drafts.cards_at(game.hands[seat], as_int(tables.layout.whole))
 
 
 @inlined
-def _score(tables: Record, game: Record, seen: Record) -> None:
-    for seat in range(SEATS):
-        score = state.score_of(tables, game.deal, seat)
-        game.scores[seat], game.troys[seat] = (ALL_INDI_SCORE if seen.declared[seat] else score), 0
-        for slot in range(SLOTS):
-            took = game.deal.gains[seat, slot] > 0
-            game.troys[seat] += took and game.groups[seat, slot] & TROY_FLAG > 0
+def _show_table(game: Record, seat: int, seen: Record) -> int:
+    """Show what is open to all, and return the set of all the cards laid."""
+    seen.leader = (game.leader - seat) % SEATS
+    for other in range(SEATS):
+        seen.totals[other] = game.totals[(seat + other) % SEATS]
+        seen.declared[other] = game.declared[(seat + other) % SEATS]
+    for trick in range(TRICKS):
+        seen.winners[trick] = (game.winners[trick] - seat) % SEATS
+    laid = 0
+    for number in range(TRICKS * SEATS):
+        seen.laid[number] = game.laid[number]
+        laid |= game.laid[number]
+    return laid
+
+
+@inlined
+def _show_partition(tables: Record, game: Record, seat: int, laid: int, seen: Record) -> None:
+    for slot in range(SLOTS):
+        seen.groups[slot] = game.cards[seat, slot] & ~laid
+    # Nobody has a choice in the big trick, so a trick under way is always one of small groups.
+    if game.stage == LAYING and state.turn_of(game.deal) > 0:
+        needed = state.strength_needed(tables, game.deal)
+        for slot in range(BIG_SLOT):
+            takes = strength_of(game.groups[seat, slot]) >= needed
+            seen.would_take[slot] = takes and seen.groups[slot] != 0

@@ -1,11 +1,12 @@
-"""What a learner is shown: the layout of an observation, the actions, and batches of both.
+"""What an agent is shown: the layout of an observation, and the numbers of the actions.
 
-A batch is drawn from SEEN records, which have no room for a hidden card. In them a set of cards is
-an integer with bit `card` set for each, and seats count from the viewer, who is 0.
+An observation is drawn from a SEEN record, which has no room for a hidden card. In it a set of
+cards is an integer with bit `card` set for each, and seats count from the observer, who is 0.
 """
 
 import math
 from itertools import accumulate
+from typing import TypeAlias
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from hazari_ai._engine.jit import Array, Record, inlined, kernel, record_type
 from hazari_ai._engine.packing import SLOTS
 from hazari_ai._game.cards import DECK, SEATS
 
+Observation: TypeAlias = dict[str, Array]
+
 CARDS, TRICKS = len(DECK), 4
 
 # An action below LAY picks the card of that number, and LAY + slot lays the group in that slot.
@@ -21,12 +24,11 @@ LAY = CARDS
 DECLINE, DECLARE = LAY + SLOTS, LAY + SLOTS + 1
 ACTIONS = DECLARE + 1
 
-STAGES = ("arrange", "declare", "lay")
 ARRANGING, DECLARING, LAYING, IDLE = range(4)
 
 # Trained agents depend on this order. A change needs a new version in the environments' names.
 SHAPES = {
-    "stage": (len(STAGES),),
+    "stage": (3,),
     "loose": (CARDS,),
     "open": (CARDS,),
     "groups": (SLOTS, CARDS),
@@ -43,17 +45,17 @@ STARTS = [0, *accumulate(map(math.prod, SHAPES.values()))]
 SIZE = STARTS[-1]
 
 SEEN = record_type(
-    stage=np.int64,  # an index into STAGES, or IDLE when the viewer has nothing to decide
-    actions=np.int64,  # a bit for each that the mask allows
-    loose=np.int64,
-    open=np.int64,
-    groups=(np.int64, SLOTS),
+    stage=np.int64,  # IDLE when the observer has nothing to decide
+    actions=np.int64,  # a bit for each action that the mask allows
+    loose=np.int64,  # the cards that are not yet in a group
+    open=np.int64,  # the group being built
+    groups=(np.int64, SLOTS),  # the groups in hand, by slot
     would_take=(np.uint8, SLOTS),
     laid=(np.int64, TRICKS * SEATS),  # in the order laid, then 0
     leader=np.int64,  # of the first trick
-    winners=(np.int64, TRICKS),
+    winners=(np.int64, TRICKS),  # of the finished tricks
     declared=(np.uint8, SEATS),
-    totals=(np.int64, SEATS),
+    totals=(np.int64, SEATS),  # before this deal
 )
 
 
@@ -68,39 +70,10 @@ def observe_laying(
     declared: Array,
     totals: Array,
     target: int,
-) -> dict[str, Array]:
-    """The observations of n players who are each to lay a group.
+) -> Observation:
+    """The observations of players who are each to lay a group, from arrays with a row a player.
 
-    Seats count from the viewer, who is 0. A group is an integer with bit `card` set for each of
-    its cards. A slot is a group's fixed place in the locked partition: 0 to 2 for the small groups
-    from the strongest down, and 3 for the big one.
-
-    Parameters
-    ----------
-    groups : [n, 4] integers
-        The viewer's groups by slot, with 0 for one that is laid, or absent with ten cards.
-    legal : [n, 4] booleans
-        By slot, which may be laid.
-    would_take : [n, 4] booleans
-        By slot, which would take the trick as it stands. It is ignored for a group that is not
-        legal and for a viewer who leads, where an observation has 0.
-    laid : [n, up to 16] integers
-        Every group laid in this deal, in the order laid, and then 0.
-    leader : [n] integers
-        The seat that led, or is to lead, the first trick.
-    winners : [n, up to 4] integers
-        The seat that took each trick, in the order played. It is ignored for an unfinished trick.
-    declared : [n, 4] booleans
-        By seat, who has declared All-Indi.
-    totals : [n, 4] integers
-        By seat, the totals before this deal.
-    target : int
-        The rules' target.
-
-    Returns
-    -------
-    dict of str to array
-        "observation", [n, SIZE] float32, and "action_mask", [n, ACTIONS] int8.
+    `legal` is by slot, and the other arrays are as in SEEN.
     """
     seen, legal = np.zeros(len(groups), SEEN), np.asarray(legal, np.bool_)
     seen["stage"], seen["groups"], seen["leader"] = LAYING, groups, leader
@@ -112,7 +85,7 @@ def observe_laying(
     return observe_each(seen, target)
 
 
-def observe_each(seen: Array, target: int) -> dict[str, Array]:
+def observe_each(seen: Array, target: int) -> Observation:
     """The observations and action masks for an array of SEEN, in new arrays."""
     vectors = np.zeros((len(seen), SIZE), np.float32)
     masks = np.zeros((len(seen), ACTIONS), np.int8)

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
-from hazari_ai._engine.jit import Array
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS, Hand
 from hazari_ai._game.partition import Partition
@@ -17,23 +15,8 @@ from hazari_ai._play.sitting import Sitting
 from hazari_ai._strategies.base import Strategy
 from hazari_ai._strategies.seated import Seated
 
-# The purposes of a sitting's keys. The vector environment draws with the same ones.
+# The purposes of a sitting's keys. The environments draw with the same ones.
 CUT, MATCH, CARDS = "sitting: cut", "sitting: match", "sitting: cards"
-
-ChosenHands: TypeAlias = tuple[Hand | None, ...]  # by seat, with None for a hand left to chance
-NONE_CHOSEN: ChosenHands = (None,) * SEATS
-
-
-def deal_around(chosen: ChosenHands, rules: Rules, keys: Array) -> Array:
-    """Hands [deal, seat, card]: the chosen ones, and the other cards dealt from each key."""
-    taken = {card for hand in chosen for card in hand or ()}
-    hands = np.empty((len(keys), SEATS, rules.cards), np.uint8)
-    rest = [card for card in rules.deck if card not in taken]
-    hands[:, [hand is None for hand in chosen]] = deal_hands(rest, rules.cards, keys)
-    for seat, hand in enumerate(chosen):
-        if hand is not None:
-            hands[:, seat] = hand
-    return hands
 
 
 def new_record(
@@ -51,13 +34,8 @@ class Host:
     generator, so a resumed match goes on as an unbroken one would.
     """
 
-    def __init__(
-        self,
-        record: MatchRecord,
-        bots: Mapping[int, Strategy],
-        first_hands: ChosenHands = NONE_CHOSEN,
-    ) -> None:
-        self.sitting, self._first_hands = Sitting(record), first_hands
+    def __init__(self, record: MatchRecord, bots: Mapping[int, Strategy]) -> None:
+        self.sitting = Sitting(record)
         self._seed = record.seed or 0
         key = deal_keys(self._seed, MATCH, range(1))[0]
         self._bots = {seat: Seated(strategy.drawn(key)) for seat, strategy in bots.items()}
@@ -70,8 +48,7 @@ class Host:
         """Make one move. False if the match is over, or waits for a seat that has no bot."""
         sitting, stage = self.sitting, self.sitting.stage
         if stage == "deal":
-            chosen = NONE_CHOSEN if sitting.match.deals else self._first_hands
-            hands = deal_around(chosen, sitting.rules, self._keys(CARDS))[0]
+            hands = deal_hands(sitting.rules.deck, sitting.rules.cards, self._keys(CARDS))[0]
             sitting.start([Hand(hand) for hand in hands.tolist()])
         elif forced := sitting.forced:
             sitting.lay(forced)

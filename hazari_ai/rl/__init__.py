@@ -5,9 +5,8 @@ agent plays wherever the package is installed.
 """
 
 from hazari_ai.rl import _making
-from hazari_ai.rl._agent import Agent
+from hazari_ai.rl._agent import Agent, unpack
 from hazari_ai.rl._making import env, gym_env, vector_env
-from hazari_ai.rl._observation import unpack
 
 __all__ = ["Agent", "env", "gym_env", "unpack", "vector_env"]
 

@@ -1,19 +1,74 @@
-"""From a policy over the environments' observations to a strategy for the arena."""
+"""What an agent's author uses: the parts of an observation, and a policy as a strategy."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
 from numpy.random import Generator
 
 from hazari_ai._api.handmade import hand_and_rules
-from hazari_ai._engine.observations import DECLARE
-from hazari_ai._game.cards import DECK, Group
+from hazari_ai._base.errors import OptionError
+from hazari_ai._engine import drafts
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.observations import (
+    ARRANGING,
+    DECLARE,
+    DECLARING,
+    DECLINE,
+    LAY,
+    LAYING,
+    SEEN,
+    SHAPES,
+    SIZE,
+    STARTS,
+    Observation,
+    observe_each,
+)
+from hazari_ai._engine.tables import tables_for
+from hazari_ai._game.cards import SEATS, SMALL, Group
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View
-from hazari_ai._play.sitting import Stage
-from hazari_ai.rl._actions import Draft, check_action, group_to_lay, legal_actions
-from hazari_ai.rl._observation import Observation, observe
+from hazari_ai.rl._episodes import as_bits, check_action, slot_of
+
+
+def unpack(observation: Mapping[str, Any] | Array) -> dict[str, Array]:
+    """Split an observation into its named parts.
+
+    Parameters
+    ----------
+    observation : mapping or array
+        An environment's observation, its "observation" vector, or a batch of such vectors.
+
+    Returns
+    -------
+    dict of str to array
+        The parts "stage", "loose", "open", "groups", "would_take", "table", "tricks", "winners",
+        "leader", "declared" and "totals". A batch keeps its leading axes.
+
+    Raises
+    ------
+    OptionError
+        If the last axis is not as long as an observation.
+
+    Examples
+    --------
+    >>> from hazari_ai import rl
+    >>> observation, _ = rl.gym_env("traditional", against="greedy").reset(seed=0)
+    >>> parts = rl.unpack(observation)
+    >>> int(parts["loose"].sum()), parts["groups"].shape
+    (13, (4, 52))
+    """
+    given = observation["observation"] if isinstance(observation, Mapping) else observation
+    vector = np.asarray(given)
+    if vector.shape[-1:] != (SIZE,):
+        raise OptionError(f"an observation has {SIZE} numbers, not the shape {vector.shape}")
+    return {
+        name: vector[..., start:end].reshape(vector.shape[:-1] + shape)
+        for (name, shape), start, end in zip(SHAPES.items(), STARTS, STARTS[1:], strict=False)
+    }
 
 
 class Agent(ABC):
@@ -54,19 +109,47 @@ class Agent(ABC):
     def arrange(self, view: View, rng: Generator) -> Partition:
         """Build a partition of `view.hand`, asking `act` for one card at a time."""
         self.__rng = rng  # kept for `declares`, which is passed no generator
-        draft = Draft(*hand_and_rules(view))
-        while (partition := draft.partition) is None:
-            draft.pick(DECK[self.__ask(view, "arrange", rng, draft)])
-        return partition
+        (hand, rules), seen = hand_and_rules(view), _seen_in(view, ARRANGING)
+        draft, picked = np.zeros(1, drafts.DRAFT)[0], list[int]()
+        while len(picked) < SMALL * rules.small_groups:
+            cards = np.array(hand, np.uint8), np.array(picked, np.int64)
+            drafts.show_after_picks(tables_for(rules), draft, *cards, seen[0])
+            picked.append(self.__ask(view, seen, rng))
+        small = [picked[start : start + SMALL] for start in range(0, len(picked), SMALL)]
+        return Partition.of([*small, set(hand).difference(picked)], rules)
 
     def declares(self, view: View) -> bool:
         """Ask `act` whether to declare All-Indi."""
-        return self.__ask(view, "declare", self.__rng) == DECLARE
+        seen = _seen_in(view, DECLARING)
+        seen["actions"] = as_bits([DECLINE, DECLARE])
+        return self.__ask(view, seen, self.__rng) == DECLARE
 
     def play(self, view: View, rng: Generator) -> Group:
         """Ask `act` which of `view.legal` to lay."""
-        return group_to_lay(self.__ask(view, "lay", rng), view)
+        by_action = {LAY + slot_of(group, view): group for group in view.legal}
+        seen = _seen_in(view, LAYING)
+        seen["actions"] = as_bits(by_action)
+        return by_action[self.__ask(view, seen, rng)]
 
-    def __ask(self, view: View, stage: Stage, rng: Generator, draft: Draft | None = None) -> int:
-        action = self.act(observe(view, stage, draft), rng)
-        return check_action(action, legal_actions(view, stage, draft))
+    def __ask(self, view: View, seen: Array, rng: Generator) -> int:
+        batch = observe_each(seen, view.rules.target)
+        action = self.act({name: part[0] for name, part in batch.items()}, rng)
+        return check_action(action, int(seen["actions"][0]))
+
+
+def _seen_in(view: View, stage: int) -> Array:
+    """An array of one SEEN with what the view holds. The caller fills in the actions."""
+    seats = [(view.seat + step) % SEATS for step in range(SEATS)]
+    batch = np.zeros(1, SEEN)
+    seen = batch[0]
+    seen["stage"], seen["leader"] = stage, seats.index(view.leader)
+    seen["totals"] = [view.totals[seat] for seat in seats]
+    seen["declared"] = [seat in view.declared for seat in seats]
+    for group in view.unplayed:
+        seen["groups"][slot_of(group, view)] = as_bits(group)
+    for group in view.legal if view.table else ():
+        seen["would_take"][slot_of(group, view)] = view.would_take(group)
+    laid = [*(group for trick in view.tricks for group in trick.groups), *view.table]
+    seen["laid"][: len(laid)] = [as_bits(group) for group in laid]
+    seen["winners"][: len(view.tricks)] = [seats.index(trick.winner) for trick in view.tricks]
+    return batch

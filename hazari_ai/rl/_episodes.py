@@ -1,156 +1,294 @@
-"""Many episodes with an agent in seat 0: on the kernels, or one by one against bots in Python."""
+"""The runner of episodes. Each of the three environments is a thin layer over it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from hazari_ai._base.checks import check_range
+from hazari_ai._base.errors import IllegalMoveError
 from hazari_ai._engine import environment, matches
 from hazari_ai._engine.arranging.arrange import arrange_hands
-from hazari_ai._engine.dealing import subkeys
-from hazari_ai._engine.environment import AGENT, keys_by_seed
+from hazari_ai._engine.dealing import deal_hands, generator, subkeys
 from hazari_ai._engine.jit import Array, Record
-from hazari_ai._engine.observations import ACTIONS, IDLE, SEEN, observe_each
-from hazari_ai._engine.packing import SLOTS
+from hazari_ai._engine.observations import (
+    ACTIONS,
+    ARRANGING,
+    DECLARE,
+    DECLARING,
+    DECLINE,
+    IDLE,
+    LAY,
+    Observation,
+    observe_each,
+)
+from hazari_ai._engine.packing import BIG_SLOT
 from hazari_ai._engine.playing.players import PLAYER
 from hazari_ai._engine.tables import tables_for
+from hazari_ai._formats.records import DealInProgress, MatchRecord
 from hazari_ai._game import match
-from hazari_ai._game.cards import SEATS
-from hazari_ai._play import host
+from hazari_ai._game.cards import SEATS, Group, Hand
+from hazari_ai._game.deal import DealResult, Trick
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Strategy
-from hazari_ai.rl._episode import Episode, Task
-from hazari_ai.rl._observation import Observation
-from hazari_ai.rl._opening import Opening
+from hazari_ai._strategies.seated import Seated
+from hazari_ai.rl._options import FirstDeal, Task
+
+AGENTS = tuple(f"player_{seat}" for seat in range(SEATS))
 
 
-class CompiledEpisodes:
-    """A row an episode. Its seed gives the cards, dealers and styles that `Host` would draw."""
+class Outcome(NamedTuple):
+    """What one step did in each episode."""
 
-    def __init__(self, count: int, task: Task, against: Sequence[Strategy]) -> None:
-        self._task, self._rules, self._bots = task, task.rules, dict(enumerate(against, 1))
-        self._tables = tables_for(task.rules)
-        self._players, self._first_player = _players_of(self._bots)
-        self._games, self._seen = np.zeros(count, environment.GAME), np.zeros(count, SEEN)
-        self._seeds, self._match_keys, self._first_dealers = np.zeros((3, count), np.int64)
-        self._deals = np.zeros(count, np.int64)  # how many are finished
+    rewards: Array  # [episode, seat]
+    terminated: Array
+    truncated: Array
+    was_masked: Array
+
+
+class Episodes:
+    """Many episodes, one a row. `bots` sit from seat 1, and the other seats are agents'.
+
+    If all bots are compiled, they move inside the kernel unless `in_python` is set. Otherwise each
+    is asked with a plain view, and the finished deals are kept for those views and for `record`.
+    """
+
+    def __init__(
+        self, count: int, task: Task, bots: Sequence[Strategy] = (), in_python: bool = True
+    ) -> None:
+        self._task, self._rules, self._tables = task, task.rules, tables_for(task.rules)
+        self._bots = dict(enumerate(bots, 1))
+        self._in_python = in_python or not all(bot.is_compiled for bot in bots)
+        self._compiled = {} if self._in_python else self._bots
+        self._players, self._first_player = _players_of(self._compiled)
+        self._games = np.zeros(count, environment.GAME)
+        self._seeds, self._style_keys, self._first_leaders = np.zeros((3, count), np.int64)
+        self._finished = np.zeros(count, np.int64)  # how many deals each episode has had
         self._totals = np.zeros((count, SEATS), np.int64)
         self._standings = np.zeros((count, 1), matches.MATCH_SCORE)
+        self._history: dict[int, list[DealResult]] = {}
+        self._seated: dict[int, dict[int, Seated]] = {}
+        self._generators: dict[int, np.random.Generator] = {}  # to replace masked actions
+        self.has_begun = False
 
     @property
     def is_over(self) -> Array:
-        over: Array = self._seen["stage"] == IDLE
+        over: Array = self._games["stage"] == IDLE
         return over
 
-    def observe(self) -> Observation:
-        return observe_each(self._seen, self._rules.target)
+    def turn(self, row: int) -> int:
+        return int(self._games["turn"][row])
+
+    def allowed(self, row: int) -> int:
+        """A bit for each action that the seat whose turn it is may take."""
+        return int(self._games["actions"][row])
 
     def masks(self) -> Array:
-        bits: Array = self._seen["actions"][:, None] >> np.arange(ACTIONS) & 1
+        bits: Array = (self._games["actions"][:, None] >> np.arange(ACTIONS)) & 1
         return bits.astype(np.bool_)
 
-    def start(self, rows: Array, seeds: Array, opening: Opening) -> None:
-        self._deals[rows] = self._totals[rows] = self._standings[rows] = 0
-        self._seeds[rows] = seeds
-        self._match_keys[rows] = match_keys = self._keys(rows, host.MATCH)
-        dealer = opening.first_dealer
-        self._first_dealers[rows] = self._keys(rows, host.CUT) % SEATS if dealer is None else dealer
-        for seat, bot in self._bots.items():
-            self._games["players"][rows, seat] = self._first_player[seat] + bot.draw(match_keys)
-        self._deal(rows, opening.hands)
-
-    def act(self, actions: Array) -> tuple[Array, Array, Array, Array]:
-        """Take an action in each episode that is not over. Each must be below ACTIONS.
-
-        Returns the rewards, which episodes ended or were cut off, and which actions were masked.
-        """
-        was_over = self.is_over
-        masked = environment.take_actions(
-            self._tables, self._rules.all_indi, self._players, self._games, self._seen, actions
+    def observe(self, seat: int) -> Observation:
+        return observe_each(
+            environment.seen_by(self._tables, self._games, seat), self._rules.target
         )
-        ended = self.is_over & ~was_over
-        rewards, cut_off, rows = np.zeros(len(ended)), np.zeros_like(ended), np.flatnonzero(ended)
-        rewards[rows] = self._games["scores"][rows][:, self._rules.side_of(AGENT)].sum(axis=1)
-        if self._task.is_match and len(rows):
-            winners = self._add_to_matches(rows)
-            if self._task.rewards_win:
-                rewards[rows] = winners == AGENT
-            ended[rows] = winners != matches.NOBODY
-            cut_off[rows] = ~ended[rows] & (self._deals[rows] >= match.MAX_DEALS)
-            self._deal(rows[~(ended | cut_off)[rows]], host.NONE_CHOSEN)
-        return rewards, ended, cut_off, masked
 
-    def _add_to_matches(self, rows: Array) -> Array:
-        """Score the finished deals, and give the side that won each match, or NOBODY."""
-        deals = np.zeros(len(rows), matches.ROW)
+    def start(self, rows: Array, seeds: Array, first: FirstDeal) -> None:
+        """Start new episodes at these rows. A seed decides all the chance in its episode."""
+        self._finished[rows] = self._totals[rows] = self._standings[rows] = 0
+        self._seeds[rows] = seeds
+        self._style_keys[rows] = self._keys(rows, "match")
+        dealers = self._keys(rows, "cut") % SEATS
+        self._first_leaders[rows] = dealers + 1 if first.leader is None else first.leader
+        for row in rows.tolist() if self._in_python else ():
+            key, self._history[row] = self._style_keys[row], []
+            self._seated[row] = {seat: Seated(bot.drawn(key)) for seat, bot in self._bots.items()}
+            self._generators[row] = generator(self._seeds[row])
+        self._deal(rows, first.hands)
+        self.has_begun = True
+
+    def act(self, actions: Array) -> Outcome:
+        """Take an action in each episode that is not over, and play on to an agent's next choice.
+
+        Each action must be below ACTIONS. A random legal action replaces one that is masked.
+        """
+        is_going, actions = ~self.is_over, actions.astype(np.int64)
+        was_masked = is_going & ((self._games["actions"] >> actions) & 1 == 0)
+        for row in np.flatnonzero(was_masked).tolist() if self._in_python else ():
+            actions[row] = self._generators[row].choice(from_bits(self.allowed(row)))
+        rows = np.flatnonzero(is_going)
+        self._take(rows, actions[rows])
+        self._move_bots(rows)
+        terminated, truncated = np.zeros((2, len(actions)), np.bool_)
+        outcome = Outcome(np.zeros((len(actions), SEATS)), terminated, truncated, was_masked)
+        if len(ended := np.flatnonzero(is_going & self.is_over)):
+            self._end_deals(ended, outcome)
+        return outcome
+
+    def record(self, row: int) -> MatchRecord:
+        game, in_progress = self._games[row], None
+        if game["stage"] != IDLE:
+            views = [self._view(row, seat) for seat in range(SEATS)]
+            hands, partitions = zip(*((view.hand, view.partition) for view in views), strict=True)
+            declined = _seats_marked(game, "declined")
+            in_progress = DealInProgress(
+                hands, partitions, views[0].declared, declined, _laid(game)
+            )
+        names = tuple(self._bots[s].name if s in self._bots else AGENTS[s] for s in range(SEATS))
+        seed, dealer = int(self._seeds[row]), int(self._first_leaders[row] - 1) % SEATS
+        return MatchRecord(self._rules, names, seed, dealer, tuple(self._history[row]), in_progress)
+
+    def render(self, row: int) -> str:
+        """What is open to everyone at the table, as text."""
+        from hazari_ai._views.text.game import open_lines
+
+        number = self._finished[row] + (not self.is_over[row])
+        totals = self._totals[row].tolist()
+        return "\n".join(open_lines(self._view(row, 0), AGENTS, totals, int(number)))
+
+    def _deal(self, rows: Array, chosen: Sequence[Hand | None] = (None,) * SEATS) -> None:
+        rules, keys = self._rules, self._keys(rows, "cards")
+        games = np.zeros(len(rows), environment.GAME)
+        hands = games["hands"][:, :, : rules.cards]
+        rest = sorted(set(rules.deck).difference(*filter(None, chosen)))
+        hands[:, [hand is None for hand in chosen]] = deal_hands(rest, rules.cards, keys)
+        for seat, hand in enumerate(chosen):
+            if hand is not None:
+                hands[:, seat] = hand
+        step = 1 if rules.dealer_moves == "with-play" else -1
+        games["leader"] = (self._first_leaders[rows] + step * self._finished[rows]) % SEATS
+        games["key"], games["totals"] = subkeys(keys, "play"), self._totals[rows]
+        games["players"], style_keys = environment.BY_ACTIONS, self._style_keys[rows]
+        for seat, bot in self._compiled.items():
+            games["players"][:, seat] = self._first_player[seat] + bot.draw(style_keys)
+            places, own_keys = (seat - games["leader"]) % SEATS, subkeys(keys, f"arrange {seat}")
+            for style, among in bot.split(style_keys):
+                own = hands[among, seat], places[among], own_keys[among]
+                picks, _ = arrange_hands(self._tables, style.arranger.record, *own)
+                games["picks"][among, seat] = picks
+        environment.start_deals(self._tables, games)
+        self._games[rows] = games
+        self._move_bots(rows)
+
+    def _take(self, rows: Array, actions: Array) -> None:
+        all_indi = self._rules.all_indi
+        environment.take_actions(self._tables, all_indi, self._players, self._games, rows, actions)
+
+    def _end_deals(self, rows: Array, outcome: Outcome) -> None:
+        """Score the finished deals at these rows, and deal again where a match goes on."""
+        games, deals = self._games[rows], np.zeros(len(rows), matches.ROW)
         deals["block"] = rows
-        deals["scores"], deals["troys"] = self._games["scores"][rows], self._games["troys"][rows]
+        matches.record_round(self._tables, games["deal"], games["groups"], games["declared"], deals)
         matches.score_round(self._rules, self._standings, deals)
         self._totals[rows] += deals["scores"] * ~deals["is_tie_break"][:, None]
-        self._deals[rows] += 1
-        return deals["winner"]
+        for row in rows.tolist() if self._in_python else ():
+            self._history[row].append(self._result(row))
+        self._finished[rows] += 1
+        for number, side in enumerate(self._rules.sides):
+            points, has_won = deals["scores"][:, side].sum(axis=1), deals["winner"] == number
+            for seat in side:
+                outcome.rewards[rows, seat] = has_won if self._task.rewards_win else points
+        is_decided = (deals["winner"] != matches.NOBODY) | (not self._task.is_match)
+        is_too_long = ~is_decided & (self._finished[rows] >= match.MAX_DEALS)
+        outcome.terminated[rows], outcome.truncated[rows] = is_decided, is_too_long
+        if len(going_on := rows[~is_decided & ~is_too_long]):
+            self._deal(going_on)
 
-    def _deal(self, rows: Array, chosen: host.ChosenHands) -> None:
-        keys = self._keys(rows, host.CARDS)
-        hands = host.deal_around(chosen, self._rules, keys)
-        dealer_step = 1 if self._rules.dealer_moves == "with-play" else -1
-        leaders = (self._first_dealers[rows] + dealer_step * self._deals[rows] + 1) % SEATS
-        seen = np.zeros(len(rows), SEEN)
-        seen["leader"], seen["totals"] = leaders, self._totals[rows]
-        self._seen[rows], self._games["key"][rows] = seen, subkeys(keys, "play")
-        picks = self._arrange(hands, leaders, keys, self._match_keys[rows])
-        environment.start_deals(self._tables, self._games, self._seen, rows, hands, picks)
+    def _move_bots(self, rows: Array) -> None:
+        """Ask the bots in Python until it is an agent's turn, and take their choices as actions."""
+        for row in rows.tolist() if self._in_python else ():
+            while self.allowed(row) and self.turn(row) in self._bots:
+                actions = np.array(self._ask_bot(row, self.turn(row)), np.int64)
+                self._take(np.full(len(actions), row), actions)
 
-    def _arrange(self, hands: Array, leaders: Array, keys: Array, match_keys: Array) -> Array:
-        """The bots' picks, [deal, seat, slot]."""
-        picks = np.zeros((len(hands), SEATS, SLOTS), np.uint16)
-        for seat, bot in self._bots.items():
-            places, own_keys = (seat - leaders) % SEATS, subkeys(keys, f"arrange {seat}")
-            for style, among in bot.split(match_keys):
-                own = hands[among, seat], places[among], own_keys[among]
-                picks[among, seat], _ = arrange_hands(self._tables, style.arranger.record, *own)
-        return picks
+    def _ask_bot(self, row: int, seat: int) -> list[int]:
+        bot, view, stage = self._seated[row][seat], self._view(row, seat), self._games["stage"][row]
+        if stage == DECLARING:
+            return [DECLARE if bot.declares(view) else DECLINE]
+        purpose = f"seat {seat}" if stage == ARRANGING else f"seat {seat}, trick {len(view.tricks)}"
+        rng = generator(self._keys(np.array([row]), purpose)[0])
+        if stage == ARRANGING:
+            return [card for group in bot.arrange(view, rng).small for card in group]
+        return [LAY + slot_of(bot.play(view, rng), view)]
+
+    def _view(self, row: int, seat: int) -> View:
+        game, rules = self._games[row], self._rules
+        leader = trick_leader = int(game["leader"])
+        tricks, table = [], _laid(game)
+        for winner in game["winners"][: len(table) // SEATS].tolist():
+            tricks.append(Trick(trick_leader, table[:SEATS], winner))
+            trick_leader, table = winner, table[SEATS:]
+        groups = [_group(cards) for cards in game["cards"][seat].tolist() if cards]
+        return View(
+            rules,
+            Hand(game["hands"][seat, : rules.cards].tolist()),
+            seat,
+            leader,
+            totals=tuple(game["totals"].tolist()),
+            history=tuple(self._history.get(row, ())),
+            partition=Partition.of(groups, rules) if groups else None,
+            declared=_seats_marked(game, "declared"),
+            tricks=tuple(tricks),
+            table=table,
+        )
+
+    def _result(self, row: int) -> DealResult:
+        view, cards = self._view(row, 0), self._games["cards"][row].tolist()
+        partitions = [Partition.of(map(_group, filter(None, own)), self._rules) for own in cards]
+        return DealResult(self._rules, tuple(partitions), view.leader, view.declared, view.tricks)
 
     def _keys(self, rows: Array, purpose: str) -> Array:
-        return keys_by_seed(self._seeds[rows], purpose, self._deals[rows])
+        """Keys for the rows' present deals. They are those of `hazari play` with the same seed."""
+        seeds, numbers = self._seeds[rows], self._finished[rows]
+        return environment.keys_by_seed(seeds, f"sitting: {purpose}", numbers)
 
 
-class PlainEpisodes:
-    """The same methods over the plain rules."""
+def check_action(action: Any, allowed: int = -1) -> int:
+    """The action as a number, if it is in the space and among the bits of `allowed`."""
+    number = check_range("an action", action, 0, ACTIONS - 1)
+    if not (allowed >> number) & 1:
+        legal = from_bits(allowed)
+        raise IllegalMoveError(f"action {number} is masked out; expected one of {legal}")
+    return number
 
-    def __init__(self, count: int, task: Task, against: Sequence[Strategy]) -> None:
-        self._count, self._task, self._bots = count, task, dict(enumerate(against, 1))
-        self._episodes: dict[int, Episode] = {}
-        self._rngs: dict[int, np.random.Generator] = {}  # to replace masked actions
 
-    @property
-    def is_over(self) -> Array:
-        return np.array([self._episodes[row].is_over for row in range(self._count)])
+def slot_of(group: Group, view: View) -> int:
+    """A group's index in the locked partition. The big group is 3, even with ten cards."""
+    assert view.partition is not None
+    return BIG_SLOT if group.is_big else view.partition.groups.index(group)
 
-    def observe(self) -> Observation:
-        rows = [self._episodes[row].observe(AGENT) for row in range(self._count)]
-        return {part: np.stack([row[part] for row in rows]) for part in rows[0]}
 
-    def masks(self) -> Array:
-        return self.observe()["action_mask"].astype(np.bool_)
+def as_bits(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in numbers)
 
-    def start(self, rows: Array, seeds: Array, opening: Opening) -> None:
-        for row, seed in zip(rows.tolist(), seeds.tolist(), strict=True):
-            self._episodes[row] = Episode(self._task, seed, self._bots, opening)
-            self._rngs[row] = np.random.default_rng(seed)
 
-    def act(self, actions: Array) -> tuple[Array, Array, Array, Array]:
-        rewards, (ended, cut_off, masked) = np.zeros(self._count), np.zeros((3, self._count), bool)
-        for row in np.flatnonzero(~self.is_over).tolist():
-            episode = self._episodes[row]
-            rewards[row], masked[row] = episode.act_anyway(actions[row], self._rngs[row])
-            cut_off[row] = episode.is_unfinished
-            ended[row] = episode.is_over and not episode.is_unfinished
-        return rewards, ended, cut_off, masked
+def from_bits(bits: int) -> list[int]:
+    return [number for number in range(bits.bit_length()) if (bits >> number) & 1]
+
+
+@lru_cache(maxsize=4096)
+def _group(cards: int) -> Group:
+    return Group(from_bits(cards))
+
+
+def _laid(game: Record) -> tuple[Group, ...]:
+    return tuple(_group(cards) for cards in game["laid"].tolist() if cards)
+
+
+def _seats_marked(game: Record, field: str) -> tuple[int, ...]:
+    """The seats that have "declared" or "declined", in the order in which they were asked."""
+    seats = ((int(game["leader"]) + place) % SEATS for place in range(SEATS))
+    return tuple(seat for seat in seats if game[field][seat])
 
 
 def _players_of(bots: dict[int, Strategy]) -> tuple[Array, dict[int, int]]:
-    """The player of every style, and where each seat's begin. A record is large, so seats share."""
+    """The player records of all the bots' styles, and the index of each seat's first.
+
+    A record is large, so seats with the same bot share theirs.
+    """
     records: list[Record] = []
     starts = {}
     for bot in bots.values():

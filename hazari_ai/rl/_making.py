@@ -1,4 +1,4 @@
-"""From options to an environment. PettingZoo and Gymnasium load only from here."""
+"""The public functions that make the environments. They import PettingZoo and Gymnasium late."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import Any
 
 from hazari_ai._api.registry import OpponentsLike, Resolver, check_names
 from hazari_ai._base import lazy
-from hazari_ai._base.checks import check_range, quoted
-from hazari_ai._base.errors import MissingExtraError, OptionError
-from hazari_ai._game.rules import Rules, RulesLike
-from hazari_ai.rl._episode import Task
+from hazari_ai._base.checks import check_range
+from hazari_ai._base.errors import MissingExtraError
+from hazari_ai._game.rules import RulesLike
+from hazari_ai.rl._options import read_task
 
 NAME = "Hazari-v1"
 MAX_TABLES = 65_536  # whose observations take 364 MB a step
@@ -49,11 +49,11 @@ def env(
     >>> int(table.last()[0]["action_mask"].sum())  # any card may start the first group
     13
     """
-    task = _task(rules, episode, reward, render_mode)
+    task = read_task(rules, episode, reward, render_mode)
     _require("pettingzoo")
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-    from hazari_ai.rl._aec import HazariEnv
+    from hazari_ai.rl._pettingzoo import HazariEnv
 
     return OrderEnforcingWrapper(HazariEnv(task, render_mode))
 
@@ -86,12 +86,12 @@ def gym_env(
     >>> sorted(observation)
     ['action_mask', 'observation']
     """
-    task = _task(rules, episode, reward, render_mode)
+    task = read_task(rules, episode, reward, render_mode)
     check_names(against)
     _require("gymnasium")
     from gymnasium.envs.registration import EnvSpec
 
-    from hazari_ai.rl._gym import HazariGymEnv
+    from hazari_ai.rl._gymnasium import HazariGymEnv
 
     made = HazariGymEnv(task, Resolver(task.rules).opponents(against), render_mode)
     options = {"against": against, "episode": episode, "reward": reward, "render_mode": render_mode}
@@ -106,6 +106,7 @@ def vector_env(
     against: OpponentsLike = None,
     episode: str = "deal",
     reward: str = "points",
+    render_mode: str | None = None,
 ) -> lazy.VectorEnv[dict[str, Any], Any, Any]:
     """A Gymnasium vector environment: `n` tables of `gym_env`, played on the compiled engine.
 
@@ -114,8 +115,8 @@ def vector_env(
     n
         How many tables.
     against
-        As for `gym_env`. If one of them runs in Python, the tables are played one by one.
-    rules, episode, reward
+        As for `gym_env`. If one of them runs in Python, all are asked a decision at a time.
+    rules, episode, reward, render_mode
         As for `env`.
 
     Returns
@@ -131,12 +132,12 @@ def vector_env(
     >>> observations["observation"].shape, rewards.shape
     ((8, 1387), (8,))
     """
-    task, count = _task(rules, episode, reward, None), check_range("n", n, 1, MAX_TABLES)
+    task, count = read_task(rules, episode, reward, render_mode), check_range("n", n, 1, MAX_TABLES)
     check_names(against)
     _require("gymnasium")
-    from hazari_ai.rl._vector import HazariVectorEnv
+    from hazari_ai.rl._gymnasium import HazariVectorEnv
 
-    return HazariVectorEnv(count, task, Resolver(task.rules).opponents(against))
+    return HazariVectorEnv(count, task, Resolver(task.rules).opponents(against), render_mode)
 
 
 def register() -> None:
@@ -151,19 +152,6 @@ def register() -> None:
 
 def _make_vec(num_envs: int, **options: Any) -> Any:
     return vector_env(num_envs, **options)
-
-
-def _task(rules: RulesLike, episode: str, reward: str, render_mode: str | None) -> Task:
-    for name, value, known in (
-        ("episode", episode, ("deal", "match")),
-        ("reward", reward, ("points", "win")),
-        ("render_mode", render_mode, (None, "ansi")),
-    ):
-        if value not in known:
-            raise OptionError(f"{name} is {known[0]!r} or {known[1]!r}, not {quoted(value)}")
-    if reward == "win" and episode == "deal":
-        raise OptionError("only a match has a winner, so reward='win' needs episode='match'")
-    return Task(Rules.parse(rules), episode == "match", reward == "win")
 
 
 def _require(module: str) -> None:

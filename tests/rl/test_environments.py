@@ -15,7 +15,6 @@ from hazari_ai import rl
 from hazari_ai._game import match as match_rules
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.partition import is_valid, valid_partitions
-from hazari_ai.rl._actions import Draft
 from tests.support.rules import random_hands, random_rules
 
 EXTRAS = "ten-card,partnership,bust,all-indi,short"
@@ -151,14 +150,16 @@ def test_the_masks_reach_every_valid_partition_and_no_dead_end():
             for order in (one + two for one in permutations(first) for two in permutations(second)):
                 for length in range(6):
                     following.setdefault(order[:length], set()).add(order[length])
-    rng, narrowed = random.Random(0), 0
+    env, rng, narrowed = rl.env(rules), random.Random(0), 0
     for _ in range(150):
-        draft, picked = Draft(hand, rules), ()
-        while draft.partition is None:
-            assert set(draft.pickable) == following[picked]
-            narrowed += len(draft.pickable) < len(draft.loose)
-            picked += (rng.choice(draft.pickable),)
-            draft.pick(picked[-1])
+        env.reset(options={"hands": hand, "leader": 0})
+        picked = ()
+        while env.agent_selection == "player_0":
+            pickable = np.flatnonzero(env.last()[0]["action_mask"]).tolist()
+            assert set(pickable) == following[picked]
+            narrowed += len(pickable) < len(hand) - len(picked)
+            picked += (rng.choice(pickable),)
+            env.step(picked[-1])
     assert narrowed > 50
 
 

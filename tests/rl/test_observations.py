@@ -1,54 +1,61 @@
+"""The kernels show and play exactly what the plain rules do, step by step."""
+
 import random
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+import hazari_ai as hz
 from hazari_ai import rl
-from hazari_ai._engine.observations import observe_laying
-from hazari_ai.rl._actions import slot_of
+from hazari_ai._api.registry import Resolver
+from tests.support.plain_environment import PlainMatch
 from tests.support.rules import random_rules
 
-
-def bits(group):
-    return sum(1 << card for card in group)
-
-
-def as_arrays(view):
-    """A view as a batch of one."""
-    groups, legal, would_take = np.zeros((3, 4), np.int64)
-    for group in view.unplayed:
-        slot = slot_of(group, view)
-        groups[slot], legal[slot] = bits(group), group in view.legal
-        would_take[slot] = group not in view.legal or view.would_take(group)
-    laid = [*(group for trick in view.tricks for group in trick.groups), *view.table]
-    seats = [(view.seat + step) % 4 for step in range(4)]
-    rows = {
-        "groups": groups,
-        "legal": legal,
-        "would_take": would_take,
-        "laid": [bits(group) for group in laid],
-        "leader": seats.index(view.leader),
-        "winners": [seats.index(trick.winner) for trick in view.tricks],
-        "declared": [seat in view.declared for seat in seats],
-        "totals": [view.totals[seat] for seat in seats],
-    }
-    return {name: np.array([row], np.int64) for name, row in rows.items()}
+RULES = [
+    hz.Rules.parse("ten-card,partnership,bust,all-indi,short"),
+    hz.Rules.parse("traditional,target=150"),
+    *(replace(random_rules(random.Random(seed)), target=150) for seed in range(4)),
+]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_batch_equals_the_plain_observations(seed):
-    rng = random.Random(seed)
-    env = rl.env(replace(random_rules(rng), order="free", all_indi=True), episode="match")
-    env.reset(seed=seed)
-    compared = 0
-    while compared < 40 and not any(env.terminations.values()):
-        plain, sitting = env.last()[0], env.unwrapped._episode.sitting
-        if sitting.stage == "lay":
-            batch = observe_laying(
-                **as_arrays(sitting.view(sitting.turn)), target=sitting.rules.target
-            )
-            assert all(np.array_equal(batch[part], [plain[part]]) for part in plain)
-            compared += 1
-        env.step(rng.choice(np.flatnonzero(plain["action_mask"])))
-    assert compared
+def plain_twin(env, bots):
+    return PlainMatch(replace(env.record(), in_progress=None), bots)
+
+
+def are_equal(one, other):
+    return all(np.array_equal(one[part], other[part]) for part in ("observation", "action_mask"))
+
+
+@pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
+def test_each_of_four_agents_sees_what_the_plain_rules_show(rules):
+    env, rng = rl.env(rules, episode="match"), random.Random(0)
+    env.reset(seed=1)
+    plain = plain_twin(env, {})
+    while not any(env.terminations.values()):
+        action = rng.choice(np.flatnonzero(env.last()[0]["action_mask"]).tolist())
+        env.step(action)
+        plain.act(action)
+        for seat, agent in enumerate(env.possible_agents):
+            assert are_equal(env.observe(agent), plain.observe(seat))
+        assert env.record() == plain.sitting.record()
+    assert plain.sitting.stage == "over"
+
+
+class Chancy(rl.Agent):
+    def act(self, observation, rng):
+        return rng.choice(np.flatnonzero(observation["action_mask"]))
+
+
+@pytest.mark.parametrize("rules", RULES[:3], ids=range(3))
+def test_bots_play_as_they_do_under_the_plain_rules(rules):
+    against = [Chancy, "random/random", hz.mix({"greedy": 1, "peaks": 1})]
+    env, is_over = rl.gym_env(rules, against=against, episode="match"), False
+    observation, _ = env.reset(seed=2)
+    plain = plain_twin(env, dict(enumerate(Resolver(rules).opponents(against), 1)))
+    while not is_over:
+        action = int(observation["action_mask"].argmax())
+        observation, _, is_over, _, _ = env.step(action)
+        plain.act(action)
+        assert are_equal(observation, plain.observe(0))
+        assert env.record() == plain.sitting.record()

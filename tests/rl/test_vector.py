@@ -26,17 +26,17 @@ def first_legal(masks, rng):
 
 
 def compare(n, steps, seed=0, options=None, policy=any_legal, **given):
-    """Play the vector and the plain environment side by side, and give the steps of the first."""
-    ours, plain = rl.vector_env(n, **given), SyncVectorEnv([lambda: rl.gym_env(**given)] * n)
+    """Play the vector and the single environment side by side, and give the steps of the first."""
+    ours, single = rl.vector_env(n, **given), SyncVectorEnv([lambda: rl.gym_env(**given)] * n)
     rng, played = np.random.default_rng(seed), []
-    mine, theirs = (env.reset(seed=seed, options=options) for env in (ours, plain))
+    mine, theirs = (env.reset(seed=seed, options=options) for env in (ours, single))
     for _ in range(steps):
         for part in ("observation", "action_mask"):
             assert np.array_equal(mine[0][part], theirs[0][part])
         assert all(map(np.array_equal, mine[1:-1], theirs[1:-1]))
         assert np.array_equal(ours.action_masks(), theirs[0]["action_mask"])
         actions = policy(ours.action_masks(), rng)
-        mine, theirs = ours.step(actions), plain.step(actions)
+        mine, theirs = ours.step(actions), single.step(actions)
         assert not mine[4]["illegal_action"].any()
         played.append((actions, *mine[1:4]))
     assert mine[0] in ours.observation_space
@@ -44,7 +44,7 @@ def compare(n, steps, seed=0, options=None, policy=any_legal, **given):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_it_equals_the_plain_environment_under_random_rules(seed):
+def test_it_equals_the_single_environment_under_random_rules(seed):
     rules = replace(random_rules(random.Random(seed)), target=100 + 30 * seed)
     episode, reward = [("deal", "points"), ("match", "points"), ("match", "win")][seed % 3]
     *_, ended, _ = compare(3, 70, seed, rules=rules, against=FIXED, episode=episode, reward=reward)
@@ -52,17 +52,17 @@ def test_it_equals_the_plain_environment_under_random_rules(seed):
 
 
 @pytest.mark.parametrize("rules", ["free-order", "traditional"])
-def test_it_equals_the_plain_environment_against_a_mixture(rules):
+def test_it_equals_the_single_environment_against_a_mixture(rules):
     against = hz.mix({"equilibrium": 2, "greedy/strongest-first": 1, "peaks/thrifty": 1})
     compare(8, 30, rules=rules, against=against)
 
 
-def test_all_indi_is_declared_as_in_the_plain_environment():
+def test_all_indi_is_declared_as_in_the_single_environment():
     actions, *_ = compare(6, 60, rules=EXTRAS, against=FIXED, episode="match")
     assert {56, 57} <= set(actions.ravel())
 
 
-def test_ties_are_broken_as_in_the_plain_environment():
+def test_ties_are_broken_as_in_the_single_environment():
     # One deal of nine picks reaches this target, so only a tie makes a match go on.
     rules = "traditional,target=90,tie_break="
     given = {"against": FIXED, "episode": "match", "reward": "win"}
@@ -86,16 +86,16 @@ class Highest:
         return view.legal[0]
 
 
-def test_an_opponent_in_python_plays_as_in_the_plain_environment():
+def test_an_opponent_in_python_plays_as_in_the_single_environment():
     *_, ended, _ = compare(2, 30, against=[("random", Highest), "greedy", "random/random"])
     assert ended.any()
 
 
-def test_it_stays_on_the_plain_environments_deals_for_many_episodes():
-    ours, plain = rl.vector_env(1, against="greedy"), rl.gym_env(against="greedy")
+def test_it_stays_on_the_single_environments_deals_for_many_episodes():
+    ours, single = rl.vector_env(1, against="greedy"), rl.gym_env(against="greedy")
     for seed in [5, *[None] * 140]:
         first = ours.reset(seed=seed)[0]["observation"][0]
-        assert np.array_equal(first, plain.reset(seed=seed)[0]["observation"])
+        assert np.array_equal(first, single.reset(seed=seed)[0]["observation"])
 
 
 def last_observations(env, seed, options=None):
@@ -175,6 +175,18 @@ def test_gymnasium_makes_both_by_name_and_wraps_them():
     assert np.array_equal(info["episode"]["r"], rewards) and (info["episode"]["l"] == 9).all()
 
 
-def test_chosen_hands_play_as_in_the_plain_environment():
+def test_chosen_hands_play_as_in_the_single_environment():
     options = {"hands": [None, "AKQJT.A87.A53.82"], "leader": 2}
     compare(3, 40, options=options, rules="short", against=FIXED, episode="match")
+
+
+def test_it_renders_each_table_as_the_single_environment_does():
+    options = {"rules": "short", "against": "greedy", "episode": "match", "render_mode": "ansi"}
+    many, single = gymnasium.make_vec("Hazari-v1", 2, **options), rl.gym_env(**options)
+    many.reset(seed=4)
+    single.reset(seed=5)
+    for _ in range(20):
+        many.step(many.action_masks().argmax(axis=1))
+        single.step(single.action_masks().argmax())
+        assert many.render()[1] == single.render()
+    assert "Deal 2" in single.render()

@@ -19,8 +19,8 @@ from hazari_ai._strategies.lockstep import Lockstep, Seats
 from hazari_ai._strategies.users import role_from_object
 from hazari_ai._strategies.vectorised import PartitionArrays
 from hazari_ai._strategies.views import as_batch
-from hazari_ai.rl._observation import observe
 from tests.support.examples import HAND, PARTITION
+from tests.support.plain_environment import observe
 from tests.support.rules import random_hands, random_partition, random_rules
 
 GREEDY = ["greedy"] * 3

@@ -40,13 +40,15 @@ def play_lines(view: View, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def open_lines(view: View, names: Sequence[str], totals: Sequence[int]) -> list[str]:
-    return [heading(view, names), *play_lines(view, names), totals_text(totals, view.rules, names)]
+def open_lines(view: View, names: Sequence[str], totals: Sequence[int], deal: int) -> list[str]:
+    """What is open to the whole table in the deal of this number."""
+    title = heading(view, names, deal)
+    return [title, *play_lines(view, names), totals_text(totals, view.rules, names)]
 
 
-def heading(view: View, names: Sequence[str]) -> str:
+def heading(view: View, names: Sequence[str], deal: int | None = None) -> str:
     is_tied = max(by_side(view.totals, view.rules)) >= view.rules.target
-    title = f"Deal {len(view.history) + 1}" + ", to break the tie" * is_tied
+    title = f"Deal {deal or len(view.history) + 1}" + ", to break the tie" * is_tied
     order = ", ".join(names[(view.leader + step) % SEATS] for step in range(SEATS))
     return f"== {title}. Order of play: {order} =="
 
