@@ -6,7 +6,7 @@ import sys
 import pytest
 
 HEAVY = {"numpy", "numba", "pandas", "scipy", "matplotlib", "rich", "dask", "loky", "anywidget"}
-HEAVY |= {"chardet", "filelock", "msgspec", "fastapi", "pydantic", "uvicorn"}
+HEAVY |= {"chardet", "filelock", "msgspec", "starlette", "pydantic", "uvicorn"}
 
 
 @pytest.mark.parametrize(

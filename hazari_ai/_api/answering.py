@@ -17,7 +17,6 @@ from hazari_ai._api.questions import (
     read_groups,
     read_hand,
     read_held,
-    read_typed,
     read_words,
 )
 from hazari_ai._base.checks import check_seed
@@ -50,7 +49,7 @@ class Answering:
     def answer(self, asked: Mapping[str, Any]) -> tuple[Answer, Advice | None]:
         """What the page is to show, and the advice behind it."""
         table, words = self._menus.read(asked), read_words(asked)
-        about_typed = _about_typed(read_typed(asked), table, words)
+        about_typed = _about_typed(asked.get("typed"), table, words)
         answer, advice = self._about_cards({**asked, **about_typed.get("typed", {})}, table, words)
         return answer | about_typed, advice
 
@@ -95,7 +94,7 @@ class Answering:
         return AdviceWithDeals(best_partition(hand, rules=table.rules, seat=table.seat, **options))
 
 
-def _about_typed(typed: str, table: Table, words: Words) -> Answer:
+def _about_typed(typed: str | None, table: Table, words: Words) -> Answer:
     """What was typed, as the question's new cards and groups. A mistake leaves the old ones."""
     if not typed:
         return {}

@@ -15,6 +15,7 @@ from hazari_ai._api.registry import ARRANGERS
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import CardError, OptionError, PartitionError
 from hazari_ai._formats.notation import parse_cards, parse_group, parse_hand, parse_partition
+from hazari_ai._formats.requests import check_types
 from hazari_ai._game.cards import Group, Hand
 from hazari_ai._game.rules import PRESETS, VARIANTS, Rules, check_seat
 from hazari_ai._learning.results import Profile
@@ -63,8 +64,9 @@ class Menus:
         }
 
     def read(self, asked: Mapping[str, Any]) -> Table:
+        check_types(asked)
         rules = self.rules[_one_of(self.rules, asked.get("rules"), "rules")]
-        for name in _listed(asked, "variants"):
+        for name in asked.get("variants") or []:
             rules = Rules.parse(rules, **VARIANTS[_one_of(OFFERED_VARIANTS, name, "variant")])
         against = _one_of(self.against, asked.get("against"), "opponent")
         return Table(rules, against, check_seat(asked.get("seat")))
@@ -76,13 +78,13 @@ def read_words(asked: Mapping[str, Any]) -> Words:
 
 def read_hand(asked: Mapping[str, Any], rules: Rules) -> Hand | None:
     """None while cards are being picked. The page keeps cards that the ten-card deck lacks."""
-    cards = [card for card in parse_cards(_listed(asked, "cards")) if card in rules.deck]
+    cards = [card for card in parse_cards(asked.get("cards") or []) if card in rules.deck]
     return Hand(cards) if len(cards) == rules.cards else None
 
 
 def read_groups(asked: Mapping[str, Any], hand: Hand) -> list[Group]:
     """The person's own groups as they lie on the page, or none if no card has been moved."""
-    groups = [parse_group(group, Rules()) for group in _listed(asked, "groups")]
+    groups = [parse_group(group, Rules()) for group in asked.get("groups") or []]
     cards = sorted(card for group in groups for card in group)
     if not groups or len(cards) in _HAND_SIZES - {len(hand)}:  # kept for the other deck
         return []
@@ -104,21 +106,7 @@ def read_held(given: Any, rules: Rules) -> tuple[dict[str, Any], bool]:
     return {"cards": list(map(str, split.hand)), "groups": groups}, False
 
 
-def read_typed(asked: Mapping[str, Any]) -> str:
-    typed = asked.get("typed") or ""
-    if not isinstance(typed, str):
-        raise OptionError(f"expected a typed hand as text, not {quoted(typed)}")
-    return typed
-
-
 def _one_of(names: Collection[str], name: object, what: str) -> str:
     if not isinstance(name, str) or name not in names:
         raise OptionError(f"{quoted(name)} is not on the {what} menu")
     return name
-
-
-def _listed(asked: Mapping[str, Any], key: str) -> list[Any]:
-    items = asked.get(key) or []
-    if not isinstance(items, list):
-        raise OptionError(f"expected a list of {key}, not {quoted(items)}")
-    return items

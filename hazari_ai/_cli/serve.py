@@ -32,11 +32,10 @@ def serve(
     threads: flags.ThreadsFlag = None,
 ) -> None:
     """Advice and drills in a browser, and an HTTP API for apps."""
-    for library in ("fastapi", "uvicorn"):
+    for library in ("starlette", "uvicorn"):
         if find_spec(library) is None:
             raise MissingExtraError.of(library, "web")
-    from hazari_ai._api.offer import Offer
-    from hazari_ai._api.warming import warm_up
+    from hazari_ai._web.offer import Offer, warm_up
     from hazari_ai._web.server import Server, access_for, links, listen
 
     chosen, access = flags.read_rules(rules, set_), access_for(host, token)

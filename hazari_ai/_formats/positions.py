@@ -5,22 +5,18 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hazari_ai._base.checks import check_range, nearest_name, quoted
+from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import IllegalMoveError, OptionError
 from hazari_ai._formats.notation import PartitionLike, parse_group, parse_partition
+from hazari_ai._formats.requests import POSITION, read_fields
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import Trick
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import category, strength
 from hazari_ai._game.rules import Rules, check_seat
 from hazari_ai._game.view import View
-
-if TYPE_CHECKING:
-    pass
-
-_FIELDS = ("partition", "laid", "seat", "totals", "declared", "rules")
 
 
 def read_position_json(text: str) -> dict[str, Any]:
@@ -29,17 +25,10 @@ def read_position_json(text: str) -> dict[str, Any]:
         fields = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise OptionError(f"the position is not valid JSON: {error}") from error
-    if not isinstance(fields, dict):
-        raise OptionError("the position must be a JSON object with a partition")
-    for name in fields.keys() - set(_FIELDS):
-        raise OptionError(f"a position has no field {quoted(name)}; {nearest_name(name, _FIELDS)}")
-    if fields.get("partition") is None:
-        raise OptionError("the position needs a partition")
-    if isinstance(rules := fields.get("rules"), dict):
-        fields["rules"] = Rules.from_dict(rules)
-    elif rules is not None:
-        fields["rules"] = Rules.parse(str(rules))
-    return {name: value for name, value in fields.items() if value is not None}
+    given = read_fields(fields, POSITION, "the position")
+    if (rules := given.get("rules")) is not None:
+        given["rules"] = Rules.from_dict(rules) if isinstance(rules, dict) else Rules.parse(rules)
+    return given
 
 
 def view_after(

@@ -1,1 +1,1 @@
-"""`hazari serve`: the page and the HTTP API, as a thin door over `_api`."""
+"""`hazari serve`: the page and the HTTP API, which call the functions of `_api`."""

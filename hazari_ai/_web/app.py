@@ -1,50 +1,99 @@
-"""The application: the routes behind the guard, with every kind of refusal as `{"error": …}`."""
+"""The application: the API, its schema and the page, all behind the guard."""
 
-from typing import Any, get_type_hints
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
 
+from hazari_ai._api.advice import UNKNOWN_TABLE
+from hazari_ai._api.answering import Answering
+from hazari_ai._api.questions import Menus
 from hazari_ai._base.checks import quoted
-from hazari_ai._base.errors import HazariError
-from hazari_ai._version import __version__
-from hazari_ai._web.bodies import complaint
-from hazari_ai._web.guard import Access, Guard
-from hazari_ai._web.replies import WRONG_INPUT, RefusedError, refusal
-from hazari_ai._web.routes import Service, api_routes, page_routes
-
-_ABOUT = (
-    "Advice and bots for the card game Hazari. A server that printed a token needs it in the "
-    "header `Authorization: Bearer TOKEN`."
-)
+from hazari_ai._base.errors import HazariError, OptionError
+from hazari_ai._formats.requests import read_fields
+from hazari_ai._views.explorer.assembly import page
+from hazari_ai._web.guard import WRONG_INPUT, Access, Guard, RefusedError, json_reply, refusal
+from hazari_ai._web.offer import Offer
+from hazari_ai._web.openapi import openapi
+from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, Answer, ApiRoute
+from hazari_ai._web.work import Work
 
 
-def build_app(service: Service, access: Access) -> FastAPI:
-    app = FastAPI(
-        title="Hazari AI",
-        description=_ABOUT,
-        version=__version__,
-        # FastAPI's own pages load their scripts from the network.
-        docs_url=None,
-        redoc_url=None,
-        generate_unique_id_function=lambda route: route.name,
+def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlette:
+    async def api(route: ApiRoute, request: Request) -> Response:
+        fields = read_fields(await _body_of(request), route.fields, "the request")
+        options = offer.options(fields, route.may_simulate)
+        strategy = fields.get("strategy", DEFAULT_STRATEGY)
+        is_quick = "strategy" in route.fields and not offer.simulates(strategy)
+        answer = partial(route.answer, **options, threads=threads)
+        return json_reply(await work.do(answer, request, is_quick))
+
+    async def schema(request: Request) -> Response:
+        return json_reply(await work.do(openapi, request, is_quick=True))
+
+    routes = [
+        *(
+            Route(f"/v1/{name}", partial(api, each), methods=["POST"])
+            for name, each in ROUTES.items()
+        ),
+        Route("/openapi.json", schema),
+        *_page_routes(offer, work, threads),
+    ]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, access=access)],
+        exception_handlers=dict.fromkeys((HazariError, RefusedError, HTTPException), _refuse),
     )
-    app.include_router(api_routes(service))
-    app.include_router(page_routes(service))
-    app.add_middleware(Guard, access=access)
-    for kind in (HazariError, RefusedError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, _refuse)
-    return app
 
 
-async def _refuse(request: Request, error: Any) -> Response:
-    if isinstance(error, RequestValidationError):
-        kind = get_type_hints(request.scope["endpoint"]).get("body")
-        return refusal(WRONG_INPUT, complaint(error.errors()[0], error.body, kind))
+def _page_routes(offer: Offer, work: Work, threads: int) -> list[Route]:
+    """The page, and what it asks. These may change with the page, so they are not in the schema."""
+    menus = Menus.of(offer.rules, offer.profiles)
+    answering = Answering(menus, {"threads": threads})
+    opening = {"rules": offer.usual_rules.name, "against": UNKNOWN_TABLE}
+    html, policy = page(menus.for_page(), opening)
+    # The page's address may hold the token, so it is told to no other site.
+    headers = {"Content-Security-Policy": policy, "Referrer-Policy": "same-origin"}
+
+    async def whole_page(_: Request) -> Response:
+        return HTMLResponse(html, headers=headers | {"Cache-Control": "no-cache"})
+
+    async def ask(answer: Callable[[dict[str, Any]], Answer], request: Request) -> Response:
+        question = partial(answer, await _body_of(request))
+        return json_reply(await work.do(question, request, is_quick=False))
+
+    def advise(asked: dict[str, Any]) -> Answer:
+        return answering.answer(asked)[0]
+
+    return [
+        Route("/", whole_page),
+        Route("/page/advice", partial(ask, advise), methods=["POST"]),
+        Route("/page/drill", partial(ask, answering.drill), methods=["POST"]),
+    ]
+
+
+async def _body_of(request: Request) -> dict[str, Any]:
+    try:
+        body = json.loads(await request.body() or "null")
+    except json.JSONDecodeError as error:
+        raise OptionError(f"the body is not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise RefusedError(400, "the body is not valid JSON") from None
+    if not isinstance(body, dict):
+        raise OptionError("the body must be a JSON object")
+    return body
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         asked = f"{request.method} {quoted(request.scope['path'])}"
-        unknown = f"there is no route {asked}; /openapi.json lists them"
-        message = "the body is not valid JSON" if error.status_code == 400 else unknown
+        message = f"there is no route {asked}; /openapi.json lists them"
         return refusal(error.status_code, message, error.headers)
     return refusal(error.status if isinstance(error, RefusedError) else WRONG_INPUT, str(error))

@@ -1,20 +1,46 @@
-"""Who may ask: our own host's names, no other site, the token if there is one, and a small body."""
+"""Who may ask, and how a request is refused.
+
+A request must name our own host, come from no other site, carry any token, and have a small body.
+"""
 
 import asyncio
+import json
 import socket
+from collections.abc import Mapping
 from dataclasses import dataclass
 from ipaddress import ip_address
 from secrets import compare_digest
+from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hazari_ai._base.checks import quoted
-from hazari_ai._web.replies import RefusedError, refusal
 
 MAX_BODY = 16_384  # bytes; the longest position takes about 2,000
 BODY_SECONDS = 10
+WRONG_INPUT, BUSY = 422, 429
+
+
+class RefusedError(Exception):
+    """A request that is turned away for some other reason than what its fields say."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def json_reply(
+    data: Mapping[str, Any], status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    return Response(json.dumps(data, allow_nan=False) + "\n", status, headers, "application/json")
+
+
+def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    hints = {401: {"WWW-Authenticate": "Bearer"}, BUSY: {"Retry-After": "1"}}.get(status)
+    return json_reply({"error": " ".join(message.splitlines())}, status, headers or hints)
 
 
 @dataclass(frozen=True)
@@ -23,7 +49,10 @@ class Access:
     token: str | None = None
 
     def knows(self, name: str) -> bool:
-        """Whether a request may call us this. Another site can point a name of its own at us."""
+        """Whether a request may use this name for our host.
+
+        Another site could otherwise point a name of its own at us, and so pass for our page.
+        """
         if is_loopback(name) or name == self.host.lower():
             return True
         own = socket.gethostname().lower()
@@ -44,7 +73,7 @@ def _is_address(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Guard:
-    """Stands before every route. It reads the body itself, to refuse a large one early."""
+    """Middleware for every route. It reads the body itself, to refuse a large one early."""
 
     app: ASGIApp
     access: Access

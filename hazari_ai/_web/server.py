@@ -1,4 +1,4 @@
-"""Listening: the socket, the links to print, and uvicorn."""
+"""The server's socket and connections, and the links that it prints."""
 
 import asyncio
 import secrets
@@ -12,13 +12,12 @@ import psutil
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from hazari_ai._api.offer import Offer
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import thread_count
 from hazari_ai._web.app import build_app
 from hazari_ai._web.guard import Access, is_loopback
-from hazari_ai._web.routes import Service
+from hazari_ai._web.offer import Offer
 from hazari_ai._web.work import Work
 
 MAX_TRAININGS = 10_000
@@ -73,9 +72,9 @@ def _own_addresses(family: socket.AddressFamily) -> list[str]:
 
 
 class _Connection(H11Protocol):
-    """Uvicorn's plain HTTP, which alone would keep any number of silent connections open for ever.
+    """Closes idle connections and bounds their number, which uvicorn itself does not.
 
-    Its other one, httptools, drops the body of a request that offers HTTP/2, as Java's do.
+    It builds on h11, because httptools drops the body of a request that offers HTTP/2.
     """
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -115,7 +114,7 @@ class Server(uvicorn.Server):
         self, offer: Offer, access: Access, max_trainings: int, threads: int | None
     ) -> None:
         self.work = Work(check_range("max-trainings", max_trainings, 0, MAX_TRAININGS))
-        app = build_app(Service(offer, self.work, thread_count(threads)), access)
+        app = build_app(offer, access, self.work, thread_count(threads))
         # With no log of requests, the token in a link is written nowhere.
         config = uvicorn.Config(
             app,
@@ -144,5 +143,5 @@ class Server(uvicorn.Server):
         self._when_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.work.closing.set()  # or it would wait for all the work under way
+        self.work.closing.set()  # otherwise uvicorn would wait for all the work under way
         await super().shutdown(sockets)

@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from threading import BoundedSemaphore, Lock
 from typing import Any, TypeVar
 
-from starlette.types import Receive
+from starlette.requests import Request
 
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import Stoppable, StoppedError, reporting_to
-from hazari_ai._web.replies import BUSY, RefusedError
+from hazari_ai._web.guard import BUSY, RefusedError
 
-AT_ONCE = 2  # in each lane, so that one training holds nobody up
+AT_ONCE = 2  # threads for each queue, so that one training holds nobody up
 MAX_SLOW, MAX_QUICK = 16, 128  # requests under way, those that wait included
 
 _Answer = TypeVar("_Answer")
 
 
-class Lane:
-    """Requests of one kind, in the order of their coming."""
+class WorkQueue:
+    """Runs requests in the order in which they came, and refuses any beyond a limit."""
 
     def __init__(self, most: int) -> None:
         self._most, self._room = most, BoundedSemaphore(most)
@@ -37,7 +37,7 @@ class Lane:
 
 
 class Trainings:
-    """Each takes half a minute and leaves a file in the cache, so they are rationed."""
+    """Rations quick trainings, since each takes long and leaves a file in the cache."""
 
     def __init__(self, most: int) -> None:
         self._most, self._done, self._turn = most, 0, Lock()
@@ -88,19 +88,21 @@ class _Job(Stoppable):
 
 
 class Work:
-    """Quick requests have a lane of their own, so that a bot's move never waits for advice."""
+    """Quick requests have a queue of their own, so that a bot's move never waits for advice."""
 
     def __init__(self, max_trainings: int) -> None:
-        self._slow, self._quick = Lane(MAX_SLOW), Lane(MAX_QUICK)
+        self._slow, self._quick = WorkQueue(MAX_SLOW), WorkQueue(MAX_QUICK)
         self._trainings = Trainings(max_trainings)
         self.closing = asyncio.Event()
 
-    async def do(self, work: Callable[[], _Answer], caller: Receive, is_quick: bool) -> _Answer:
+    async def do(self, work: Callable[[], _Answer], request: Request, is_quick: bool) -> _Answer:
         """The result of `work`, unless the caller hangs up or the server closes first."""
-        job, lane = _Job(self._trainings, self.closing), self._quick if is_quick else self._slow
-        answer = asyncio.wrap_future(lane.submit(lambda: job.do(work)))
-        # The body has been read, so the caller's next message is that it has gone.
-        gone, closing = asyncio.ensure_future(caller()), asyncio.ensure_future(self.closing.wait())
+        await request.body()  # once that is read, the caller's next message is that it has gone
+        job = _Job(self._trainings, self.closing)
+        queue = self._quick if is_quick else self._slow
+        answer = asyncio.wrap_future(queue.submit(lambda: job.do(work)))
+        gone = asyncio.ensure_future(request.receive())
+        closing = asyncio.ensure_future(self.closing.wait())
         ends: list[asyncio.Future[Any]] = [answer, gone, closing]
         try:
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)

@@ -64,10 +64,10 @@ def test_a_position_as_json_is_the_same_as_by_flags(hazari):
         ((OWN, "--laid", "9S 9H 4C | 6S 4D 2H 2D"), "not of the size"),
         ((OWN, "--laid", "AS AH AD"), "not your turn"),
         ((OWN, "--laid", "9S 9H 4C", "--seat", "1"), "should be yours"),
-        (('{"partition": 3}',), "expected cards"),
+        (('{"partition": 3}',), "expected groups"),
         (('{"partitoin": "x"}',), "did you mean 'partition'"),
         (("{oops",), "not valid JSON"),
-        ((json.dumps({"partition": OWN, "laid": 5}),), "laid must be"),
+        ((json.dumps({"partition": OWN, "laid": 5}),), "laid cannot be 5"),
         ((json.dumps({"partition": OWN, "totals": 5}),), "totals"),
     ],
 )

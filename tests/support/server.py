@@ -6,7 +6,7 @@ from email.message import Message
 from http.client import HTTPConnection
 from threading import Event, Thread
 
-from hazari_ai._api.offer import Offer
+from hazari_ai._web.offer import Offer
 from hazari_ai._web.server import Server, access_for, listen
 
 PATIENCE = 240  # seconds; a first request may have to compile

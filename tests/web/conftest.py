@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.offer import Offer
+from hazari_ai._web.offer import Offer
 from tests.support.server import Served
 
 

@@ -2,17 +2,16 @@
 
 import json
 
+import jsonschema
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.offer import Offer
-from hazari_ai._web import shapes
+from hazari_ai._web.offer import Offer
 from tests.support.examples import BASELINES, HAND, PARTITION, TEN_CARDS
 from tests.support.server import Served
 
 FEW = {"samples": 32, **BASELINES}
 LAID = "9H 6C 2S | 10H 6D 3S | QC 5S 2D"
-SHAPES = {"best": shapes.Advice, "score": shapes.Advice, "move": shapes.MoveAdvice}
 
 
 def command_for(route, body):
@@ -43,8 +42,9 @@ def test_a_route_equals_its_command(server, hazari, profile_file, monkeypatch, r
     monkeypatch.chdir(profile_file.parent)
     reply = server.post(f"/v1/{route}", body)
     assert reply.text == hazari(*command_for(route, body)).out
-    described = SHAPES.get(route, shapes.Arrangement).model_validate(reply.json)
-    assert described.model_dump(exclude_unset=True) == reply.json
+    answer = server.get("/openapi.json").json["paths"][f"/v1/{route}"]["post"]["responses"]["200"]
+    schema = answer["content"]["application/json"]["schema"]
+    jsonschema.validate(reply.json, schema | {"additionalProperties": False})
 
 
 def test_lists_objects_and_nulls_mean_what_text_means(server):

@@ -11,9 +11,9 @@ from unittest.mock import Mock
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.offer import Offer
 from hazari_ai._base.running import current_progress
-from hazari_ai._web import guard, routes
+from hazari_ai._web import guard
+from hazari_ai._web.offer import Offer
 from hazari_ai._web.server import access_for, links, listen
 from tests.support.examples import BASELINES, HAND, PARTITION
 from tests.support.server import LOOPBACK, PATIENCE, Served, reply_on
@@ -174,7 +174,7 @@ class Endless:
     def __init__(self, monkeypatch):
         self.begun, self.ended, self.is_let_go = Semaphore(0), Semaphore(0), Event()
         self.seeds = []
-        monkeypatch.setattr(routes, "best_partition", self)
+        monkeypatch.setattr(hz, "best_partition", self)
 
     def __call__(self, seed=0, **_):
         self.seeds.append(seed)

@@ -12,7 +12,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from hazari_ai._api.profile import profile
+import hazari_ai as hz
+from hazari_ai._api.advice import UNKNOWN_TABLE
+from hazari_ai._api.authors import lay
 from hazari_ai._api.registry import (
     ARRANGERS,
     LEVELS,
@@ -24,18 +26,21 @@ from hazari_ai._api.registry import (
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import OptionError, StrategyError
 from hazari_ai._formats.strategy_text import RoleSpec, option_value, read_role, split_strategy
-from hazari_ai._game.rules import Rules, parse_without_files
-from hazari_ai._learning.results import Profile
+from hazari_ai._game.rules import PRESETS, Rules, parse_without_files
 
 MAX_SAMPLES = 32_768
 MAX_TOP = 50
-MAX_TEXT = 300  # characters of a strategy or of rules
+MAX_TEXT = 300  # characters in the text of a strategy or of rules
 MAX_PROFILES = 50
 
 # Every way to write a path or a class needs a colon, a tilde, a backslash or a file's ending.
 _BUILT_IN_TEXT = re.compile(r"(?:[\w@=/(),+ -]|\.(?![a-z]))*", re.ASCII | re.IGNORECASE)
-_OPTIONS = {"noise", "samples", "against", "aim", "learn"}  # `model` and `file` name files
+# The options of a strategy that a request may set. `model` and `file` would open files.
+_OPTIONS = {"noise", "samples", "against", "aim", "learn"}
 _PROFILE = re.compile(r"(?:profile@file=)?(?P<name>.+?)(?:@player=(?P<player>.+))?")
+
+_FEW_SAMPLES = 16
+_DEAL = ("AKQJT.A87.A53.82", "942.KQ94.KJ9.KT9", "87653.62.Q76.AQ7", "-.JT53.T842.J6543")
 
 
 @dataclass(frozen=True)
@@ -43,18 +48,23 @@ class Offer:
     """The rules for a request that names none, and the profiles by their files' names."""
 
     usual_rules: Rules = field(default_factory=Rules)
-    profiles: Mapping[str, Profile] = field(default_factory=dict)
+    profiles: Mapping[str, hz.Profile] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rules: Rules, paths: Sequence[str]) -> Offer:
         if len(paths) > MAX_PROFILES:
             raise OptionError(f"too many profiles; the limit is {MAX_PROFILES}")
-        profiles: dict[str, Profile] = {}
+        profiles: dict[str, hz.Profile] = {}
         for path in paths:
             if (name := Path(path).name) in profiles or name in STRATEGY_NAMES:
                 raise OptionError(f"two tables would be called {quoted(name)}; rename the profile")
-            profiles[name] = replace(profile(path, default_rules=rules), _label=name)
+            profiles[name] = replace(hz.profile(path, default_rules=rules), _label=name)
         return cls(rules, profiles)
+
+    @property
+    def rules(self) -> list[Rules]:
+        """The usual rules, and those of each profile."""
+        return [self.usual_rules, *(profile.rules for profile in self.profiles.values())]
 
     def options(self, asked: Mapping[str, Any], may_simulate: bool = False) -> dict[str, Any]:
         """A request's fields as arguments that are safe to pass on, within the limits."""
@@ -82,14 +92,14 @@ class Offer:
             return parse_without_files(_short(given))
         return Rules.from_dict(given)
 
-    def _strategy(self, text: str, may_simulate: bool) -> str | Profile:
+    def _strategy(self, text: str, may_simulate: bool) -> str | hz.Profile:
         if known := self._profile(text):
             return known
         _check_roles(_roles_in(text), may_simulate)
         return text
 
-    def _profile(self, text: str) -> Profile | None:
-        """One of the server's, written as on the command line. Its `.json` may be left out."""
+    def _profile(self, text: str) -> hz.Profile | None:
+        """The server's profile that the text names, if any. Its `.json` may be left out."""
         found = _PROFILE.fullmatch(_short(text))
         if not found or text in STRATEGY_NAMES:
             return None
@@ -144,3 +154,27 @@ def _not_offered(text: str) -> StrategyError:
         f"the server does not offer {quoted(text)}: a request can name built-in strategies and "
         "the profiles given with --profile, but no file or module"
     )
+
+
+def warm_up(offer: Offer, threads: int | None) -> None:
+    """Load, compile or train now all that requests will need, so that the first does not wait."""
+    quick = [name for name, entry in ARRANGERS.items() if not entry.simulates]
+    for rules in dict.fromkeys([*PRESETS.values(), *offer.rules]):
+        hand = hz.random_hand(rules=rules)
+        for strategy in quick:
+            hz.arrange(hand, strategy, rules=rules, threads=threads)
+        hz.best_partition(hand, rules=rules, against=UNKNOWN_TABLE, threads=threads)
+    hand = hz.random_hand()
+    hz.best_partition(hand, against="greedy", play="thrifty", samples=_FEW_SAMPLES, threads=threads)
+    hz.best_partition(hand, totals=(0, 0, 0, 0), samples=_FEW_SAMPLES, threads=threads)
+    _warm_moves(threads)
+
+
+def _warm_moves(threads: int | None) -> None:
+    """Early and late moves of a deal use different kernels, so this asks for one of each."""
+    deal = hz.play_deal([hz.arrange(hand, "equilibrium") for hand in _DEAL], rules=Rules())
+    laid = [group for trick in deal.tricks for group in trick.groups]
+    for turn in (0, len(laid) - 5):
+        own = next(partition for partition in deal.partitions if laid[turn] in partition.groups)
+        hz.move(own, laid[:turn], samples=_FEW_SAMPLES, threads=threads)
+        lay(own, "equilibrium", laid[:turn], threads=threads)

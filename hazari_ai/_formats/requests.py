@@ -1,0 +1,77 @@
+"""The fields that a question in JSON may have: over HTTP, in a file, or from the explorer.
+
+Only their types are checked here, so a wrong value gets the message that a command would print.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hazari_ai._base.checks import nearest_name, quoted
+from hazari_ai._base.errors import OptionError
+
+
+class Field(NamedTuple):
+    type: Any
+    description: str
+    example: object
+
+
+_Card = str | dict[str, Any]
+_Groups = str | list[_Card | list[_Card]]
+_SPLIT = "AS AH AD | KS QS JS | 8H 8C 5D | TS 7H 3D 2C"
+
+FIELDS = {
+    "hand": Field(str | list[_Card], "cards, as text or a list", "AKQJT.A87.A53.82"),
+    "partition": Field(_Groups, "groups, as text with bars or a list", _SPLIT),
+    "laid": Field(_Groups, "the groups laid so far, in order, as text or a list", "9S 8D 7C"),
+    "declared": Field(list[int], "a list of the places that declared All-Indi", []),
+    "rules": Field(
+        str | dict[str, str | int | bool],
+        "a preset, variants and NAME=VALUE with commas, or an object of settings",
+        "traditional",
+    ),
+    "strategy": Field(str, "a strategy's text", "medium"),
+    "against": Field(str | list[str], "a strategy's text, or three", "mixed"),
+    "play": Field(str, "a player's text: how you will lay your groups", "thrifty"),
+    "totals": Field(str | list[int], "the totals, yours first, as text or a list", "9,8,7,6"),
+    "seat": Field(int, "a whole number: your place in the first trick", 2),
+    "samples": Field(int, "a whole number: how many deals a figure rests on", 256),
+    "top": Field(int, "a whole number: how many partitions to list", 3),
+    "seed": Field(int, "a whole number: the same seed gives the same answer", 0),
+    # Only the explorer's page sends these.
+    "cards": Field(list[str], "a list of cards", ["AS"]),
+    "groups": Field(list[list[str]], "a list of groups", [["AS", "AH", "AD"]]),
+    "variants": Field(list[str], "a list of variants", ["bust"]),
+    "typed": Field(str, "a typed hand as text", _SPLIT),
+}
+POSITION = ("partition", "laid", "declared", "rules", "seat", "totals")
+
+
+def read_fields(given: object, names: Sequence[str], what: str) -> dict[str, Any]:
+    """The fields of a JSON object that may have only these, and must have the first of them.
+
+    A field that is null is left out, and so gets its default. Messages call the object `what`.
+    """
+    if not isinstance(given, dict):
+        raise OptionError(f"{what} must be a JSON object with a {names[0]}")
+    # A misspelt field is also a missing one, and the spelling is the cause, so it is told first.
+    for name in given:
+        if name not in names:
+            hint = nearest_name(name[:60], names)
+            raise OptionError(f"{what} has no field {quoted(name)}; {hint}")
+    if given.get(names[0]) is None:
+        raise OptionError(f"{what} needs a {names[0]}")
+    check_types(given)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def check_types(given: Mapping[str, object]) -> None:
+    """Refuse any field of FIELDS that is neither of its type nor null."""
+    import msgspec
+
+    for name, field in FIELDS.items():
+        try:
+            msgspec.convert(given.get(name), field.type | None)
+        except (msgspec.ValidationError, UnicodeError):
+            value = quoted(given[name])
+            raise OptionError(f"{name} cannot be {value}; expected {field.description}") from None
