@@ -23,7 +23,7 @@ from hazari_ai._engine.observations import (
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, slot_of, strength_of
 from hazari_ai._engine.picks import pack_picks
 from hazari_ai._engine.playing import state
-from hazari_ai._engine.playing.players import PLAYER_INPUTS, choose_move
+from hazari_ai._engine.playing.players import choose_move
 from hazari_ai._engine.tables import MAX_CARDS
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.ranking import CATEGORIES
@@ -32,7 +32,8 @@ BY_ACTIONS = -1  # in place of a compiled player
 _INDI = CATEGORIES.index("indi")  # the one category below it, low indi, counts as indi too
 _MASKED_DRAWS = 128  # where a key's draws for masked actions start, past those of the players
 
-# One deal. Sets of cards are as in SEEN, but seats count from seat 0.
+# One deal. Sets of cards are as in SEEN, but seats count from seat 0. The DRAFT of the seat that is
+# arranging is kept in an array of its own, because it is large and a GAME is often copied.
 GAME = record_type(
     key=np.int64,
     steps=np.int64,  # how many actions have been taken
@@ -51,7 +52,6 @@ GAME = record_type(
     turn=np.int64,  # the seat that is to act
     actions=np.int64,  # a bit for each action that it may take
     deal=state.DEAL,
-    draft=drafts.DRAFT,
 )
 
 
@@ -69,39 +69,34 @@ def _number_keys(keys: Array, numbers: Array) -> None:
 
 
 @kernel
-def start_deals(tables: Record, games: Array) -> None:
-    """Start new deals, which already hold their hands and the compiled players' picks."""
-    for at in range(len(games)):
-        game = games[at]
+def start_deals(tables: Record, games: Array, all_drafts: Array, rows: Array) -> None:
+    """Start the deals at these rows, which hold their hands and the compiled players' picks."""
+    for at in range(len(rows)):
+        game, draft = games[rows[at]], all_drafts[rows[at]]
         for seat in range(SEATS):
             if game.players[seat] != BY_ACTIONS:
                 _lock(tables, game, seat, game.picks[seat])
-        _start_next_draft(tables, game)
-
-
-def take_actions(
-    tables: Record, all_indi: bool, players: Array, games: Array, rows: Array, actions: Array
-) -> None:
-    """Take an action in the deal at each row. A random legal one replaces one that is masked."""
-    _take_each(tables, all_indi, players, games, rows, actions, np.empty(PLAYER_INPUTS, np.int32))
+        _start_next_draft(tables, game, draft)
 
 
 @kernel
-def _take_each(
+def take_actions(
     tables: Record,
     all_indi: bool,
     players: Array,
     games: Array,
+    all_drafts: Array,
     rows: Array,
     actions: Array,
     inputs: Array,
 ) -> None:
+    """Take an action in the deal at each row. A random legal one replaces one that is masked."""
     for at in range(len(rows)):
         game = games[rows[at]]
         action = actions[at] if game.actions >> actions[at] & 1 else _random_action(game)
         game.steps += 1
         if game.stage == ARRANGING:
-            _pick_card(tables, game, action)
+            _pick_card(tables, game, all_drafts[rows[at]], action)
         elif game.stage == DECLARING:
             game.declared[game.turn] = action == DECLARE
             game.declined[game.turn] = action == DECLINE
@@ -125,27 +120,27 @@ def _random_action(game: Record) -> int:
 
 
 @helper
-def _start_next_draft(tables: Record, game: Record) -> None:
+def _start_next_draft(tables: Record, game: Record, draft: Record) -> None:
     """Give the turn to the next seat that has no partition. If none is left, start the deal."""
     for place in range(SEATS):
         seat = (game.leader + place) % SEATS
         if not game.cards[seat, 0]:
-            drafts.start_draft(tables, game.draft, game.hands[seat, : tables.cards])
+            drafts.start_draft(tables, draft, game.hands[seat, : tables.cards])
             game.stage, game.turn = ARRANGING, seat
-            game.actions = drafts.pickable_cards(tables, game.draft)
+            game.actions = drafts.pickable_cards(tables, draft)
             return
     state.start_deal(tables, game.deal, game.groups, game.leader)
     game.stage = DECLARING
 
 
 @inlined
-def _pick_card(tables: Record, game: Record, card: int) -> None:
-    drafts.pick_card(tables, game.draft, card)
-    if drafts.is_finished(tables, game.draft):
-        _lock(tables, game, game.turn, game.draft.picks)
-        _start_next_draft(tables, game)
+def _pick_card(tables: Record, game: Record, draft: Record, card: int) -> None:
+    drafts.pick_card(tables, draft, card)
+    if drafts.is_finished(tables, draft):
+        _lock(tables, game, game.turn, draft.picks)
+        _start_next_draft(tables, game, draft)
     else:
-        game.actions = drafts.pickable_cards(tables, game.draft)
+        game.actions = drafts.pickable_cards(tables, draft)
 
 
 @helper
@@ -215,15 +210,15 @@ def _lay(tables: Record, game: Record, move: int) -> None:
         game.winners[number // SEATS] = deal.leader
 
 
-def seen_by(tables: Record, games: Array, seat: int) -> Array:
+def seen_by(tables: Record, games: Array, all_drafts: Array, seat: int) -> Array:
     """A SEEN for each game, with what this seat knows of it."""
     seen = np.zeros(len(games), SEEN)
-    _show_each(tables, games, seat, seen)
+    _show_each(tables, games, all_drafts, seat, seen)
     return seen
 
 
 @kernel
-def _show_each(tables: Record, games: Array, seat: int, seen: Array) -> None:
+def _show_each(tables: Record, games: Array, all_drafts: Array, seat: int, seen: Array) -> None:
     for row in range(len(games)):
         game, shown = games[row], seen[row]
         is_own_turn = game.turn == seat
@@ -233,7 +228,7 @@ def _show_each(tables: Record, games: Array, seat: int, seen: Array) -> None:
         if game.cards[seat, 0]:
             _show_partition(tables, game, seat, laid, shown)
         elif is_own_turn:
-            drafts.show_draft(tables, game.draft, shown)
+            drafts.show_draft(tables, all_drafts[row], shown)
         else:
             shown.loose = drafts.cards_at(game.hands[seat], as_int(tables.layout.whole))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from hazari_ai._base.checks import check_range
 from hazari_ai._base.errors import IllegalMoveError
-from hazari_ai._engine import environment, matches
+from hazari_ai._engine import drafts, environment, matches
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.dealing import deal_hands, generator, subkeys
 from hazari_ai._engine.jit import Array, Record
@@ -26,13 +26,14 @@ from hazari_ai._engine.observations import (
     observe_each,
 )
 from hazari_ai._engine.packing import BIG_SLOT
-from hazari_ai._engine.playing.players import PLAYER
+from hazari_ai._engine.playing.players import PLAYER, PLAYER_INPUTS
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._formats.records import DealInProgress, MatchRecord
 from hazari_ai._game import match
 from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.deal import DealResult, Trick
 from hazari_ai._game.partition import Partition
+from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Strategy
 from hazari_ai._strategies.seated import Seated
@@ -66,6 +67,7 @@ class Episodes:
         self._compiled = {} if self._in_python else self._bots
         self._players, self._first_player = _players_of(self._compiled)
         self._games = np.zeros(count, environment.GAME)
+        self._drafts = np.zeros(count, drafts.DRAFT)
         self._seeds, self._style_keys, self._first_leaders = np.zeros((3, count), np.int64)
         self._finished = np.zeros(count, np.int64)  # how many deals each episode has had
         self._totals = np.zeros((count, SEATS), np.int64)
@@ -92,9 +94,8 @@ class Episodes:
         return bits.astype(np.bool_)
 
     def observe(self, seat: int) -> Observation:
-        return observe_each(
-            environment.seen_by(self._tables, self._games, seat), self._rules.target
-        )
+        seen = environment.seen_by(self._tables, self._games, self._drafts, seat)
+        return observe_each(seen, self._rules.target)
 
     def start(self, rows: Array, seeds: Array, first: FirstDeal) -> None:
         """Start new episodes at these rows. A seed decides all the chance in its episode."""
@@ -137,7 +138,7 @@ class Episodes:
             in_progress = DealInProgress(
                 hands, partitions, views[0].declared, declined, _laid(game)
             )
-        names = tuple(self._bots[s].name if s in self._bots else AGENTS[s] for s in range(SEATS))
+        names = (AGENTS[0], *(bot.name for bot in self._bots.values())) if self._bots else AGENTS
         seed, dealer = int(self._seeds[row]), int(self._first_leaders[row] - 1) % SEATS
         return MatchRecord(self._rules, names, seed, dealer, tuple(self._history[row]), in_progress)
 
@@ -169,13 +170,14 @@ class Episodes:
                 own = hands[among, seat], places[among], own_keys[among]
                 picks, _ = arrange_hands(self._tables, style.arranger.record, *own)
                 games["picks"][among, seat] = picks
-        environment.start_deals(self._tables, games)
         self._games[rows] = games
+        environment.start_deals(self._tables, self._games, self._drafts, rows)
         self._move_bots(rows)
 
     def _take(self, rows: Array, actions: Array) -> None:
-        all_indi = self._rules.all_indi
-        environment.take_actions(self._tables, all_indi, self._players, self._games, rows, actions)
+        rules, deals = (self._tables, self._rules.all_indi), (self._games, self._drafts)
+        inputs = np.empty(PLAYER_INPUTS, np.int32)
+        environment.take_actions(*rules, self._players, *deals, rows, actions, inputs)
 
     def _end_deals(self, rows: Array, outcome: Outcome) -> None:
         """Score the finished deals at these rows, and deal again where a match goes on."""
@@ -221,7 +223,7 @@ class Episodes:
         for winner in game["winners"][: len(table) // SEATS].tolist():
             tricks.append(Trick(trick_leader, table[:SEATS], winner))
             trick_leader, table = winner, table[SEATS:]
-        groups = [_group(cards) for cards in game["cards"][seat].tolist() if cards]
+        cards = tuple(game["cards"][seat].tolist())
         return View(
             rules,
             Hand(game["hands"][seat, : rules.cards].tolist()),
@@ -229,7 +231,7 @@ class Episodes:
             leader,
             totals=tuple(game["totals"].tolist()),
             history=tuple(self._history.get(row, ())),
-            partition=Partition.of(groups, rules) if groups else None,
+            partition=_partition(cards, rules) if any(cards) else None,
             declared=_seats_marked(game, "declared"),
             tricks=tuple(tricks),
             table=table,
@@ -237,7 +239,7 @@ class Episodes:
 
     def _result(self, row: int) -> DealResult:
         view, cards = self._view(row, 0), self._games["cards"][row].tolist()
-        partitions = [Partition.of(map(_group, filter(None, own)), self._rules) for own in cards]
+        partitions = [_partition(tuple(own), self._rules) for own in cards]
         return DealResult(self._rules, tuple(partitions), view.leader, view.declared, view.tricks)
 
     def _keys(self, rows: Array, purpose: str) -> Array:
@@ -272,6 +274,11 @@ def from_bits(bits: int) -> list[int]:
 @lru_cache(maxsize=4096)
 def _group(cards: int) -> Group:
     return Group(from_bits(cards))
+
+
+@lru_cache(maxsize=4096)
+def _partition(groups: tuple[int, ...], rules: Rules) -> Partition:
+    return Partition.of([_group(cards) for cards in groups if cards], rules)
 
 
 def _laid(game: Record) -> tuple[Group, ...]:

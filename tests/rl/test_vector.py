@@ -149,8 +149,9 @@ def test_it_must_be_reset_first_and_have_a_table():
         env.reset(seed=[1, 2, 3])
 
 
-def test_a_mask_resets_only_its_tables():
-    env = rl.vector_env(2, against="greedy")
+@pytest.mark.parametrize("against", ["greedy", ("greedy", Highest)])
+def test_a_mask_resets_only_its_tables(against):
+    env = rl.vector_env(2, against=against)
     first, _ = env.reset(seed=[7, 8])
     stepped, *_ = env.step(env.action_masks().argmax(axis=1))
     now, _ = env.reset(seed=[8, 9], options={"reset_mask": np.array([True, False])})
