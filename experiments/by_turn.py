@@ -1,17 +1,22 @@
 """Shared by the experiments that judge single moves on the cards that were really dealt."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from by_hand import strategy
+from common import Experiment
 
 import hazari_ai as hz
 from hazari_ai._advice.simulation import Situation
-from hazari_ai._base.running import Run
-from hazari_ai._engine.reading.listing import try_moves
+from hazari_ai._base.running import SERIAL, Run, on_threads
+from hazari_ai._base.statistics import half_width
+from hazari_ai._engine.reading.outcomes import Rollouts, try_moves
 from hazari_ai._engine.tables import pack_partition
+from hazari_ai._game.deal import Deal
+from hazari_ai._game.view import view_during
 from hazari_ai._reading.best_move import advise_move, choose_move
 from hazari_ai._reading.reader import Reader
 from hazari_ai._strategies.base import Strategy
@@ -19,10 +24,7 @@ from hazari_ai._strategies.observing import choices_in
 
 FREE = hz.Rules()
 EQUILIBRIUM = strategy("equilibrium", FREE)
-SAMPLES = 1024  # as `expert` has
-# Where the network's move is already the best, a reading seldom differs. So only this share of
-# those turns is read, and each then counts for the others too.
-_SHARE_READ = 0.25
+EXPERT_SAMPLES = strategy("expert", FREE).player.samples
 
 
 @dataclass(frozen=True)
@@ -49,31 +51,31 @@ class Turn:
     @cached_property
     def true_gains(self) -> np.ndarray:
         """Each move's gain over the network's on the true cards, if later turns are read well."""
-        reader = Reader(self.view, self.situation(self.table), reads_later=True)
+        reader = Reader(self.view, self.situation(self.table), 1, SERIAL)
         groups = np.array([[pack_partition(each) for each in self.opponents]])
-        ends = try_moves(reader.model, reader.position, 0, reader.moves, groups, np.ones(1))
-        points = np.bincount(ends["move"], ends["weight"] * ends["scores"][:, 0])
+        rollouts = Rollouts(reader.moves, groups, np.zeros(1, int), np.zeros(1), 0, True)
+        ends = try_moves(reader.model, reader.position, rollouts)
+        points = np.bincount(ends["move"], ends["chance"] * ends["scores"][:, 0])
         return points - points[self.view.legal.index(EQUILIBRIUM.player.play(self.view, None))]
 
     def situation(self, assumed: Strategy) -> Situation:
         return Situation(self.view.hand, FREE, (assumed,) * 3, EQUILIBRIUM.player)
 
-    def advice(self, samples: int = SAMPLES, seed: int = 0) -> hz.MoveAdvice:
-        return advise_move(self.view, self.situation(self.table), samples, Run(self.seed + seed))
+    def advice(self, assumed: Strategy, samples: int) -> hz.MoveAdvice:
+        return advise_move(self.view, self.situation(assumed), samples, Run(self.seed))
 
-    def gain_by_reading(self, assumed: Strategy, samples: int = SAMPLES) -> float:
-        """An unbiased estimate of `expert`'s gain over the network's move, on the true cards."""
-        share = 1.0 if self.true_gains.max() > 1e-9 else _SHARE_READ
-        if not self.true_gains.any() or np.random.default_rng(self.seed).random() >= share:
+    def gain_by_reading(self, assumed: Strategy, samples: int) -> float:
+        """What `expert`'s move gains over the network's, on the true cards."""
+        if not self.true_gains.any():
             return 0.0
         chosen = choose_move(self.view, self.situation(assumed), samples, Run(self.seed))
-        return self.true_gains[self.view.legal.index(chosen)] / share
+        return self.true_gains[self.view.legal.index(chosen)]
 
 
 class Deals:
     """Fresh deals of one `equilibrium` among three of another strategy."""
 
-    def __init__(self, table: str, count: int, seed: int) -> None:
+    def __init__(self, table: str | Strategy, count: int, seed: int) -> None:
         self.table, self.seed = strategy(table, FREE), seed
         # Where the table is `equilibrium` too, every seat is such a player.
         self.seats = range(4 if table == "equilibrium" else 1)
@@ -89,3 +91,45 @@ class Deals:
             for view, _ in choices_in(deal, seat):
                 seed = hash((self.seed, number, seat, len(view.tricks))) % 2**62
                 yield Turn(deal, view, self.table, seed)
+
+
+def replayed(played: hz.DealResult, choose: Callable[[hz.View], hz.Group]) -> tuple[int, ...]:
+    """The scores when the same partitions are laid by `choose`."""
+    deal = Deal(played.partitions, played.leader, played.rules)
+    while not deal.is_over:
+        opening = hz.View(played.rules, played.partitions[deal.turn].hand, deal.turn, played.leader)
+        view = view_during(deal, opening)
+        deal.lay(choose(view) if len(view.legal) > 1 else view.legal[0])
+    return deal.result().scores
+
+
+def resumable(experiment: Experiment, name: str, work: Callable[[int], list], count: int) -> list:
+    """The rows that `work` gives for each number below `count`. A stopped run can be resumed."""
+    path = experiment.folder / f"{name}, seed {experiment.seed}.checkpoint"
+    with path.open("a+") as file, on_threads(None) as workers:
+        file.seek(0)
+        done = [json.loads(line) for line in file]
+        for rows in workers.map(work, range(len(done), count)):
+            print(json.dumps(rows, default=lambda number: number.item()), file=file, flush=True)
+            done.append(rows)
+    return [row for rows in done[:count] for row in rows]
+
+
+def forget_checkpoints(experiment: Experiment) -> None:
+    for path in experiment.folder.glob("*.checkpoint"):
+        path.unlink()
+
+
+def clustered(name: str, values: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
+    """A mean as the columns NAME, NAME_low and NAME_high, where each cluster is one observation."""
+    if len(np.unique(clusters)) < 2:
+        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
+    values = np.asarray(values, float)
+    residuals = np.bincount(np.unique(clusters, return_inverse=True)[1], values - values.mean())
+    count = len(residuals)
+    half = half_width(residuals.std(ddof=1) * count**0.5 / len(values), count)
+    return {
+        name: values.mean(),
+        f"{name}_low": values.mean() - half,
+        f"{name}_high": values.mean() + half,
+    }

@@ -14,7 +14,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from by_hand import for_each, interval
-from by_turn import SAMPLES, Deals, Turn
+from by_turn import EXPERT_SAMPLES, Deals, Turn
 from common import Experiment, draw_series, new_figure, run, with_margin
 
 TABLES = ("equilibrium", "equilibrium@noise=0.2")
@@ -27,7 +27,9 @@ def known_at(turn: Turn, samples: int) -> float:
     laid = {*(group for trick in turn.view.tricks for group in trick.groups), *turn.view.table}
     chances = [
         dict(holdings).get(group, 0.0)
-        for partition, holdings in zip(turn.opponents, turn.advice(samples).holdings, strict=True)
+        for partition, holdings in zip(
+            turn.opponents, turn.advice(turn.table, samples).holdings, strict=True
+        )
         for group, category in zip(partition, partition.categories, strict=True)
         if category in _STRONG and group not in laid
     ]
@@ -50,7 +52,7 @@ def worth_in(deals: Deals, samples: int, number: int) -> np.ndarray:
 
 
 def open_cards(experiment: Experiment) -> None:
-    samples, known, worth = experiment.size(SAMPLES, 16), [], []
+    samples, known, worth = experiment.size(EXPERT_SAMPLES, 16), [], []
     for table in experiment.size(TABLES, TABLES[:1]):
         deals = Deals(table, 100_000, experiment.seed)
         few, many = (count // len(deals.seats) for count in experiment.size((96, 640), (4, 8)))

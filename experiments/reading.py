@@ -1,153 +1,134 @@
 """Can the reading of the hidden hands be trusted?
 
-Four checks in free order, each on fresh deals of one `equilibrium` among three of the table's kind.
+Three checks in free order, on fresh deals of one `equilibrium` among three of the table's kind.
+Each deal is one observation.
 """
 
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from by_hand import for_each, interval, strategy
-from by_turn import FREE, SAMPLES, Deals
-from common import BASELINES, Experiment, run, with_margin
+from by_hand import strategy
+from by_turn import EQUILIBRIUM, FREE, Deals, clustered, forget_checkpoints, resumable
+from common import Experiment, run, with_margin
+from deals_seen import STYLES, style_named
 
 from hazari_ai._api.moves import MOVE_SAMPLES
+from hazari_ai._base.running import SERIAL
 from hazari_ai._base.statistics import half_width
+from hazari_ai._reading.best_move import scored_moves, try_each_move
+from hazari_ai._reading.reader import Reader
 
 BLUNDER = 40  # points
-BINS = (0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
-FEWEST = 10  # groups in a bin; fewer can all agree by luck, and would show no error
+SURE = 0.9
+LISTED_DEALS = 65_536
 
 
-def mended_in(deals: Deals, samples: int, number: int) -> list[bool]:
-    return [
-        turn.true_gains[turn.view.legal.index(turn.advice(samples).best)]
-        > turn.true_gains.max() - BLUNDER
-        for turn in deals.turns(number)
-        if turn.in_second_small_trick and turn.true_gains.max() >= BLUNDER
-    ]
+def blunders_in(deals: Deals, samples: int, number: int) -> list[tuple[int, bool]]:
+    rows = []
+    for turn in deals.turns(number):
+        if turn.in_second_small_trick and turn.true_gains.max() >= BLUNDER:
+            advised = turn.view.legal.index(turn.advice(EQUILIBRIUM, samples).best)
+            rows.append((number, turn.true_gains[advised] > turn.true_gains.max() - BLUNDER))
+    return rows
 
 
 def blunders(experiment: Experiment) -> None:
-    deals = Deals("equilibrium", experiment.size(2400, 16), experiment.seed)
-    found = for_each(partial(mended_in, deals, experiment.size(MOVE_SAMPLES, 16)), deals.numbers)
-    mended = [each for in_deal in found for each in in_deal]
-    frame = pd.DataFrame([{"blunders": len(mended)} | interval("share", mended)])
+    deals = Deals("equilibrium", experiment.size(2400, 32), experiment.seed)
+    work = partial(blunders_in, deals, experiment.size(MOVE_SAMPLES, 16))
+    found = resumable(experiment, "blunders", work, len(deals.numbers))
+    rows = pd.DataFrame(found, columns=["deal", "mended"])
+    frame = pd.DataFrame([{"blunders": len(rows)} | clustered("share", rows.mended, rows.deal)])
     experiment.say(
         f"## Blunders\n\nOf the network's moves in the second small trick that lose {BLUNDER} "
-        "points or more on the true cards, those that `move` mends:"
+        "points or more on the true cards, those that `move --against equilibrium` mends:"
     )
-    experiment.table(
-        "blunders", frame, frame[["blunders"]].assign(mended=with_margin(frame, "share"))
-    )
+    shown = frame[["blunders"]].assign(mended=with_margin(frame, "share"))
+    experiment.table("blunders", frame, shown)
 
 
-def claims_in(deals: Deals, samples: int, early: int, number: int) -> list[dict[str, object]]:
-    """Each turn up to deal `early`; after that only those that are quick to read."""
+def claims_in(deals: Deals, samples: int, number: int) -> list[tuple[int, float, bool]]:
+    """The holdings that default `move` gives at the first seat's turn in the second small trick."""
     return [
-        {"deal": number, "exact": advice.exact, "chance": chance, "held": group in partition.groups}
+        (number, chance, group in partition.groups)
         for turn in deals.turns(number)
-        if number < early or (turn.in_second_small_trick and turn.view.table)
-        for advice in [turn.advice(samples)]
-        for partition, holdings in zip(turn.opponents, advice.holdings, strict=True)
+        if turn.in_second_small_trick and turn.view.seat == 0
+        for partition, holdings in zip(
+            turn.opponents, turn.advice(strategy("mixed", FREE), samples).holdings, strict=True
+        )
         for group, chance in holdings
     ]
 
 
 def calibration(experiment: Experiment) -> None:
-    rows = []
-    for table in ("equilibrium", "equilibrium@noise=0.2"):
-        deals = Deals(table, 100_000, experiment.seed + 1)
-        early, count = (each // len(deals.seats) for each in experiment.size((64, 800), (0, 8)))
-        found = for_each(
-            partial(claims_in, deals, experiment.size(SAMPLES, 16), early), range(count)
+    tables = {"equilibrium": "equilibrium"} | {name: style_named(name, FREE) for name in STYLES}
+    count, rows = experiment.size(200, 1), []
+    for name, table in tables.items():
+        work = partial(
+            claims_in, Deals(table, count, experiment.seed + 1), experiment.size(MOVE_SAMPLES, 16)
         )
-        claims = pd.DataFrame([each for in_deal in found for each in in_deal])
-        for (exact, _), own in claims.groupby(
-            ["exact", pd.cut(claims.chance, BINS)], observed=True
-        ):
-            about = {"table": table, "reading": "exact" if exact else "sampled", "groups": len(own)}
-            rows.append(about | {"given": own.chance.mean()} | clustered_share(own))
-    show_calibration(experiment, pd.DataFrame(rows))
-
-
-def show_calibration(experiment: Experiment, frame: pd.DataFrame) -> None:
-    frame = frame[frame.groups >= experiment.size(FEWEST, 0)]
-    shown = frame[["table", "reading", "groups"]].assign(
-        given=frame.given.map("{:.0%}".format), held=with_margin(frame, "share", 0)
-    )
+        claims = pd.DataFrame(
+            resumable(experiment, f"claims at {name}", work, count),
+            columns=["deal", "chance", "held"],
+        )
+        for low, high in ((0.25, 0.5), (0.5, SURE), (SURE, 1.01)):
+            own = claims[claims.chance.between(low, high, inclusive="left")]
+            about = {"table": name, "given": f"{low:.0%} to {min(high, 1):.0%}", "groups": len(own)}
+            figures = {"mean_given": own.chance.mean(), "held": own.held.sum()}
+            rows.append(about | figures | clustered("share", own.held, own.deal))
+    frame = pd.DataFrame(rows)
     experiment.say(
-        "## Calibration\n\nGroups by the chance that `holdings` gave them, "
-        f"in bins of {FEWEST} groups or more:"
+        f"## Calibration\n\nGroups by the chance that default `move` gave them in the second small "
+        f"trick, on {count} deals a table. The last three styles are [invented]"
+        "(../deals_seen/README.md), and are not in the pool of `mixed`."
     )
-    experiment.table("calibration", frame, shown)
+    shown = frame[["table", "given", "groups", "held"]]
+    experiment.table("calibration", frame, shown.assign(share=with_margin(frame, "share", 0)))
 
 
-def clustered_share(claims: pd.DataFrame) -> dict[str, float]:
-    """Claims from one deal stand or fall together, so each deal is one observation."""
-    share, by_deal = claims.held.mean(), claims.groupby("deal").held.agg(["sum", "count"])
-    stderr = np.hypot.reduce(by_deal["sum"] - share * by_deal["count"]) / len(claims)
-    half = half_width(stderr, len(by_deal))
-    return {"share": share, "share_low": max(share - half, 0), "share_high": min(share + half, 1)}
-
-
-def covered_in(deals: Deals, samples: int, number: int) -> float:
-    """For one sampled turn: the share of short runs' intervals that hold a long run's points."""
-    turns = [turn for turn in deals.turns(number) if turn.laid < 6]
-    turn = turns[number % len(turns)]
-    long_run = {move.group: move for move in turn.advice(16 * samples).moves}
-    return np.mean(
-        [
-            abs(move.points - long_run[move.group].points)
-            <= half_width(np.hypot(move.stderr, long_run[move.group].stderr), 16)
-            for seed in (1, 2)
-            for move in turn.advice(samples, seed).moves
-        ]
+def misses_in(deals: Deals, samples: int, number: int) -> list[tuple[int, int, float, bool]]:
+    """At the third or the last turn of the first small trick: each move's miss, and if covered."""
+    laid = 6 if number % 4 == 0 else 7
+    turn = next((turn for turn in deals.turns(number) if turn.laid == laid), None)
+    if turn is None or not turn.view.tricks[0].groups[0].is_big:
+        return []
+    situation, rows = turn.situation(EQUILIBRIUM), []
+    listed = try_each_move(
+        Reader(turn.view, situation, LISTED_DEALS, SERIAL), situation, LISTED_DEALS, 0
     )
+    sampler = Reader(turn.view, situation, samples, SERIAL, may_list=False)
+    sampled = try_each_move(sampler, situation, samples, turn.seed)
+    for move in scored_moves(turn.view, situation, sampled, best=0):
+        miss = move.points - listed.reading.mean(listed.points[turn.view.legal.index(move.group)])
+        rows.append((number, laid, miss, abs(miss) <= half_width(move.stderr, move._observations)))
+    return rows
 
 
 def coverage(experiment: Experiment) -> None:
-    deals = Deals("equilibrium", experiment.size(36, 2), experiment.seed + 2)
+    deals = Deals("equilibrium", experiment.size(224, 2), experiment.seed + 2)
     samples = experiment.size(2048, 16)
-    shares = for_each(partial(covered_in, deals, samples), deals.numbers)
-    frame = pd.DataFrame([{"positions": len(shares)} | interval("share", shares)])
+    found = resumable(experiment, "misses", partial(misses_in, deals, samples), len(deals.numbers))
+    moves = pd.DataFrame(found, columns=["deal", "laid", "miss", "covered"])
+    turns = {"third": moves.query("laid == 6"), "last": moves.query("laid == 7"), "both": moves}
+    frame = pd.DataFrame(
+        {"turn": name, "positions": own.deal.nunique(), "typical_miss": np.abs(own.miss).mean()}
+        | clustered("share", own.covered, own.deal)
+        | clustered("bias", own.miss, own.deal)
+        for name, own in turns.items()
+    )
     experiment.say(
-        f"## Sampled intervals\n\nHow often a move's points from {samples:,} samples agree with "
-        "those from sixteen times as many, within the 95% interval of their difference:"
+        f"## Sampled intervals\n\nIn the first small trick, a move's points from {samples:,} "
+        f"samples with drawn sets, beside those from every set and up to {LISTED_DEALS:,} deals:"
     )
-    experiment.table(
-        "coverage", frame, frame[["positions"]].assign(agree=with_margin(frame, "share"))
-    )
-
-
-def gain_for_mixed(deals: Deals, samples: int, number: int) -> float:
-    mixed = strategy("mixed", FREE)
-    return sum(
-        turn.gain_by_reading(mixed, samples) for turn in deals.turns(number) if turn.view.seat == 0
-    )
-
-
-def unknown_table(experiment: Experiment) -> None:
-    rows = []
-    for table in experiment.size((*BASELINES, "rule-of-thumb", "equilibrium"), ("greedy",)):
-        deals = Deals(table, experiment.size(48, 2), experiment.seed + 3)
-        gains = for_each(
-            partial(gain_for_mixed, deals, experiment.size(SAMPLES, 16)), deals.numbers
-        )
-        rows.append({"table": table, "deals": len(gains)} | interval("gain", gains))
-    frame = pd.DataFrame(rows)
-    experiment.say(
-        "## An unknown table\n\nPoints a deal over the network, by reading for `mixed`. The turns "
-        "are summed as in [open_cards](../open_cards/README.md)."
-    )
-    experiment.table(
-        "mixed", frame, frame[["table", "deals"]].assign(gain=with_margin(frame, "gain"))
-    )
+    figures = {"covered": with_margin(frame, "share"), "bias": with_margin(frame, "bias", 2)}
+    shown = frame[["turn", "positions", "typical_miss"]].round(1).assign(**figures)
+    experiment.table("coverage", frame, shown)
 
 
 def reading(experiment: Experiment) -> None:
-    for check in (blunders, calibration, coverage, unknown_table):
+    for check in (blunders, calibration, coverage):
         check(experiment)
+    forget_checkpoints(experiment)
 
 
 if __name__ == "__main__":

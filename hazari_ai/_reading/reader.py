@@ -1,164 +1,286 @@
-"""Reading the hidden hands: which deals of the unseen cards agree with what has been laid.
+"""Reading the hidden hands: the deals of the unseen cards that agree with what has been laid.
 
-They are listed where they are few, and otherwise sampled. `docs/reading.md` has the method.
+Two opponents each get a list of the sets of cards that they may hide, with their likelihoods. Two
+sets without a card in common settle the third opponent's, and so make a deal. Where there are too
+many sets, pairs or deals, the heavy ones are kept and the light ones are drawn at random and given
+the weight of those left out. So listing and sampling are one method, and value a position alike.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from heapq import nlargest
-from itertools import product
-from typing import Any
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Workers
+from hazari_ai._engine.arranging import records
 from hazari_ai._engine.dealing import generator
-from hazari_ai._engine.jit import Array, stack_records
-from hazari_ai._engine.packing import BIG_SLOT
+from hazari_ai._engine.jit import Array, Record, record_type
+from hazari_ai._engine.packing import STRENGTH_SHIFT
 from hazari_ai._engine.playing.position import position_of
-from hazari_ai._engine.reading import listing, sampling
-from hazari_ai._engine.reading.likelihood import STYLE, TableModel
-from hazari_ai._engine.tables import tables_for
+from hazari_ai._engine.reading.likelihood import HOLDING, weigh_sets
+from hazari_ai._engine.reading.pairing import (
+    WeightedSets,
+    disjoint_pairs,
+    meld_counts,
+    numbered_sets,
+    thinned,
+)
 from hazari_ai._game.cards import SEATS
-from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
-from hazari_ai._reading.listing import list_deals, weights_of
-from hazari_ai._strategies.base import Role, Strategy
-from hazari_ai._strategies.baselines import RandomArranger
-from hazari_ai._strategies.fitted import FittedArranger
-from hazari_ai._strategies.mixed import without_noise
+from hazari_ai._reading.opponents import assume, weakest_melds
+from hazari_ai._strategies.fitted import move_index
 
-# What any opponent is allowed on top of its own noise, so that one odd choice rules nothing out.
-SWAP, RESPLIT, SLIP = 0.02, 0.03, 0.02
-_FITTED_RESPLIT = 0.5  # a fit knows little of where a player puts the junk
-_MOST_HYPOTHESES = 32
-_POPULATION = (8, 512)  # deals in a run of the sampler: the fewest, and the most
-_SAMPLES_A_DEAL = 16  # sets the population between those limits
+_OPPONENTS = range(1, SEATS)
+_CHUNK_SETS = 4096
+# An arranger is asked about every set of every opponent if they are no more than at the last turn
+# of the first small trick. A slow and unlikely one is asked from the second turn of the next trick.
+_FEW_SETS, _VERY_FEW_SETS = 3 * 18_564, 455 + 2 * 5005
+# More samples buy more. With its default samples, `move` asks a quick arranger a turn earlier.
+_ALL_SETS_A_SAMPLE = 50
+_SLOW_KINDS, _SLOWNESS = (records.BALANCED, records.PEAKS, records.VALUED), 8
+# Otherwise this many sets of an opponent are arranged, out of many more that are screened.
+_SETS_A_SAMPLE, _SCREENED_A_SET = 2, 12
+_FEWEST_SETS = 1024  # enough that two lists always have some sets without a card in common
+_LOOKED_UP_PAIRS = 1 << 17  # pairs cost little once every set has been weighed
+# A reading counts as listed if what it left to chance does no more harm than in a plain sample of
+# this many deals, which is about a tenth of a point.
+_AS_GOOD_AS_LISTED = 250_000
 
-_Seated = tuple[tuple[Role, Role], ...]  # each seat's arranger and player
+DEAL = record_type(
+    hypothesis=np.int64,
+    holdings=(HOLDING, SEATS - 1),
+    chance=np.float64,
+    # The chance that it had of being drawn, and the chance that each of its sets had.
+    inclusion=np.float64,
+    set_inclusions=(np.float64, SEATS - 1),
+)
 
 
 @dataclass(frozen=True)
 class Reading:
-    """Deals of the unseen cards with their chances, and the outcomes of the viewer's moves."""
+    """Deals of the unseen cards, whose chances add up to 1."""
 
-    chances: Array  # by deal
-    holdings: Array  # [deal, opponent]
-    hypotheses: Array  # by deal
-    outcomes: Array  # for each move, their weights add up to 1
+    deals: Array
 
     @property
     def explained(self) -> float:
         """The chance that the opponents made no error."""
-        shares = self.holdings["errorless"] / self.holdings["likelihood"]
-        return min(float((self.chances * shares.prod(axis=1)).sum()), 1.0)
+        holdings = self.deals["holdings"]
+        return min(self.mean((holdings["errorless"] / holdings["likelihood"]).prod(axis=1)), 1.0)
+
+    @cached_property
+    def effective_deals(self) -> float:
+        """How many independent deals would give as good a mean. It is infinite for a full list."""
+        variance = self._variance_of_sum(self.deals["chance"])
+        return 1 / variance if variance else math.inf
+
+    @property
+    def is_listed(self) -> bool:
+        return self.effective_deals >= _AS_GOOD_AS_LISTED
+
+    def mean(self, values: Array) -> float:
+        return float((self.deals["chance"] * values).sum())
+
+    def stderr(self, values: Array, spread: float) -> float:
+        """The standard error of the mean of a figure, which is given for each deal.
+
+        A few deals can agree by luck. So the error allows for one more, which was not drawn, and
+        whose figure differs from the mean by `spread`.
+        """
+        variance = self._variance_of_sum(self.deals["chance"] * (values - self.mean(values)))
+        return math.sqrt(variance + (spread / max(self.effective_deals, 1)) ** 2)
+
+    def _variance_of_sum(self, terms: Array) -> float:
+        """Horvitz and Thompson's estimate. Deals that share a drawn set were drawn together."""
+        variance = ((1 - self.deals["inclusion"]) * terms**2).sum()
+        for sets, inclusions in self._drawn_sets:
+            drawn = terms * np.sqrt(1 - inclusions)
+            variance += max((np.bincount(sets, drawn) ** 2).sum() - (drawn**2).sum(), 0)
+        return float(variance)
+
+    @cached_property
+    def _drawn_sets(self) -> list[tuple[Array, Array]]:
+        """For each opponent whose sets were drawn: each deal's set by number, and its chance."""
+        by_opponent = zip(self.deals["holdings"].T, self.deals["set_inclusions"].T, strict=True)
+        return [
+            (np.unique(holdings["hidden"], return_inverse=True)[1], inclusions)
+            for holdings, inclusions in by_opponent
+            if inclusions.min() < 1
+        ]
+
+
+class _List(NamedTuple):
+    """Sets that one seat may hide if it has one style."""
+
+    holdings: Array
+    inclusions: Array  # the chance that each set had of being drawn for the list
+
+    def heaviest_first(self, prior: float = 1.0) -> WeightedSets:
+        weights = prior * self.holdings["likelihood"] / self.inclusions
+        rows = np.argsort(-weights, kind="stable")
+        return WeightedSets(self.holdings["hidden"][rows], weights[rows], rows)
+
+
+@dataclass
+class _SharedArranger:
+    """Hypotheses that give one seat the same arranger, so that each hand is arranged only once."""
+
+    seat: int
+    arranger: Record
+    hypotheses: Array
+    chance: float  # before anything is seen
+    is_full: bool  # whether it is asked about every set
+    full_lists: dict[int, _List] | None = None
 
 
 class Reader:
     """One player's position, and what they assume of the table. All its roles must be compiled."""
 
-    def __init__(self, view: View, situation: Situation, reads_later: bool = False) -> None:
-        self.view, self.position = view, position_of(view)
-        self.moves = np.array(
-            [BIG_SLOT if each.is_big else at for at, each in enumerate(view.legal)]
-        )
-        self.styles, priors = _hypotheses(situation.against)
-        seated = tuple(self._roles(situation, styles) for styles in self.styles)
-        self.model = _table_model(view.rules, seated, priors)._replace(reads_later=reads_later)
-        laid = [int(cards) for cards in self.position.shown.sum(axis=1)]
-        self._unseen = [c for c in view.rules.deck if c not in view.hand and not sum(laid) >> c & 1]
-        self._counts = [0, *(view.rules.cards - cards.bit_count() for cards in laid[1:])]
+    def __init__(
+        self,
+        view: View,
+        situation: Situation,
+        samples: int,
+        workers: Workers,
+        may_list: bool = True,
+    ) -> None:
+        """With `may_list` false, sets are always drawn, so that sampling can be checked."""
+        self.view, self.position, self._workers = view, position_of(view), workers
+        self.moves = np.array([move_index(view, group) for group in view.legal])
+        declared = frozenset((seat - view.seat) % SEATS for seat in view.declared)
+        self.opponents = assume(view.rules, situation.against, situation.play, declared)
+        self.model = self.opponents.model
+        laid = self.position.shown.sum(axis=1).tolist()
+        seen = sum(laid) + sum(1 << card for card in view.hand)
+        self._unseen = [card for card in view.rules.deck if not seen >> card & 1]
+        self._sizes = {seat: view.rules.cards - laid[seat].bit_count() for seat in _OPPONENTS}
+        self._arrangers = {
+            seat: list(self._arrangers_of(seat, samples, may_list)) for seat in _OPPONENTS
+        }
+        self.weighs_every_set = all(each.is_full for each in chain(*self._arrangers.values()))
 
-    def listed(self, workers: Workers) -> Reading | None:
-        """The exact reading, or None if the deals are too many to list."""
-        deals = list_deals(self.model, self.position, self._unseen, self._counts, workers)
-        if deals is None:
-            return None
-        weights = weights_of(self.model, deals)
-        total, outcomes = sum(each.sum() for each in weights), []
-        for number, each in enumerate(deals):
-            asked = (self.moves, np.ascontiguousarray(each["groups"]), weights[number] / total)
-            outcomes.append(listing.try_moves(self.model, self.position, number, *asked))
-        hypotheses = np.repeat(np.arange(len(deals)), list(map(len, deals)))
-        chances = np.concatenate(weights) / total
-        return Reading(chances, np.concatenate(deals), hypotheses, np.concatenate(outcomes))
+    def read(self, samples: int, key: int) -> Reading:
+        """At most about `samples` deals. Readings with different keys are independent."""
+        # The opponents who have laid most get the two lists, since fewest of their sets are likely.
+        seats, rng = sorted(_OPPONENTS, key=self._sizes.__getitem__), generator(key)
+        firsts, seconds = (self._drawn_lists(seat, samples, rng) for seat in seats[:2])
+        pairs = self._pairs(firsts, seconds, seats[2], samples, rng)
+        thirds = self._lists_with(seats[2], [some["left"] for some in pairs])
+        for some, third in zip(pairs, thirds, strict=True):
+            some["rows"][:, 2] = np.searchsorted(third.holdings["hidden"], some["left"])
+            some["weight"] *= third.holdings["likelihood"][some["rows"][:, 2]]
+        pairs, parts = thinned(pairs, [some["weight"] for some in pairs], samples, rng), []
+        for hypothesis, some in enumerate(pairs):
+            deals = np.empty(len(some), DEAL)
+            deals["hypothesis"] = hypothesis
+            deals["chance"], deals["inclusion"] = some["weight"], some["inclusion"]
+            lists = firsts[hypothesis], seconds[hypothesis], thirds[hypothesis]
+            for seat, listed, rows in zip(seats, lists, some["rows"].T, strict=True):
+                deals["holdings"][:, seat - 1] = listed.holdings.take(rows)
+                deals["set_inclusions"][:, seat - 1] = listed.inclusions[rows]
+            parts.append(deals)
+        deals = np.concatenate(parts)
+        deals["chance"] /= deals["chance"].sum()
+        deals["inclusion"] *= deals["set_inclusions"].prod(axis=1)
+        return Reading(deals)
 
-    def sampled(self, samples: int, key: int) -> Reading:
-        """One run of the sampler. Separate runs are independent of each other."""
-        rng, size = generator(key), int(np.clip(samples // _SAMPLES_A_DEAL, *_POPULATION))
-        cards = rng.permuted(np.tile(1 << np.array(self._unseen, np.int64), (size, 1)), axis=1)
-        parts = np.split(cards, np.cumsum(self._counts)[:-1], axis=1)
-        hidden = np.column_stack([part.sum(axis=1) for part in parts])
-        model = with_any_junk(self.model)
-        found = sampling.sample_deals(model, self.position, hidden, self.moves, samples, key)
-        outcomes = found.outcomes.ravel()
-        outcomes["weight"] /= samples
-        chances = np.full(samples, 1 / samples)
-        return Reading(chances, found.holdings[:, 1:], found.hypotheses, outcomes)
+    def _arrangers_of(self, seat: int, samples: int, may_list: bool) -> Iterator[_SharedArranger]:
+        numbers = self.model.styles["arranger"][self.model.hypotheses[:, seat]]
+        all_sets = sum(map(self._set_count, _OPPONENTS))
+        for number in np.unique(numbers):
+            record, hypotheses = self.opponents.arrangers[number], np.flatnonzero(numbers == number)
+            chance, is_slow = self.opponents.priors[hypotheses].sum(), record["kind"] in _SLOW_KINDS
+            few = _VERY_FEW_SETS if is_slow and chance < 0.5 else _FEW_SETS
+            bought = _ALL_SETS_A_SAMPLE * samples * chance / (_SLOWNESS if is_slow else 1)
+            is_full = may_list and all_sets <= max(few, bought)
+            yield _SharedArranger(seat, record, hypotheses, chance, is_full)
 
-    def _roles(self, situation: Situation, styles: Sequence[Strategy]) -> _Seated:
-        """The viewer's arranger is never asked, so the first opponent's stands in for it."""
-        view, is_free = self.view, self.view.rules.order == "free"
-        arrangers = [styles[0].arranger, *(style.arranger for style in styles)]
-        for seat in {(seat - view.seat) % SEATS for seat in view.declared} - {0}:
-            # One who declared All-Indi may hold any partition that is all indi.
-            arrangers[seat] = RandomArranger("random", view.rules)
-        players = (
-            (situation.play, *(each.player for each in styles)) if is_free else situation.players
-        )
-        return tuple(zip(arrangers, players, strict=True))
+    def _drawn_lists(self, seat: int, samples: int, rng: np.random.Generator) -> list[_List]:
+        """The seat's list under each hypothesis. An unlikely arranger is asked about fewer sets."""
+        count, (most, screened) = self._set_count(seat), self._effort(seat, samples)
+        sets = self._sets(seat, rng.choice(count, min(screened, count), replace=False))
+        promise, draws = self._promise(seat, sets), rng.random(len(sets))
+        lists: dict[int, _List] = {}
+        for shared in self._arrangers[seat]:
+            wanted = max(most * math.sqrt(shared.chance), _FEWEST_SETS)
+            inclusions = np.minimum(promise * wanted / promise.sum(), 1)
+            kept = draws < inclusions
+            lists |= self._weigh(shared, sets[kept], inclusions[kept] * len(sets) / count)
+        return [lists[style] for style in self.model.hypotheses[:, seat]]
 
+    def _pairs(
+        self,
+        firsts: list[_List],
+        seconds: list[_List],
+        third_seat: int,
+        samples: int,
+        rng: np.random.Generator,
+    ) -> list[Array]:
+        """For each hypothesis, the pairs of sets whose third set is to be weighed."""
+        first_sets = list(map(_List.heaviest_first, firsts, self.opponents.priors))
+        second_sets = list(map(_List.heaviest_first, seconds))
+        unseen, wanted = sum(1 << card for card in self._unseen), _SCREENED_A_SET * samples
+        if self.weighs_every_set:
+            wanted = max(wanted, _LOOKED_UP_PAIRS)
+            return disjoint_pairs(first_sets, second_sets, unseen, wanted, rng)
+        most, screened = self._effort(third_seat, samples)
+        pairs = disjoint_pairs(first_sets, second_sets, unseen, screened, rng)
+        sizes = [some["weight"] * self._promise(third_seat, some["left"]) for some in pairs]
+        return thinned(pairs, sizes, most, rng)
 
-def with_any_junk(model: TableModel) -> TableModel:
-    """The sampler's model. Deals that explain even where the junk went are too rare to find."""
-    styles = model.styles.copy()
-    styles["any_junk"], styles["resplit"] = True, 0
-    return model._replace(styles=styles)
+    def _lists_with(self, seat: int, needed: list[Array]) -> list[_List]:
+        """For each hypothesis, a list in rising order that has the sets which it needs."""
+        lists: dict[int, _List] = {}
+        for shared in self._arrangers[seat]:
+            sets = np.sort(np.concatenate([needed[at] for at in shared.hypotheses]))
+            distinct = sets[np.diff(sets, prepend=-1) != 0]
+            lists |= self._weigh(shared, distinct, np.ones(len(distinct)))
+        return [lists[style] for style in self.model.hypotheses[:, seat]]
 
+    def _weigh(self, shared: _SharedArranger, sets: Array, inclusions: Array) -> dict[int, _List]:
+        """A list for each style that has the arranger: of these sets, or of all if it is full."""
+        if shared.full_lists:
+            return shared.full_lists
+        if shared.is_full:
+            sets = self._sets(shared.seat, np.arange(self._set_count(shared.seat)))
+            inclusions = np.ones(len(sets))
+        styles = np.unique(self.model.hypotheses[shared.hypotheses, shared.seat])
+        weigh = partial(weigh_sets, self.model, self.position, shared.seat, shared.arranger, styles)
+        parts = self._workers.map(weigh, np.array_split(sets, len(sets) // _CHUNK_SETS + 1))
+        by_style = zip(styles.tolist(), np.hstack(list(parts)), strict=True)
+        lists = {style: _List(holdings, inclusions) for style, holdings in by_style}
+        if shared.is_full:
+            shared.full_lists = lists
+        return lists
 
-def _hypotheses(against: Sequence[Strategy]) -> tuple[list[list[Strategy]], tuple[float, ...]]:
-    """The likeliest ways to give each opponent a style, and their chances."""
-    # Seats with the same mixture share one draw.
-    names = [
-        each.arranger.fingerprint if len(each.styles) > 1 else at for at, each in enumerate(against)
-    ]
-    distinct = dict(zip(names, against, strict=True))
-    mixes, mix_of_seat = list(distinct.values()), [list(distinct).index(name) for name in names]
+    def _effort(self, seat: int, samples: int) -> tuple[int, int]:
+        """How many of the seat's sets to arrange, and how many to screen for those."""
+        has_laid = self._sizes[seat] < self.view.rules.cards
+        arranged = max(samples * (_SETS_A_SAMPLE if has_laid else 1), _FEWEST_SETS)
+        return arranged, arranged * (_SCREENED_A_SET if self._junk_laid(seat) else 1)
 
-    def chance(drawn: tuple[int, ...]) -> float:
-        return math.prod(each.chances[at] for each, at in zip(mixes, drawn, strict=True))
+    def _promise(self, seat: int, sets: Array) -> Array:
+        """A quick guess at how likely each set is, by which to screen them.
 
-    draws = product(*(range(min(len(each.styles), _MOST_HYPOTHESES)) for each in mixes))
-    kept = nlargest(_MOST_HYPOTHESES, draws, key=chance)
-    total = sum(map(chance, kept))
-    styles = [[mixes[at].styles[drawn[at]] for at in mix_of_seat] for drawn in kept]
-    return styles, tuple(chance(drawn) / total for drawn in kept)
+        The more melds a hand hides, the fewer ways it has to split its junk, and the likelier it is
+        to have laid the very junk that it did.
+        """
+        promise: Array = (1.0 + 4 * self._junk_laid(seat)) ** meld_counts(sets)
+        return promise
 
+    def _junk_laid(self, seat: int) -> int:
+        strengths = self.position.groups[seat] >> STRENGTH_SHIFT
+        return int(np.count_nonzero((strengths > 0) & (strengths < weakest_melds(self.view.rules))))
 
-@lru_cache(maxsize=8)
-def _table_model(
-    rules: Rules, seated: tuple[_Seated, ...], priors: tuple[float, ...]
-) -> TableModel:
-    pairs = list(dict.fromkeys(pair for each in seated for pair in each))
-    arrangers = list(dict.fromkeys(without_noise(arranger) for arranger, _ in pairs))
-    players = list(dict.fromkeys(player for _, player in pairs))
-    styles: list[tuple[Any, ...]] = []
-    for arranger, player in pairs:
-        steady, noise = without_noise(arranger), float(arranger.record["noise"])
-        swap = min(noise + (1 - noise) * SWAP, 1 - SWAP)  # at 1, a likelihood could be 0
-        resplit = (1 - swap) * (_FITTED_RESPLIT if isinstance(steady, FittedArranger) else RESPLIT)
-        styles.append((arrangers.index(steady), players.index(player), swap, resplit, SLIP, False))
-    return TableModel(
-        tables_for(rules),
-        stack_records([each.record for each in arrangers]),
-        stack_records([each.record for each in players]),
-        np.array(styles, STYLE),
-        np.array([[pairs.index(pair) for pair in each] for each in seated]),
-        np.array(priors),
-        reads_later=False,
-    )
+    def _set_count(self, seat: int) -> int:
+        return math.comb(len(self._unseen), self._sizes[seat])
+
+    def _sets(self, seat: int, numbers: Array) -> Array:
+        return numbered_sets(self._unseen, self._sizes[seat], numbers)

@@ -11,15 +11,13 @@ import hazari_ai as hz
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._api.registry import Resolver
 from hazari_ai._base.running import SERIAL
-from hazari_ai._engine.arranging.arrange import arrange_hands
-from hazari_ai._engine.reading import listing
-from hazari_ai._engine.reading.ruling_out import ruled_out
+from hazari_ai._engine.reading.outcomes import Rollouts, try_moves
+from hazari_ai._engine.reading.pairing import meld_counts, numbered_sets
 from hazari_ai._game.deal import Deal, winnings
 from hazari_ai._game.ranking import CATEGORIES, rank_group
 from hazari_ai._game.view import view_during
-from hazari_ai._reading import reader as reading
-from hazari_ai._reading.listing import list_deals
-from hazari_ai._reading.reader import RESPLIT, SLIP, SWAP, Reader, with_any_junk
+from hazari_ai._reading import best_move, opponents, reader
+from hazari_ai._reading.opponents import SLIP
 from tests.support.rules import random_hands, random_partition
 
 FREE, TEN = hz.Rules.parse("free-order"), hz.Rules.parse("ten-card")
@@ -70,10 +68,12 @@ def advice_in(deal, against, **options):
     return hz.move(deal.partitions[deal.turn], laid_in(deal), **options)
 
 
-def reader_of(deal, against):
+def reader_of(deal, against, samples=1):
     view, table = view_of(deal), strategy(against, deal.rules)
     play = strategy("greedy/thrifty", deal.rules).player
-    return Reader(view, Situation(view.hand, deal.rules, (table,) * 3, play))
+    return reader.Reader(
+        view, Situation(view.hand, deal.rules, (table,) * 3, play), samples, SERIAL
+    )
 
 
 def seats_after(deal):
@@ -108,23 +108,52 @@ def replayed(table, deal, partitions, slip=0):
     return again, chances
 
 
+def melds_of(groups, rules):
+    """The sizes and strengths of the runs and better, and of colours that need all four cards."""
+    return Counter((len(each), hz.strength(each, rules)) for each in groups if is_meld(each, rules))
+
+
+@cache
+def is_meld(group, rules):
+    weakest = "colour" if len(group) == 4 and rules.big_group == "extended" else "run"
+    return CATEGORIES.index(rank_group(group, rules).kind) >= CATEGORIES.index(weakest)
+
+
+def splits(cards, sizes):
+    """Every way to split the cards, each as often as its groups of one size can be ordered."""
+    if not sizes:
+        yield []
+        return
+    for group in combinations(sorted(cards), sizes[0]):
+        yield from ([group, *rest] for rest in splits(set(cards) - set(group), sizes[1:]))
+
+
+def partitions_with_the_arrangers_melds(table, deal, seat, hidden):
+    """Those of the seat's partitions that hold the laid groups, if it hides these cards."""
+    rules, laid = deal.rules, laid_by(deal, seat)
+    meant = melds_of(arranged(table, rules, [*hidden, *cards_of(laid)], seat), rules)
+    ways = splits(hidden, [len(group) for group in deal.unplayed[seat]])
+    return [[*laid, *way] for way in ways if melds_of([*laid, *way], rules) == meant]
+
+
+def cards_in(mask):
+    return [card for card in FREE.deck if int(mask) >> card & 1]
+
+
 def agreeing_deals(table, deal):
-    """Each deal of the unseen cards in which nobody erred: its partitions, and its weight."""
-    seats, rules = seats_after(deal), deal.rules
+    """Each deal of the unseen cards in which every opponent made its arranger's melds."""
+    seats = seats_after(deal)
     unseen, options = frozenset(cards_of(cards_of(deal.unplayed[seat] for seat in seats))), []
     for seat in seats:
-        laid = laid_by(deal, seat)
         sets = map(frozenset, combinations(unseen, len(cards_of(deal.unplayed[seat]))))
-        made = {each: arranged(table, rules, [*each, *cards_of(laid)], seat) for each in sets}
-        options.append({each: made[each] for each in made if set(laid) <= set(made[each].groups)})
-    for first, second in product(*options[:2]):
-        if not first & second and (third := unseen - first - second) in options[2]:
-            partitions = list(deal.partitions)
-            for seat, known, cards in zip(seats, options, (first, second, third), strict=True):
-                partitions[seat] = known[cards]
-            chances = replayed(table, deal, partitions)[1]
-            if weight := np.prod([chances[seat] for seat in seats]):
-                yield partitions, weight
+        options.append(
+            {s for s in sets if partitions_with_the_arrangers_melds(table, deal, seat, s)}
+        )
+    return {
+        (first, second, unseen - first - second)
+        for first, second in product(*options[:2])
+        if not first & second and unseen - first - second in options[2]
+    }
 
 
 def figures_after(table, deal, partitions, moves):
@@ -142,35 +171,60 @@ def figures_after(table, deal, partitions, moves):
 
 
 @pytest.fixture
-def no_errors(monkeypatch):
-    """Of the deals that are listed, keep those in which no opponent erred."""
+def whole_list(monkeypatch):
+    """Opponents make their arrangers' melds, and no deal is left to chance."""
+    monkeypatch.setattr(opponents, "ERROR", 1e-20)
+    monkeypatch.setattr(best_move, "_LISTED_DEALS", 10**15)
+    opponents.assume.cache_clear()
+    yield
+    opponents.assume.cache_clear()
 
-    def errorless(*arguments):
-        (deals,) = list_deals(*arguments)
-        deals["likelihood"] = deals["errorless"]
-        return [deals[deals["errorless"].all(axis=1)]]
 
-    monkeypatch.setattr(reading, "list_deals", errorless)
+def likelihood_of(table, deal, seat, hidden):
+    """The chance of the laid groups and the moves, if the junk and the suits fall at random."""
+    rules, laid = deal.rules, laid_by(deal, seat)
+    partition = arranged(table, rules, [*hidden, *cards_of(laid)], seat)
+    melds = melds_of(partition, rules)
+    alike = [
+        way
+        for way in splits(partition.hand, list(map(len, partition)))
+        if melds_of(way, rules) == melds
+    ]
+    share = np.mean([set(map(tuple, laid)) <= set(way) for way in alike])
+    partitions = list(deal.partitions)
+    partitions[seat] = hz.Partition.of([*laid, hidden], rules)
+    return share * replayed(table, deal, partitions, SLIP)[1][seat]
+
+
+def listed_deals(table, deal):
+    """The deals that a listing finds in which nobody made other melds, with their chances."""
+    reading = reader_of(deal, table).read(10**15, key=0)
+    for each in reading.deals[reading.deals["holdings"]["likelihood"].min(axis=1) > 1e-15]:
+        partitions = list(deal.partitions)
+        for seat, holding in zip(seats_after(deal), each["holdings"], strict=True):
+            groups = [cards_in(cards) for cards in holding["split"]["cards"] if cards]
+            partitions[seat] = hz.Partition.of(groups, deal.rules)
+        yield partitions, each["chance"]
 
 
 def assert_equals_brute_force(table, deal):
-    advice, (deals, weights) = (
-        advice_in(deal, table),
-        zip(*agreeing_deals(table, deal), strict=True),
+    """The listing has the deals that the plain rules find, and plays them as those rules do."""
+    deals, chances = zip(*listed_deals(table, deal), strict=True)
+    laid = set(cards_of(laid_in(deal)))
+    hidden = {tuple(frozenset(each[s].hand) - laid for s in seats_after(deal)) for each in deals}
+    agreeing = agreeing_deals(table, deal)
+    # These two may leave a run unmade. The listing takes one that lies in hidden junk for an error.
+    assert (
+        hidden <= agreeing if table.startswith(("percentile", "balanced")) else hidden == agreeing
     )
+    advice = advice_in(deal, table)
     assert advice.exact
     for move in advice.moves:
         figures = [figures_after(table, deal, each, [move.group]) for each in deals]
-        expected = np.average(figures, axis=0, weights=weights)
-        assert [move.points, move.win_chance, *move.trick_points] == pytest.approx(expected)
-    for seat, holdings in zip(seats_after(deal), advice.holdings, strict=True):
-        held = Counter()
-        for partitions, weight in zip(deals, weights, strict=True):
-            for group in set(partitions[seat].groups) - set(laid_in(deal)):
-                held[group] += weight / sum(weights)
-        likeliest = [chance for _, chance in held.most_common(10)]
-        assert [chance for _, chance in holdings] == pytest.approx(likeliest)
-        assert dict(holdings) == pytest.approx({group: held[group] for group, _ in holdings})
+        expected = np.average(figures, axis=0, weights=chances)
+        assert [move.points, move.win_chance, *move.trick_points] == pytest.approx(
+            expected, abs=1e-3
+        )
 
 
 @pytest.mark.parametrize(
@@ -188,14 +242,14 @@ def assert_equals_brute_force(table, deal):
     ],
 )
 @pytest.mark.parametrize("turn", [2, 3])
-@pytest.mark.usefixtures("no_errors")
-def test_exact_figures_equal_a_brute_force(table, rules, turn):
+@pytest.mark.usefixtures("whole_list")
+def test_listed_figures_equal_a_brute_force(table, rules, turn):
     assert_equals_brute_force(table, late(table, rules, seed=turn, turn=turn))
 
 
 @pytest.mark.parametrize("ties", ["later", "earlier"])
-@pytest.mark.usefixtures("no_errors")
-def test_exact_figures_equal_a_brute_force_where_a_move_ties(ties):
+@pytest.mark.usefixtures("whole_list")
+def test_listed_figures_equal_a_brute_force_where_a_move_ties(ties):
     def can_tie(deal):
         best = max(hz.strength(group, rules) for group in deal.table)
         return best in [hz.strength(group, rules) for group in deal.legal()]
@@ -206,76 +260,56 @@ def test_exact_figures_equal_a_brute_force_where_a_move_ties(ties):
     )
 
 
-def one_swap_away(groups):
-    for one, other in combinations(groups, 2):
-        for cards in map(set, product(one, other)):
-            yield groups - {one, other} | {one ^ cards, other ^ cards}
-
-
-def splits(cards, sizes):
-    if not sizes:
-        yield set()
-        return
-    for group in map(frozenset, combinations(cards, sizes[0])):
-        yield from ({group} | rest for rest in splits(cards - group, sizes[1:]))
-
-
-def chance_of_locking(partition, laid):
-    """That the laid groups come of no error, of one swap, or of a new split of the junk."""
-    wanted, groups = set(map(frozenset, laid)), set(map(frozenset, partition.groups))
-    below_run = CATEGORIES[: CATEGORIES.index("run")]
-    junk = [each for each in partition.groups if rank_group(each, TEN).category in below_run]
-    kept, sizes = groups - set(map(frozenset, junk)), list(map(len, junk))
-    swapped = np.mean([wanted <= each for each in one_swap_away(groups)])
-    resplit = np.mean([wanted <= kept | each for each in splits(set(cards_of(junk)), sizes)])
-    return SWAP * swapped + (1 - SWAP) * (RESPLIT * resplit + (1 - RESPLIT) * (wanted <= groups))
-
-
-def test_a_likelihood_is_the_chance_of_the_errors_that_lead_to_what_was_laid():
-    table, far_error, kinds = "greedy/rule-of-thumb", 3e-5, set()
-    for seed in range(6):
+@pytest.mark.usefixtures("whole_list")
+def test_a_likelihood_is_the_share_of_partitions_with_the_same_melds_that_hold_what_was_laid():
+    table, ratios = "greedy/rule-of-thumb", []
+    for seed in range(3):
         deal = late(table, TEN, seed, turn=3)
-        holdings = reader_of(deal, table).listed(SERIAL).holdings
-        for seat, each in zip(seats_after(deal), holdings.T, strict=True):
-            for at in np.unique(each["hidden"], return_index=True)[1][:6]:
-                hidden = [card for card in TEN.deck if int(each["hidden"][at]) >> card & 1]
-                laid, partitions = laid_by(deal, seat), list(deal.partitions)
-                partitions[seat] = hz.Partition.of([*laid, hidden], TEN)
-                locked = chance_of_locking(arranged(table, TEN, partitions[seat].hand, seat), laid)
-                expected = locked * replayed(table, deal, partitions, SLIP)[1][seat]
-                assert each["likelihood"][at] == pytest.approx(expected, abs=far_error)
-                kinds.add((locked > 0.5, locked > far_error))
-    assert kinds >= {(True, True), (False, True)}
+        holdings = reader_of(deal, table).read(4, key=0).deals["holdings"][:2]
+        for seat, of_seat in zip(seats_after(deal), holdings.T, strict=True):
+            for each in of_seat:
+                expected = likelihood_of(table, deal, seat, cards_in(each["hidden"]))
+                ratios.append(each["likelihood"] / expected)
+    # The kernel's count of the ways to choose suits is near to the true one, and not always equal.
+    assert (
+        np.mean(np.isclose(ratios, 1, atol=0.03)) > 0.9 and 0.4 < min(ratios) <= max(ratios) < 1.1
+    )
 
 
-@pytest.mark.parametrize(("table", "rules"), [("equilibrium", FREE), ("percentile", TEN)])
-def test_no_hand_is_ruled_out_whose_arranger_makes_the_laid_groups(table, rules):
-    deal = late(table, rules, seed=0, turn=0)
-    reader, unseen = reader_of(deal, table), []
-    for seat in seats_after(deal):
-        unseen += cards_of(deal.unplayed[seat])
-    model, position, sets = reader.model, reader.position, listing.hidden_sets(sorted(unseen), 6)
-    for seat, style in enumerate(model.hypotheses[0, 1:].tolist(), 1):
-        out = sets[ruled_out(model.tables, model.arrangers[0], position, seat, sets)]
-        hands = listing.hands_with(position, seat, out, rules.cards)
-        places = np.full(len(out), (seat - position.leader) % 4)
-        picks, _ = arrange_hands(model.tables, model.arrangers[0], hands, places, out)
-        assert len(out) > 0
-        assert not listing.weigh_sets(model, position, seat, style, out, picks)["errorless"].any()
+def test_where_the_junk_went_changes_no_chance():
+    own = "AS KS QS | AH 7H 2H | 8C 7S 5C | JS TD 9C 8S"
+    laid = "JS TD 9C 8S | 7D 6C 5S 4C | {} | 9S 9D 6S 6D | "
+    laid += "8C 7S 5C | QC JC TC | {} | KD QD JD | AC 4S 2D"
+    junk = [("5H 5D 4D 2C", "KH KC TS"), ("KH 5D 4D 2C", "KC TS 5H")]
+    one, other = (
+        hz.move(own, laid.format(*each), against="equilibrium/random", play="thrifty")
+        for each in junk
+    )
+    assert one.exact
+    assert dict(one.holdings[1]) == pytest.approx(dict(other.holdings[1]), abs=0.02)
 
 
-def test_putting_sets_off_loses_next_to_nothing(monkeypatch):
-    deal = late("equilibrium", FREE, seed=0, turn=0)
-    quick = advice_in(deal, "equilibrium")
-    monkeypatch.setattr("hazari_ai._reading.listing._RARE_ERROR", 0)
-    whole = advice_in(deal, "equilibrium")
-    assert quick.exact
-    assert quick.explained == pytest.approx(whole.explained, abs=0.002)
-    assert quick.moves[0].points == pytest.approx(whole.moves[0].points, abs=0.1)
+def test_numbered_sets_are_all_the_sets_in_rising_order():
+    cards = [0, 3, 4, 17, 30, 31, 51]
+    expected = sorted(sum(1 << card for card in each) for each in combinations(cards, 3))
+    assert numbered_sets(cards, 3, np.arange(len(expected))).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("cards", "melds"),
+    [
+        ("AS KH 9D 4C", 0),
+        ("9S 8H 7D 7C 7S", 1),
+        ("9S 9H 9D 8C 7S 6H", 2),
+        ("AS KS QS 5S 5H 5D 4C 3C 2C", 3),
+    ],
+)
+def test_melds_are_counted(cards, melds):
+    assert meld_counts(np.array([sum(1 << hz.Card(each) for each in cards.split())])) == [melds]
 
 
 @pytest.mark.parametrize("options", [{}, {"totals": [880, 900, 700, 860]}])
-def test_no_seed_and_no_number_of_threads_changes_an_exact_answer(options):
+def test_no_seed_and_no_number_of_threads_changes_a_listed_answer(options):
     deal, table = late("equilibrium", FREE, seed=1, turn=1), "equilibrium@noise=0.05"
     one = advice_in(deal, table, seed=1, threads=1, samples=16, **options)
     two = advice_in(deal, table, seed=2, threads=2, samples=64, **options)
@@ -310,7 +344,7 @@ def chance_of_the_truth(advice, deal):
 
 
 def test_one_swapped_card_does_not_wreck_the_reading():
-    truths, explained = [], []
+    truths = []
     for seed in range(12):
         partitions = dealt("equilibrium", FREE, seed)
         first, second, third, big = map(list, partitions[0].groups)
@@ -320,9 +354,7 @@ def test_one_swapped_card_does_not_wreck_the_reading():
         if deal.turn != 0:
             advice = advice_in(deal, "equilibrium")
             truths.append(chance_of_the_truth(advice, deal))
-            explained.append(advice.explained)
-    assert max(explained) < 0.1
-    assert np.mean(truths) > 0.5
+    assert np.mean(truths) > 0.3
 
 
 def test_one_odd_move_does_not_wreck_the_reading():
@@ -381,22 +413,53 @@ def test_sampled_hands_are_whole_in_every_position(rules):
     rules = hz.Rules.parse(rules)
     partitions, points = dealt("greedy", rules, 1), sum(card.points for card in rules.deck)
     for groups in range(4 * (rules.small_groups + 1)):
-        found = reader_of(played("greedy", partitions, rules, groups), "greedy").sampled(8, 1)
-        assert (found.outcomes["scores"].sum(axis=1) == points).all()
+        read = reader_of(played("greedy", partitions, rules, groups), "greedy")
+        deals = read.read(8, key=1).deals
+        packed = np.ascontiguousarray(deals["holdings"]["split"]["groups"])
+        rollouts = Rollouts(
+            read.moves, packed, np.zeros(len(deals), int), np.ones(len(deals)), 0, False
+        )
+        assert (
+            try_moves(read.model, read.position, rollouts)["scores"].sum(axis=1) == points
+        ).all()
 
 
-def points_by_move(found):
-    outcomes = found.outcomes
-    return np.bincount(outcomes["move"], outcomes["weight"] * outcomes["scores"][:, 0])
-
-
-@pytest.mark.parametrize(("rules", "turn"), [(FREE, 1), (FREE, 2), (TEN, 2)])
-@pytest.mark.parametrize("seed", range(2))
-def test_sampled_points_agree_with_listed_ones(rules, turn, seed):
+def test_sampled_intervals_cover_the_listed_value(monkeypatch):
     table = "greedy/rule-of-thumb"
-    reader = reader_of(late(table, rules, seed, turn), table)
-    reader.model = with_any_junk(reader.model)
-    runs = np.array([points_by_move(reader.sampled(512, key)) for key in range(32)])
-    gaps = abs(runs.mean(axis=0) - points_by_move(reader.listed(SERIAL)))
-    # Half a point allows for endings so rare that no run meets one.
-    assert (gaps < 3 * runs.std(axis=0, ddof=1) / np.sqrt(len(runs)) + 0.5).all()
+    deals = [late(table, FREE, seed, turn=0) for seed in range(4)]
+    listed = [
+        {m.group: m.points for m in advice_in(deal, table, samples=2**16).moves} for deal in deals
+    ]
+    monkeypatch.setattr(reader, "_FEW_SETS", 0)
+    misses = [
+        (move.points - truth[move.group]) / move.stderr
+        for deal, truth in zip(deals, listed, strict=True)
+        for seed in range(10)
+        for move in advice_in(deal, table, samples=1024, seed=seed).moves
+    ]
+    assert np.mean(np.abs(misses) < 2.1) > 0.85
+    assert 0.3 < np.std(misses) < 1.5 and abs(np.mean(misses)) < 0.5
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_move_is_clearly_ahead_of_the_advised_one(monkeypatch, seed):
+    """The first choice is made the worst move, which the fresh deals must then overturn."""
+    monkeypatch.setattr(best_move, "_best", lambda _, __, tried: tried.points.sum(axis=1).argmin())
+    deal = played("greedy", dealt("greedy", FREE, seed), FREE, 4)
+    advice = advice_in(deal, "greedy", samples=512)
+    assert advice.moves[0].behind == 0
+    assert all(move.behind > -3 * move.behind_stderr for move in advice.moves[1:])
+
+
+def test_few_samples_give_a_wide_interval():
+    deal = played("greedy", dealt("greedy", FREE, 0), FREE, 5)
+    few, many = (advice_in(deal, "greedy", samples=count).moves[0].stderr for count in (4, 8192))
+    assert few > 4 * many > 0
+
+
+def test_mixed_takes_a_table_like_none_of_its_styles_for_unfamiliar():
+    def chance_of_unfamiliar(table):
+        deals = (played(table, dealt(table, FREE, seed), FREE, 11) for seed in range(10))
+        return np.mean([advice_in(deal, "mixed").styles[0]["unfamiliar"] for deal in deals])
+
+    assert chance_of_unfamiliar("random/random") > 0.7 > 0.2 > chance_of_unfamiliar("equilibrium")

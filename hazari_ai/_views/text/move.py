@@ -9,6 +9,7 @@ from hazari_ai._views.text.advice import HINT_TITLE, loss_text, opponents_text, 
 from hazari_ai._views.text.words import aligned, cards_text, counted, kind_text, listed, rules_text
 
 HOLDINGS_TITLE = "What the others probably hold"
+_EQUAL = "equal to the best"
 _UNEXPLAINED = (
     "Warning: the assumed opponents would hardly have played so without a slip, "
     "so this advice is less sure."
@@ -73,11 +74,11 @@ def standing_text(advice: MoveAdvice, move: ScoredMove) -> str:
     if move.group == advice.best:
         return "best"
     if not advice.exact:
-        return f"loses {loss_text(move)}"
-    if move.match_behind is not None and round(move.match_behind, 3):
+        return f"loses {loss_text(move)}" if move.is_clearly_behind else _EQUAL
+    if move.match_behind is not None and round(move.match_behind, 3) > 0:
         return f"loses {move.match_behind:.1%}"
     unit = "" if move.match_behind is None else " points"
-    return f"loses {move.behind:.1f}{unit}" if round(move.behind, 1) > 0 else "as good"
+    return f"loses {move.behind:.1f}{unit}" if round(move.behind, 1) > 0 else _EQUAL
 
 
 def chance_text(chance: float) -> str:
@@ -138,11 +139,11 @@ def method_remarks(advice: MoveAdvice) -> list[str]:
     points = "Points are " + ("your side's" if advice.rules.partnership else "yours")
     if advice.exact:
         deals = counted(advice.samples, "likely deal")
-        exact = f"{points} for the whole deal. The reading is exact: {deals} of the hidden cards."
-        return [exact, *_match_remarks(advice)]
+        listing = f"{points} for the whole deal, from {deals} of the hidden cards, all listed."
+        return [listing, *_match_remarks(advice)]
     is_close = not all(move.is_clearly_behind for move in advice.moves[1:])
     return [
-        *["The best is not yet told apart from every other; more samples may tell."] * is_close,
+        *["Equal moves cannot be told apart on these deals; more samples may tell."] * is_close,
         f"{points} for the whole deal, from {counted(advice.samples, 'deal')} of the hidden "
         f"cards, seed {advice.seed}; ± is a 95% interval.",
     ]
