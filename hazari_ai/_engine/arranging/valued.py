@@ -5,7 +5,7 @@ strongest down, and then tries all 35 splits of the seven cards left.
 """
 
 from hazari_ai._engine.jit import Array, Record, as_index, as_int, as_int32, helper, inlined
-from hazari_ai._engine.packing import BIG_SLOT, SMALL_STRENGTHS, strength_of
+from hazari_ai._engine.packing import BIG_SLOT, SMALL_STRENGTHS, strength_of, units_of
 from hazari_ai._engine.picks import rank_picks, sort_triples
 from hazari_ai._engine.tables import FIRST_FOUR, NO_PICK, SEVEN_SPLITS
 
@@ -45,7 +45,8 @@ def _value_last_groups(tables: Record, arranger: Record, scratch: Record) -> Non
         scratch.worth[pick] = as_weakest[ranked.strength[pick]]
     for four in range(tables.layout.fours):
         pick = FIRST_FOUR + four
-        scratch.worth[pick] = arranger.big_value[as_index(strength_of(ranked.group[pick]))]
+        big, units = as_index(strength_of(ranked.group[pick])), units_of(ranked.group[pick])
+        scratch.worth[pick] = arranger.big_value[big] + arranger.big_unit_value[big] * units
     cap_fours(tables, scratch)
 
 
