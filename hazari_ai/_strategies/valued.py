@@ -179,9 +179,14 @@ def _decisive(values: Array) -> float:
 
 
 def _is_blurred(values: Array, span: float) -> bool:
-    """Whether rounding would leave the middle half of the distinct values too few steps."""
-    low, high = np.percentile(np.unique(values), [25, 75])
-    return bool(0 < (high - low) / span * _STEPS < _FEWEST_STEPS)
+    """Whether rounding would leave too few steps for the values that hold no penalty."""
+    sizes = np.unique(np.abs(values))
+    is_tiny = sizes / span * _STEPS < _FEWEST_STEPS
+    if is_tiny.sum() <= 1:  # zero needs no steps
+        return False
+    # A steep curve has many tiny values too, but they lead up to the others without a jump.
+    has_jump = (sizes[1:] > 1000 * sizes[:-1])[max(len(sizes) // 10, 1) :].any()
+    return bool(is_tiny.mean() > (0.1 if has_jump else 0.75))
 
 
 @lru_cache(maxsize=64)

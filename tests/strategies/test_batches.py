@@ -383,6 +383,7 @@ PENALTIES = {
     "of two sizes": lambda groups: 1e8 * is_kind(groups, "indi") + 3e4 * is_kind(groups, "run"),
     "in proportion": lambda groups: 2e6 * is_kind(groups, "indi") + 3e6 * is_kind(groups, "run"),
     "graded": lambda groups: 1e8 * is_kind(groups, "troy") * groups.percentiles**9,
+    "graded and common": lambda groups: 1e8 * is_kind(groups, "indi") * (2 - groups.percentiles),
 }
 
 
