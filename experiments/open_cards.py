@@ -1,96 +1,156 @@
-"""How quickly does a deal become a game of open cards, and what is reading them worth?
+"""What changes when all four players read the hidden hands?
 
-One player lays as `equilibrium`'s network does, in free order, and knows the style of the other
-three. The plot has the deals that open with the big trick, which are nine in ten. For each hidden
-group that is a run or better, it shows the chance that the reading gives to its very cards.
+Four `equilibrium` arrange, in free order, and know that they do.
 
-A turn's worth is what another move gains over the network's on the true cards, given that the
-second small trick is then read well. So the turns add up, nearly, to the worth of reading them all.
-Each deal is one observation.
+- **By seat:** each deal is laid by the network, and then by four readers with `expert`'s samples.
+  Each deal is one observation.
+- **The best partition:** readers are too slow to score partitions with, so their play is bracketed
+  by players who see every card, from the second small trick on or from the first. Each hand's five
+  best ideas are played so on fresh deals. One half of those deals picks an idea, and the other
+  measures what it gains over the idea that it picks when the network lays. Each hand is one
+  observation.
 """
 
 from functools import partial
 
+import numba
 import numpy as np
 import pandas as pd
-from by_hand import for_each, interval
-from by_turn import EXPERT_SAMPLES, Deals, Turn
-from common import Experiment, draw_series, new_figure, run, with_margin
+from by_hand import interval
+from by_turn import (
+    EQUILIBRIUM,
+    EXPERT_SAMPLES,
+    FREE,
+    Deals,
+    forget_checkpoints,
+    replayed,
+    resumable,
+)
+from common import Experiment, run, with_margin
 
-TABLES = ("equilibrium", "equilibrium@noise=0.2")
-STAGES = ("first small trick", "second small trick")
-_STRONG = ("run", "colour-run", "troy", "quad")
+import hazari_ai as hz
+from hazari_ai._advice.simulation import Situation
+from hazari_ai._base.running import Run
+from hazari_ai._engine.arranging.arrange import arrange_deals
+from hazari_ai._engine.dealing import deal_hands, deal_keys
+from hazari_ai._engine.packing import BIG_SLOT
+from hazari_ai._engine.playing import players, state
+from hazari_ai._engine.playing.playout import PLAYOUT
+from hazari_ai._engine.tables import pack_partition, tables_for
+from hazari_ai._reading.best_move import choose_move
+
+NEVER = 4  # as the small trick from which the cards are open
+OPEN_FROM = {"the second small trick": 1, "the first small trick": 0}
 
 
-def known_at(turn: Turn, samples: int) -> float:
-    """The mean chance that the reading gives to the strong groups that are really hidden."""
-    laid = {*(group for trick in turn.view.tricks for group in trick.groups), *turn.view.table}
-    chances = [
-        dict(holdings).get(group, 0.0)
-        for partition, holdings in zip(
-            turn.opponents, turn.advice(turn.table, samples).holdings, strict=True
+def gains_by_place(deals: Deals, samples: int, number: int) -> list[list[int]]:
+    def read(view: hz.View) -> hz.Group:
+        situation = Situation(view.hand, FREE, (EQUILIBRIUM,) * 3, EQUILIBRIUM.player)
+        return choose_move(
+            view, situation, samples, Run(16 * number + 4 * view.seat + len(view.tricks))
         )
-        for group, category in zip(partition, partition.categories, strict=True)
-        if category in _STRONG and group not in laid
-    ]
-    return np.mean(chances) if chances else np.nan
+
+    deal = deals.deal(number)
+    return [np.roll(np.subtract(replayed(deal, read), deal.scores), -deal.leader).tolist()]
 
 
-def known_in(deals: Deals, samples: int, number: int) -> list[dict[str, float]]:
-    if not deals.deal(number).tricks[0].groups[0].is_big:
-        return []
-    return [{"laid": turn.laid, "known": known_at(turn, samples)} for turn in deals.turns(number)]
+def by_seat(experiment: Experiment) -> None:
+    deals = Deals("equilibrium", experiment.size(600, 2), experiment.seed)
+    work = partial(gains_by_place, deals, experiment.size(EXPERT_SAMPLES, 16))
+    gains = np.transpose(resumable(experiment, "seats", work, len(deals.numbers)))
+    frame = pd.DataFrame(
+        {"place": place, "deals": len(own)} | interval("gain", own)
+        for place, own in enumerate(gains, 1)
+    )
+    experiment.say("What each place in the first trick gains when all four read, in points a deal:")
+    experiment.table(
+        "seats", frame, frame[["place", "deals"]].assign(gain=with_margin(frame, "gain"))
+    )
 
 
-def worth_in(deals: Deals, samples: int, number: int) -> np.ndarray:
-    """[stage, (reading, seeing every card)], for one player."""
-    gains = np.zeros((len(STAGES), 2))
-    for turn in deals.turns(number):
-        gain = turn.gain_by_reading(deals.table, samples)
-        gains[int(turn.in_second_small_trick)] += gain, turn.true_gains.max()
-    return gains / len(deals.seats)
+@numba.njit(nogil=True, _nrt=False)
+def play_openly(tables, player, stack, scores, depth, open_from):
+    """Write the scores of `stack[depth]`, where each player picks the move that gives it most.
+
+    Before the cards are open, and between equal moves, the network chooses.
+    """
+    deal = stack[depth].deal
+    if state.is_over(deal):
+        for seat in range(4):
+            scores[depth, seat] = state.score_of(tables, deal, seat)
+        return
+    small, big = state.legal_moves(tables, deal)
+    usual, mover = (
+        players.choose_move(tables, player, deal, 0, stack[depth].inputs),
+        state.mover(deal),
+    )
+    is_open = deal.stage >= open_from and deal.moves > 0
+    for at in range(-1, small + big if is_open else 0):
+        move = usual if at < 0 else at if at < small else BIG_SLOT
+        if at < 0 or move != usual:
+            stack[depth + 1].deal = deal
+            state.lay(tables, stack[depth + 1].deal, move)
+            play_openly(tables, player, stack, scores, depth + 1, open_from)
+            if at < 0 or scores[depth + 1, mover] > scores[depth, mover]:
+                for seat in range(4):
+                    scores[depth, seat] = scores[depth + 1, seat]
+
+
+@numba.njit(nogil=True, _nrt=False)
+def score_each(tables, player, stack, scores, groups, leaders, open_from, out):
+    for number in range(len(groups)):
+        state.start_deal(tables, stack[0].deal, groups[number], leaders[number])
+        play_openly(tables, player, stack, scores, np.int64(0), open_from)
+        out[number] = scores[0, 0]
+
+
+def gains_with_hand(count: int, seed: int, number: int) -> list[list[float]]:
+    """For each way to open the cards: whether another idea is picked, and what it gains."""
+    hand, tables = hz.random_hand(seed=seed, number=number), tables_for(FREE)
+    advice = hz.best_partition(hand, against="equilibrium", samples=count, threads=1)
+    keys = deal_keys(seed, f"open cards {number}", range(count))
+    others = deal_hands([card for card in FREE.deck if card not in hand], FREE.cards, keys)
+    hands, leaders = np.concatenate([others[:, :1], others], axis=1), np.arange(count) % 4
+    _, groups = arrange_deals(tables, [EQUILIBRIUM.arranger.record] * 4, hands, leaders, keys)
+    scratch = EQUILIBRIUM.player.record, np.zeros(17, PLAYOUT), np.zeros((17, 4), np.int64)
+
+    def points(open_from: int) -> np.ndarray:
+        """[half of the deals, idea]"""
+        out = np.empty((len(advice.partitions), count))
+        for idea, own in zip(advice.partitions, out, strict=True):
+            groups[:, 0] = pack_partition(idea.partition)
+            score_each(tables, *scratch, groups, leaders, open_from, own)
+        return out.reshape(len(out), 2, -1).mean(axis=2).T
+
+    usual, row = points(NEVER)[0].argmax(), []
+    for open_from in OPEN_FROM.values():
+        picking, measuring = points(open_from)
+        row += [picking.argmax() != usual, measuring[picking.argmax()] - measuring[usual]]
+    return [row]
+
+
+def best_partitions(experiment: Experiment) -> None:
+    hands, deals = experiment.size((160, 2048), (2, 8))
+    work = partial(gains_with_hand, deals, experiment.seed + 1)
+    columns = np.array(resumable(experiment, "hands", work, hands), float).T.reshape(-1, 2, hands)
+    frame = pd.DataFrame(
+        {"cards_open_from": name, "hands": hands}
+        | interval("share", changes)
+        | interval("gain", gains)
+        for name, (changes, gains) in zip(OPEN_FROM, columns, strict=True)
+    )
+    figures = {
+        "another_idea": with_margin(frame, "share", 0),
+        "gain": with_margin(frame, "gain", 2),
+    }
+    experiment.say(f"Arranging for open cards, on {deals:,} deals a hand, in points a deal:")
+    experiment.table("partitions", frame, frame[["cards_open_from", "hands"]].assign(**figures))
 
 
 def open_cards(experiment: Experiment) -> None:
-    samples, known, worth = experiment.size(EXPERT_SAMPLES, 16), [], []
-    for table in experiment.size(TABLES, TABLES[:1]):
-        deals = Deals(table, 100_000, experiment.seed)
-        few, many = (count // len(deals.seats) for count in experiment.size((96, 640), (4, 8)))
-        turns = [
-            row for each in for_each(partial(known_in, deals, samples), range(few)) for row in each
-        ]
-        for laid, rows in pd.DataFrame(turns, columns=["laid", "known"]).dropna().groupby("laid"):
-            known.append(
-                {"table": table, "laid": laid, "turns": len(rows)} | interval("share", rows.known)
-            )
-        gains = np.array(for_each(partial(worth_in, deals, samples), range(few, few + many)))
-        for stage, of_stage in (
-            *zip(STAGES, gains.swapaxes(0, 1), strict=True),
-            ("all", gains.sum(axis=1)),
-        ):
-            figures = interval("reading", of_stage[:, 0]) | interval(
-                "all_cards_seen", of_stage[:, 1]
-            )
-            worth.append({"table": table, "turns_of": stage, "deals": many} | figures)
-    plot(experiment, pd.DataFrame(known))
-    frame = pd.DataFrame(worth)
-    figures = {name: with_margin(frame, name) for name in ("reading", "all_cards_seen")}
-    experiment.say("Points a deal over the network:")
-    experiment.table("worth", frame, frame[["table", "turns_of", "deals"]].assign(**figures))
-
-
-def plot(experiment: Experiment, known: pd.DataFrame) -> None:
-    figure, (ax,) = new_figure()
-    draw_series(ax, known.sort_values("laid", kind="stable"), "laid", "share", "table")
-    ax.legend(title="three of", frameon=False, loc="upper left")
-    ax.set(
-        xlabel="groups laid (4 to 7: the first small trick; 8 to 11: the second)", ylim=(0, 1.05)
-    )
-    ax.set_ylabel("chance given to a hidden run or better")
-    ax.yaxis.set_major_formatter("{x:.0%}")
-    ax.set_title("How well the hidden hands are known, with 95% intervals", loc="left")
-    experiment.plot("known", figure)
-    experiment.table("known", known, show=False)
+    by_seat(experiment)
+    best_partitions(experiment)
+    forget_checkpoints(experiment)
 
 
 if __name__ == "__main__":

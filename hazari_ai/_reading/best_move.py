@@ -21,7 +21,6 @@ from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.view import View
 from hazari_ai._reading.move_advice import Holding, MoveAdvice, ScoredMove
 from hazari_ai._reading.reader import Reader, Reading
-from hazari_ai._strategies.learnt import LearntPlayer
 
 _LISTED_DEALS = 16_384  # the most that a listing plays out
 _MOST_MEASUREMENTS = 3
@@ -44,6 +43,9 @@ class Tried:
     by_repeat: Array  # [move, repeat]: that chance under each sample of the match's later deals
     takes: Array  # by move: the chance to take this trick
     trick_points: Array  # [move, trick]
+
+    def utilities(self, situation: Situation) -> list[float]:
+        return list(map(self.reading.mean, utility(situation, self.points, self.match_wins)))
 
 
 def choose_move(view: View, situation: Situation, samples: int, run: Run) -> Group:
@@ -138,17 +140,10 @@ def _match_wins(situation: Situation, scores: Array, leader: int) -> Array:
 
 
 def _best(view: View, situation: Situation, tried: Tried) -> int:
-    """The player's usual move, unless another is better.
-
-    A learnt player is often sharper than a small sample, so it must be beaten by a standard error.
-    """
+    """Of moves that are worth the same, the player's usual one comes first."""
     usual = view.legal.index(situation.play.new().play(view, generator(0)))
-    utilities, reading = utility(situation, tried.points, tried.match_wins), tried.reading
-    gains = [reading.mean(each - utilities[usual]) for each in utilities]
-    if isinstance(situation.play, LearntPlayer) and not reading.is_listed:
-        for move, each in enumerate(utilities):
-            gains[move] -= reading.stderr(each - utilities[usual], spread=0)
-    return int(np.argmax(gains)) if max(gains) > _EQUAL else usual
+    utilities = tried.utilities(situation)
+    return usual if utilities[usual] >= max(utilities) - _EQUAL else int(np.argmax(utilities))
 
 
 def scored_moves(
@@ -183,7 +178,7 @@ def scored_moves(
 
     most = _AS_GOOD_AS_ENDLESS if situation.totals is None else _MATCH_REPEATS
     observations = int(np.clip(reading.effective_deals, 2, most))
-    utilities = [reading.mean(each) for each in utility(situation, tried.points, tried.match_wins)]
+    utilities = tried.utilities(situation)
     order = sorted(range(len(utilities)), key=lambda move: (move != best, -utilities[move]))
     return tuple(map(scored, order))
 

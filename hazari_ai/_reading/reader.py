@@ -46,9 +46,8 @@ _FEW_SETS, _VERY_FEW_SETS = 3 * 18_564, 455 + 2 * 5005
 _ALL_SETS_A_SAMPLE = 50
 _SLOW_KINDS, _SLOWNESS = (records.BALANCED, records.PEAKS, records.VALUED), 8
 # Otherwise this many sets of an opponent are arranged, out of many more that are screened.
-_SETS_A_SAMPLE, _SCREENED_A_SET = 2, 12
+_SETS_A_SAMPLE, _SCREENED_A_SET, _LOOK_UPS_A_SET = 2, 12, 6
 _FEWEST_SETS = 1024  # enough that two lists always have some sets without a card in common
-_LOOKED_UP_PAIRS = 1 << 17  # pairs cost little once every set has been weighed
 # A reading counts as listed if what it left to chance does no more harm than in a plain sample of
 # this many deals, which is about a tenth of a point.
 _AS_GOOD_AS_LISTED = 250_000
@@ -226,11 +225,10 @@ class Reader:
         """For each hypothesis, the pairs of sets whose third set is to be weighed."""
         first_sets = list(map(_List.heaviest_first, firsts, self.opponents.priors))
         second_sets = list(map(_List.heaviest_first, seconds))
-        unseen, wanted = sum(1 << card for card in self._unseen), _SCREENED_A_SET * samples
-        if self.weighs_every_set:
-            wanted = max(wanted, _LOOKED_UP_PAIRS)
-            return disjoint_pairs(first_sets, second_sets, unseen, wanted, rng)
+        unseen = sum(1 << card for card in self._unseen)
         most, screened = self._effort(third_seat, samples)
+        if self.weighs_every_set:  # then a pair costs only a look-up
+            return disjoint_pairs(first_sets, second_sets, unseen, _LOOK_UPS_A_SET * most, rng)
         pairs = disjoint_pairs(first_sets, second_sets, unseen, screened, rng)
         sizes = [some["weight"] * self._promise(third_seat, some["left"]) for some in pairs]
         return thinned(pairs, sizes, most, rng)

@@ -41,7 +41,7 @@ def complete(tables: Record, arranger: Record, hand: int, plan: Array, out: Reco
         elif count_bits(cards[slot]) < SMALL:
             cards[slot] |= lowest_card(left)
         left &= ~cards[slot]
-    while not _pack(tables, out):
+    while not sort_and_pack(tables, out):
         _promote_best_three(tables, cards)
 
 
@@ -98,7 +98,7 @@ def strongest_three(tables: Record, cards: int) -> int:
 
 
 @inlined
-def _pack(tables: Record, out: Record) -> bool:
+def sort_and_pack(tables: Record, out: Record) -> bool:
     """Sort the small groups, pack all four, and say whether the partition is valid."""
     cards = out.cards
     first = strength_of_three(tables, cards[0]) if cards[0] else 0

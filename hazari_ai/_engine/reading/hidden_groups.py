@@ -9,6 +9,7 @@ from math import comb
 
 import numpy as np
 
+from hazari_ai._engine.arranging.junk import sort_and_pack
 from hazari_ai._engine.bits import count_bits, highest_card, lowest_bit
 from hazari_ai._engine.dealing import subkey
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, record_type
@@ -52,8 +53,11 @@ def of_same_rank(card: int) -> int:
 @helper
 def split_around(
     tables: Record, weakest_meld: Array, arranged: Record, laid: Record, hidden: int, out: Record
-) -> None:
-    """Write a partition that has the laid groups, and is otherwise near to the arranged one."""
+) -> bool:
+    """Write a partition that has the laid groups, and is otherwise near to the arranged one.
+
+    Returns whether it is valid.
+    """
     for slot in range(SLOTS):
         out.cards[slot] = laid.cards[slot]
     if _keep_melds(tables, weakest_meld, arranged, laid, hidden, out.cards):
@@ -64,7 +68,7 @@ def split_around(
         if not out.cards[slot]:
             out.cards[slot] = _next_small_group(tables, weakest_meld, _spare(hidden, out.cards))
     out.cards[BIG_SLOT] |= _spare(hidden, out.cards)
-    _pack_in_order(tables, out)
+    return sort_and_pack(tables, out)
 
 
 @inlined
@@ -145,17 +149,6 @@ def _next_small_group(tables: Record, weakest_meld: Array, cards: int) -> int:
                     score = abs(subkey(cards, three))
                 best, best_score = (three if score > best_score else best), max(score, best_score)
     return best
-
-
-@inlined
-def _pack_in_order(tables: Record, split: Record) -> None:
-    cards, groups = split.cards, split.groups
-    for slot in range(SLOTS):
-        groups[slot] = packed(tables, cards[slot])
-    for slot in (0, 1, 0):
-        if groups[slot] < groups[slot + 1]:
-            groups[slot], groups[slot + 1] = groups[slot + 1], groups[slot]
-            cards[slot], cards[slot + 1] = cards[slot + 1], cards[slot]
 
 
 def group_chances(tables: Record, weakest_melds: Array, holdings: Array, chances: Array) -> Array:

@@ -21,7 +21,6 @@ from hazari_ai._engine.reading.hidden_groups import (
     WAYS,
     meld_strength,
     of_same_rank,
-    packed,
     split_around,
 )
 from hazari_ai._game.cards import BIG, SEATS, SMALL
@@ -105,7 +104,7 @@ def _weigh_each(
     tables, split, weakest_meld = model.tables, scratch.split, model.styles[styles[0]].weakest_meld
     for row in range(len(arranged)):
         hidden = holdings[0, row].hidden
-        split_around(tables, weakest_meld, arranged[row], scratch.laid, hidden, split)
+        is_valid = split_around(tables, weakest_meld, arranged[row], scratch.laid, hidden, split)
         is_as_arranged, gap = True, 0.0
         for slot in range(SLOTS):
             scratch.table[seat, slot] = split.groups[slot]
@@ -115,7 +114,9 @@ def _weigh_each(
             gap += model.worth[slot, meant] - model.worth[slot, made]
         of_cards = _chance_of_junk(tables, weakest_meld, split, hidden)
         of_cards *= _chance_of_suits(weakest_meld, split, hidden)
-        if not _is_allowed(tables, split, position.declared >> seat & 1):
+        if not is_valid or (
+            position.declared >> seat & 1 and not _is_all_indi(tables, split.groups)
+        ):
             of_cards *= IMPOSSIBLE
         for at in range(len(styles)):
             style, holding = model.styles[styles[at]], holdings[at, row]
@@ -170,17 +171,10 @@ def _chance_of_suits(weakest_meld: Array, split: Record, hidden: int) -> float:
 
 
 @inlined
-def _is_allowed(tables: Record, split: Record, has_declared: int) -> bool:
-    small, big = strength_of(split.groups[0]), strength_of(split.groups[BIG_SLOT])
-    if has_declared and max(tables.small_kind[small], tables.big_kind[big]) > _INDI:
-        return False
-    weakest, four = strength_of(split.groups[tables.smalls - 1]), split.cards[BIG_SLOT]
-    left_out = four * tables.big_weakest
-    while left_out:
-        if strength_of(packed(tables, four ^ highest_card(left_out))) > weakest:
-            return False
-        left_out &= left_out - 1
-    return True
+def _is_all_indi(tables: Record, groups: Array) -> bool:
+    small, big = strength_of(groups[0]), strength_of(groups[BIG_SLOT])
+    is_indi: bool = max(tables.small_kind[small], tables.big_kind[big]) <= _INDI
+    return is_indi
 
 
 @helper
