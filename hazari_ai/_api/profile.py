@@ -122,7 +122,7 @@ def _of_sources(
     size = 0.0
     for number, source in enumerate(sources, 1):
         check_deals(source)
-        part, name = open_source(source, rules, default), source_name(source, number)
+        part, name = open_source(source, rules, default, MAX_DEALS), source_name(source, number)
         if isinstance(part, ProfileData):
             return _saved(part, name, len(sources), rules)
         if opened and not _play_alike(part.rules, opened[0].rules):

@@ -92,7 +92,7 @@ def review(
         table = [Opponent(seat, name, given, "given") for seat, name in enumerate(played.names)]
     equal = resolver.strategy("equilibrium")
 
-    from hazari_ai._review.cards import card_luck_among
+    from hazari_ai._review.card_luck import card_luck_among
     from hazari_ai._review.judge import Judge, judge_deals
 
     situation = assumed.situation(View(rules, Hand()))

@@ -150,7 +150,7 @@ def _locked(lock_path: Path, taken: str, verb: str, subject: PathLike) -> Iterat
         except Timeout:
             raise FileError(taken) from None
         except OSError as error:
-            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):  # some network disks have no locks
+            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):  # Some network disks lack locks.
                 raise
     try:
         yield
@@ -203,5 +203,5 @@ def _temporary_beside(target: Path) -> Iterator[Path]:
     try:
         yield temporary
     finally:
-        with suppress(OSError):  # it was renamed, or else a scanner holds it
+        with suppress(OSError):  # It was renamed, or else a virus scanner holds it.
             temporary.unlink()

@@ -17,6 +17,7 @@ from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import group_texts, parse_cards, parse_partition
 from hazari_ai._formats.rows import LEADING, Row, RowReader, numbered_rows, on_line
+from hazari_ai._formats.spellings import usual_cards
 from hazari_ai._game.cards import BIG, MAX_TEXT, SEATS, SMALL, Card, Cards, Group
 from hazari_ai._game.deal import Deal, DealResult, Trick
 from hazari_ai._game.partition import Partition, is_valid
@@ -25,7 +26,6 @@ from hazari_ai._game.rules import TRADITIONAL, Rules
 
 VERSION = 1
 MAX_LINES = 20_000
-MAX_ROWS = 8_000
 MAX_NAME = 60
 NOBODY = "?"  # the name of a seat for which no line was typed
 
@@ -61,7 +61,7 @@ class _Line(NamedTuple):
     cards: list[Card]  # in the order typed; none if a `?` stands for them
 
 
-def read_typed(lines: Iterable[str], named: NamedRules, prefix: str) -> list[Row]:
+def read_typed(lines: Iterable[str], named: NamedRules, prefix: str, max_deals: int) -> list[Row]:
     """The rows of a file. `prefix` starts each note on a line that is passed over."""
     rows: list[Row] = []
     with (
@@ -69,24 +69,35 @@ def read_typed(lines: Iterable[str], named: NamedRules, prefix: str) -> list[Row
         screenful(alert, "comments that hold a hand") as doubt,
     ):
         reader = RowReader(named, lambda message: doubt(prefix + message))
-        for number, line in numbered_rows(lines):
-            if number > MAX_LINES or len(rows) > MAX_ROWS:
-                raise FileError(f"it has more than {MAX_LINES:,} lines or {MAX_ROWS:,} partitions")
-            if len(line) > MAX_TEXT:
-                raise FileError(f"line {number} has more than {MAX_TEXT:,} characters")
+        for number, line in _within_limits(lines, max_deals):
             if isinstance(read := reader.read(number, line), Row):
                 rows.append(read)
             elif version := re.fullmatch(r"\W*version\W+(\S+?)\W*", read, re.I):
                 with on_line(number):
                     check_version(version[1], VERSION)
             elif read and not _DEAL_HEADING.fullmatch(read):
-                note(f"{prefix}Line {number} is taken for a title: {quoted(read)}")
+                note(f"{prefix}Line {number} is taken for a title or header: {quoted(read)}")
                 if rows and rows[-1].line == number - 1 and not _DEAL_HEADING.match(read):
                     rows[-1].claims += reader.take_claims()  # It speaks of the deal just above.
     named.settle()
     if rows:
         rows[-1].claims += reader.take_claims()
     return rows
+
+
+def _within_limits(lines: Iterable[str], max_deals: int) -> list[tuple[int, str]]:
+    """All the lines. A rough count of their partitions refuses too many before any is read."""
+    numbered, partitions = [], 0
+    for number, line in numbered_rows(lines):
+        if number > MAX_LINES:
+            raise FileError(f"it has more than {MAX_LINES:,} lines")
+        if len(line) > MAX_TEXT:
+            raise FileError(f"line {number} has more than {MAX_TEXT:,} characters")
+        partitions += len(usual_cards(line.partition("#")[0])) > BIG
+        if partitions > SEATS * max_deals:
+            raise FileError(f"it holds more than {max_deals:,} deals, at four partitions a deal")
+        numbered.append((number, line))
+    return numbered
 
 
 def read_deals(rows: Sequence[Row], rules: Rules, is_assumed: bool) -> list[NamedDeal]:
@@ -122,7 +133,7 @@ def seated(deals: Sequence[NamedDeal]) -> tuple[NamedDeal, ...]:
 
 
 def _seats(names: Sequence[str], players: Sequence[str]) -> list[int]:
-    """The seat of each name. Those of `NOBODY`, which come last, get the seats left over."""
+    """The seat of each name. Each `NOBODY` gets one of the seats left over."""
     known, seats = list(map(folded, players)), list[int]()
     for name in (name for name in names if name != NOBODY):
         if folded(name) not in known:
@@ -133,7 +144,8 @@ def _seats(names: Sequence[str], players: Sequence[str]) -> list[int]:
         seats.append(known.index(folded(name)))
     if len(seats) == SEATS and seats != [(seats[0] + step) % SEATS for step in range(SEATS)]:
         raise FileError(f"the order of play is fixed; expected {quoted(', '.join(players), 250)}")
-    return seats + [seat for seat in range(SEATS) if seat not in seats]
+    taken, spare = iter(seats), (seat for seat in range(SEATS) if seat not in seats)
+    return [next(spare if name == NOBODY else taken) for name in names]
 
 
 def _moved(

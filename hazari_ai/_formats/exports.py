@@ -11,9 +11,15 @@ from typing import Any
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._formats.named_rules import NamedRules
-from hazari_ai._formats.recognition import FEWEST_CARDS, holds_cards, may_hold_cards, suit_named
+from hazari_ai._formats.recognition import (
+    FEWEST_CARDS,
+    holds_cards,
+    may_hold_cards,
+    repeats,
+    suit_named,
+)
 from hazari_ai._formats.rows import Numbered, Row, on_line, read_field
-from hazari_ai._formats.spellings import card_in_object, usual_cards
+from hazari_ai._formats.spellings import card_in_object
 from hazari_ai._game.cards import SMALL
 
 MAX_JSON = 5_000_000  # characters
@@ -167,22 +173,28 @@ def _hands_in(value: Any, around: Row, named: NamedRules, depth: int = 0) -> Ite
             inner = Row(around.line, label) if is_labelled else around
             yield from _hands_in(item, inner, named, depth + 1)
     elif isinstance(value, dict) and not _is_by_suit(value):
-        for part, row in _parts_of(value, around, named):
-            yield from _hands_in(part, row, named, depth + 1)
+        row = _row_of(value, around)
+        parts = _parts_of(value, row, named)
+        for part, inner in parts:
+            yield from _hands_in(part, inner, named, depth + 1)
+        if not parts and (depth or row.id):
+            yield Row(row.line, row.id, error="the object holds no hand")
     else:
         yield Row(_line_of(value, around), around.id, cards=_text_of(value), marks=around.marks)
 
 
-def _parts_of(fields: dict[str, Any], around: Row, named: NamedRules) -> list[tuple[Any, Row]]:
-    """The fields of an object that may hold hands. The others are searched for rules and marks."""
+def _row_of(fields: dict[str, Any], around: Row) -> Row:
     by_key = {key.strip().lower(): value for key, value in fields.items()}
     names = (_text_of(by_key.get(key)) for key in _ID_KEYS)
-    row = Row(_line_of(fields, around), next(filter(None, names), around.id))
+    return Row(_line_of(fields, around), next(filter(None, names), around.id))
+
+
+def _parts_of(fields: dict[str, Any], row: Row, named: NamedRules) -> list[tuple[Any, Row]]:
+    """The fields of an object that may hold hands. The others are searched for rules and marks."""
     texts = {key: _text_of(value) for key, value in fields.items()}
     holding = [key for key in fields if may_hold_cards(texts[key]) or _is_hand(fields[key])]
     own = [key for key in holding or fields if key.strip().lower() in _HAND_KEYS][:1]
-    hand = {*usual_cards(texts[own[0]])} if own else set()
-    others = [key for key in holding if not set() < {*usual_cards(texts[key])} <= hand]
+    others = [key for key in holding if not (own and repeats(texts[key], texts[own[0]]))]
     for key in (key for key in fields if key not in (*holding, *own)):
         inner = fields[key] if isinstance(fields[key], dict) else {key: fields[key]}
         for name, value in inner.items():

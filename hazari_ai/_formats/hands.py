@@ -16,7 +16,7 @@ from hazari_ai._formats.rows import LEADING, Row, RowReader, load_lines, numbere
 from hazari_ai._game.cards import Hand, words_of
 from hazari_ai._game.rules import Rules
 
-MAX_TITLES = 5_000  # before the first hand
+MAX_TITLES = 1_000  # before the first hand
 MAX_ROW = 10_000
 
 _NO_LEADER = "a hands file cannot say who leads; remove that, and give --seat"

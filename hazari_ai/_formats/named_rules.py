@@ -79,11 +79,11 @@ class NamedRules:
 
     def add_remark(self, number: int, text: str, is_comment: bool = False) -> None:
         """Keep text that is passed over, to be checked once the rules are known."""
-        self._remarks.append((number, text, is_comment))
+        self._remarks.append((number, plain(text), is_comment))
 
     def settle(self) -> None:
         """Fix the rules, and refuse the file if it disagrees with them anywhere."""
-        if self.asked and self.asked.for_deal() != self.rules.for_deal():
+        if self.asked and not _play_alike(self.asked, self.rules):
             raise FileError(
                 f"line {max(self._named.values())[0]}: the file is under {self.rules.name}, not "
                 f"{self.asked.name}; give its rules with --rules, or change the file"
@@ -108,7 +108,7 @@ class NamedRules:
         values = {name: text for name, (_, text) in named.items()}
         rules = Rules.parse(values.pop("rules", self.asked or self.default), **values)
         is_late = self._is_settled and self.asked is None
-        if rules.for_deal() != self.rules.for_deal() and (first_value or is_late):
+        if not _play_alike(rules, self.rules) and (first_value or is_late):
             earlier = f"line {first_line} names" if first_value else "the cards above are under"
             raise FileError(
                 f"these rules are {rules.name}, but {earlier} {self.rules.name}; "
@@ -118,10 +118,14 @@ class NamedRules:
 
     def _other_rule_in(self, text: str) -> str | None:
         for words, is_in_force in _MENTIONS.items():
-            found = re.search(rf"\b(?<!no )(?<!without )({words})\b", plain(text), re.I)
+            found = re.search(rf"\b(?<!no )(?<!without )({words})\b", text, re.I)
             if found and not is_in_force(self.rules):
                 return found[0]
         return None
+
+
+def _play_alike(one: Rules, other: Rules) -> bool:
+    return one is other or one.for_deal() == other.for_deal()
 
 
 def _as_key(name: str) -> str:

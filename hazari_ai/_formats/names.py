@@ -5,7 +5,7 @@ import unicodedata
 
 from hazari_ai._base.checks import plain
 
-# What breaks a line, steers a terminal, turns the text after it round, or may not stand in XML.
+# These characters break a line, steer a terminal, reverse later text, or are illegal in XML.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 

@@ -58,7 +58,7 @@ def parse_group(value: CardsLike, rules: Rules) -> Group:
 
 def parse_partition(value: PartitionLike, rules: Rules) -> Partition:
     """A partition that the rules allow, from its groups in any order."""
-    groups = _as_made(value) or [read_any_cards(text) for text in _group_texts(value, rules)]
+    groups = _ready_groups(value) or [read_any_cards(text) for text in _group_texts(value, rules)]
     cards = [card for group in groups for card in group]
     check_different(cards)
     _check_shape(groups, rules)
@@ -66,15 +66,15 @@ def parse_partition(value: PartitionLike, rules: Rules) -> Partition:
     return check_valid(Partition.of(groups, rules))
 
 
-def _as_made(value: object) -> list[list[Card]]:
-    """Groups that already are cards, as a strategy's answer mostly is, need no reading."""
+def _ready_groups(value: object) -> list[list[Card]]:
+    """The groups, if they already hold `Card`s, as most strategies' answers do; or else none."""
     groups = value.groups if isinstance(value, Partition) else value
     if not isinstance(groups, list | tuple) or not 1 < len(groups) <= BIG:
         return []
     if not all(isinstance(group, list | tuple) and 0 < len(group) <= BIG for group in groups):
         return []
-    is_made = {type(card) for group in groups for card in group} == {Card}
-    return [list(group) for group in groups] if is_made else []
+    are_cards = {type(card) for group in groups for card in group} == {Card}
+    return [list(group) for group in groups] if are_cards else []
 
 
 def _items(value: object) -> list[object]:
@@ -113,7 +113,7 @@ def _group_texts(value: object, rules: Rules) -> list[str]:
 def group_texts(text: str, counts: Container[int]) -> list[str]:
     """The text of each group. Without bars, a divider must give one of these counts of groups."""
     if len(text) > MAX_TEXT:
-        return [text]  # to be refused as too long when it is read
+        return [text]  # It is refused as too long when it is read.
     text = plain(text)
     if not _BAR.search(text):
         for divider in _OTHER_DIVIDERS:

@@ -60,7 +60,9 @@ class Opened:
             return self.finished or seated(read_deals(self.rows, self.rules, self.is_assumed))
 
 
-def open_source(source: object, rules: Rules | None, default: Rules | None) -> Opened | ProfileData:
+def open_source(
+    source: object, rules: Rules | None, default: Rules | None, max_deals: int = MAX_DEALS
+) -> Opened | ProfileData:
     """`rules` must agree with a typed file's own. `default` is for one that names none."""
     if isinstance(source, Partition):
         return Opened(source, rules or source.rules, [Row(1, cards=str(source))])
@@ -77,7 +79,7 @@ def open_source(source: object, rules: Rules | None, default: Rules | None) -> O
         head = gathered(chain(head, islice(lines, 50)), MAX_BYTES)
         if not _OUR_JSON.search("\n".join(head)):
             prefix = f"{path_name(source)}: " if is_path(source) and source != "-" else ""
-            rows = read_typed(chain(head, lines), named, prefix)
+            rows = read_typed(chain(head, lines), named, prefix, max_deals)
             return Opened(source, named.rules, rows, named.is_assumed)
         text = "\n".join(gathered(chain(head, lines), MAX_BYTES))
         if re.search(rf'"format"\s*:\s*"{FORMAT}"', text):

@@ -15,6 +15,7 @@ from hazari_ai._game.cards import (
     SMALL,
     SUIT_SYMBOLS,
     SUITS,
+    Card,
     is_card,
     to_letters,
     words_of,
@@ -64,6 +65,8 @@ def may_hold_cards(text: str) -> bool:
 
 def is_cards(cell: str) -> bool:
     """Whether a cell is a card or more, counting a group of which half is mistyped."""
+    if cell.isdecimal():
+        return False
     if may_hold_cards(cell) or card_count(cell):
         return True
     return len(usual_cards(cell)) >= max(2, len(words_of(cell)) / 2)
@@ -79,19 +82,29 @@ def holds_cards(text: str, least: int) -> bool:
     return _count_ranks(near) >= least and is_cards(text)
 
 
-@lru_cache
 def card_count(text: str) -> int:
-    """How many cards a text is, if it is cards alone, and not a name such as Sajada or Sk Taj."""
-    if (usual := len(usual_cards(text))) == len(words_of(text)):
+    return len(_cards_alone(text))
+
+
+def repeats(text: str, hand: str) -> bool:
+    """Whether the cards that a text shows are all in a hand."""
+    shown = set(usual_cards(text))
+    return bool(shown) and shown <= set(_cards_alone(hand))
+
+
+@lru_cache
+def _cards_alone(text: str) -> list[Card]:
+    """The cards of a text that is nothing else. A name such as Sajada or Sk Taj has none."""
+    if len(usual := usual_cards(text)) == len(words_of(text)):
         return usual
     words = words_of(respelt(text))
     is_paired = all(len(word) == 1 or _PAIRED.fullmatch(to_letters(word)) for word in words)
     if all(map(str.isalpha, words)) and (any(map(_is_name, words)) or not is_paired):
-        return 0
+        return []
     try:
-        return 0 if _SERIAL.fullmatch(text) else len(read_any_cards(text))
+        return [] if _SERIAL.fullmatch(text) else read_any_cards(text)
     except CardError:
-        return 0
+        return []
 
 
 def suit_named(text: str) -> str | None:

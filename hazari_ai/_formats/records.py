@@ -6,13 +6,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
-from unicodedata import normalize
 
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import PathLike, path_name, read_text, write_atomically
 from hazari_ai._base.shown import Shown
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
+from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import parse_group, parse_hand, parse_partition
 from hazari_ai._game.cards import SEATS, Group, Hand, check_different
 from hazari_ai._game.deal import Deal, DealResult
@@ -155,7 +155,7 @@ class MatchRecord(Shown):
 
 def told_apart(players: Sequence[str]) -> tuple[str, ...]:
     """A label a seat: the player's name, numbered if another seat has it too."""
-    alike = [normalize("NFC", name) for name in players]
+    alike = list(map(folded, players))
     return tuple(
         f"{players[seat]} #{alike[: seat + 1].count(name)}"
         if alike.count(name) > 1

@@ -7,6 +7,7 @@ after it has been searched for cards, for rules and for who led.
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -27,6 +28,7 @@ from hazari_ai._formats.recognition import (
     holds_cards,
     is_cards,
     may_hold_cards,
+    repeats,
     suit_named,
 )
 from hazari_ai._formats.spellings import usual_cards
@@ -44,12 +46,13 @@ _SHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]|Err:\d+")
 _COMMENT_LINE = re.compile(
     rf"""[\s,;"']*(?!{_SHEET_ERROR.pattern})#(?!\d+"?[\t;,]+[^\t;,]|"?[,;\t]"?[A-Za-z]{{3}})"""
 )
+_PLAIN_HAND = re.compile(r"(?:[2-9TJQKA][SHDC][ |]*){10,}")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _ROW_NUMBER = re.compile(r"^\d+[.)।]?\s+(?=\D)")
 _TOTALS = re.compile(r"\W*((grand |sub)?totals?|sum|average|mean|মোট|সর্বমোট)\b[\W\d]*", re.I)
 # What may stand before the cards in their own cell: `Rina:`, `Rina,`, `7.` or `Hand 7`. The Bengali
 # visarga is typed for a colon, but it also ends short forms in names, so the last one counts.
-_NAME_LABELS = (r"([^:=]+)(?:(?<!\d):|:(?!\d\d\b)|=)(.*)", r"(.+)ঃ(.*)", r"([^,;|]+)[,;|](.*)")
+_NAME_LABELS = (r"([^:=]+)((?<!\d):|:(?!\d\d\b)|=)(.*)", r"(.+)(ঃ)(.*)", r"([^,;|]+)([,;|])(.*)")
 _NUMBER_LABEL = re.compile(r"((?:[^\W\d]+[ _#-]{0,2})?\d+)(?:[.।]\s|[\s)])(.*)", re.S)
 
 _MARKS = {
@@ -117,7 +120,8 @@ def load_lines(path: PathLike) -> Iterator[str]:
             for line in iter(partial(text.readline, MAX_BYTES + 1), ""):
                 if len(line) > MAX_BYTES:
                     raise FileError(f"{path_name(path)} is too large (limit {MAX_BYTES:,} bytes)")
-                yield line.removesuffix("\n").lstrip("\ufeff")  # Joined files keep their marks.
+                # Files that were joined end to end keep their byte-order marks.
+                yield line.removesuffix("\n").lstrip("\ufeff")
 
 
 def on_line(number: int) -> AbstractContextManager[None]:
@@ -131,19 +135,25 @@ def numbered_rows(lines: Iterable[str]) -> Iterator[Numbered]:
     """
     held: list[Numbered] = []
     for number, text in enumerate(lines, 1):
-        so_far = "\n".join(line for _, line in held)
-        is_second_hand = all(holds_cards(each, FEWEST_CARDS - SMALL) for each in (so_far, text))
-        if is_second_hand or len(held) > _MAX_BREAKS_IN_CELL:
+        if held and (len(held) > _MAX_BREAKS_IN_CELL or _are_two_hands(_joined(held), text)):
             yield from held
             held = []
         if held and text.count('"') % 2:
-            yield held[0][0], f"{so_far}\n{text}"
+            yield held[0][0], _joined([*held, (number, text)])
             held = []
         elif held or (text.count('"') % 2 and _opens_cell(text)):
             held.append((number, text))
         else:
             yield number, text
     yield from held
+
+
+def _joined(lines: list[Numbered]) -> str:
+    return "\n".join(text for _, text in lines)
+
+
+def _are_two_hands(*texts: str) -> bool:
+    return all(holds_cards(text, FEWEST_CARDS - SMALL) for text in texts)
 
 
 def _opens_cell(text: str) -> bool:
@@ -193,7 +203,11 @@ class RowReader:
             self._next.blanks_above += 1
             return ""
         with on_line(number):
-            read = line.strip() if self._read_header(line) else self._row_or_title(number, line)
+            read = (
+                line.strip()
+                if self._read_header(number, line)
+                else self._row_or_title(number, line)
+            )
         if isinstance(read, str):
             self._next.follows_title = True
         elif not read.is_unknown:
@@ -205,26 +219,31 @@ class RowReader:
         claims, self._next.claims = self._next.claims, []
         return claims
 
-    def _read_header(self, line: str) -> bool:
+    def _read_header(self, number: int, line: str) -> bool:
         """Take the columns from a line if it is a header, and say whether it was."""
+        if len(usual_cards(line)) >= FEWEST_CARDS:
+            return False
         cells = _cells(line, delimiter := _delimiter_of(line))
         if not (numbered := _numbered_columns(cells)):
             if _numbered_columns(line.split()):
                 return True
-            if any(may_hold_cards(cell) or cell.isdigit() for cell in [line, *cells[:2]]):
+            if any(map(str.isdigit, cells[:2])) or any(map(may_hold_cards, cells)):
                 return False
-        has_suits = {*map(suit_named, cells)} >= {*SUITS}
+        has_suits = sorted(filter(None, map(suit_named, cells))) == sorted(SUITS)
         roles = ["card" if at in numbered else _role(c, has_suits) for at, c in enumerate(cells)]
         names_rows = "hand" in roles or (len(cells) > 1 and {*roles} & {"id", "name"})
         if not (numbered or has_suits or names_rows or roles.count("group") >= SMALL):
             return False
         self._columns = list(map(_Column, map(folded, cells), roles))
         self._delimiter = delimiter
+        self.named.add_remark(number, ", ".join(cell for cell in cells if cell.count(" ") > 1))
         return True
 
     def _row_or_title(self, number: int, line: str) -> Row | str:
         row = Row(number)
-        if self._delimiter and self._delimiter in line:
+        if not self._had_id and _PLAIN_HAND.fullmatch(line):
+            return self._with_lines_above(Row(number, cards=line))  # It needs no sorting.
+        if self._is_in_table(line):
             cells = [self._content(row, cell) for cell in _cells(line, self._delimiter)]
             text, columns = self._delimiter.join(cells), self._columns
         else:
@@ -233,11 +252,7 @@ class RowReader:
         if not _TOTALS.fullmatch(_SHEET_ERROR.sub("", text)):
             self._fill(row, list(zip(chain(columns, repeat(_Column())), cells, strict=False)), text)
         if row.cards:
-            above, self._next = self._next, Row(0)
-            row.marks, row.claims = row.marks | above.marks, row.claims + above.claims
-            row.follows_title |= above.follows_title
-            row.blanks_above = above.blanks_above
-            return row
+            return self._with_lines_above(row)
         title = plain(text).strip(_EDGES)
         if row.marks == {"redeal"} and title.lower().startswith("deal"):
             self._next.marks = row.marks
@@ -249,6 +264,20 @@ class RowReader:
         if LEADING.search(title):
             self._next.claims.append((number, title))
         return title
+
+    def _with_lines_above(self, row: Row) -> Row:
+        above, self._next = self._next, Row(0)
+        row.marks, row.claims = row.marks | above.marks, row.claims + above.claims
+        row.follows_title |= above.follows_title
+        row.blanks_above = above.blanks_above
+        return row
+
+    def _is_in_table(self, line: str) -> bool:
+        """A line such as `Rina: AS, AH, …` may follow a header without being in its columns."""
+        if not self._delimiter or self._delimiter not in line:
+            return False
+        first, *others = line.split(self._delimiter)
+        return len(others) < len(self._columns) or not self._label_in(first)
 
     def _content(self, row: Row, text: str) -> str:
         """A line or a cell, less its comment, its marks and any remark in brackets at its end."""
@@ -262,7 +291,7 @@ class RowReader:
         for found in _BRACKETED.finditer(text):
             if mark := _MARKS.get(_word(found[1])):
                 row.marks.add(mark)
-            elif may_hold_cards(found.string[: found.start()]) and not _may_be_group(found[1]):
+            elif may_hold_cards(found.string[: found.start()]) and _is_prose(found[1]):
                 read_field(row, "", found[1], self.named)
             else:
                 continue
@@ -291,6 +320,8 @@ class RowReader:
         row.id = headed.get("id", next(iter(before), name)).replace("\n", " ")
         deal = headed.get("deal") or self._deal
         row.follows_title, self._deal, self._had_id = deal != self._deal, deal, bool(before)
+        if LEADING.search(name) or name.count("*") == 1:
+            row.claims.append((row.line, name))
         for column, cell in others:
             if column.role not in _NAMING and (column.heading or cell != name):
                 read_field(row, column.heading, cell, self.named)
@@ -300,11 +331,15 @@ class RowReader:
         for at, (column, cell) in enumerate(cells):
             if column.role in _NAMING and not holds_cards(cell, SMALL):
                 continue
-            if label := self._label_in(cell):
+            label = self._label_in(cell)
+            if label and (at == 0 or len(label[0]) > 1):  # In a later cell, `A:2S` is a slip.
+                before, (name, cards) = cells[:at], label
+                if at == 1 and cells[0][0] == _Column() and cells[0][1].isalpha():
+                    before, name = [], f"{cells[0][1]}, {name}"  # as in `Khan, Rina: …`
                 return [
-                    *cells[:at],
-                    (_Column(role="label"), label[0]),
-                    (_Column(), label[1]),
+                    *before,
+                    (_Column(role="label"), name),
+                    (_Column(), cards),
                     *cells[at + 1 :],
                 ]
             if holds_cards(cell, SMALL):
@@ -312,18 +347,20 @@ class RowReader:
         return cells
 
     def _label_in(self, cell: str) -> tuple[str, str] | None:
-        for pattern in _NAME_LABELS:
-            if found := re.fullmatch(pattern, cell, re.S):
-                name, rest = found[1].strip(), found[2].strip(_EDGES)
-                is_suit = suit_named(name) and ":" in rest  # as in `S: AKQ H: 87`
-                is_name = not is_suit if pattern != _NAME_LABELS[-1] else not card_count(cell)
-                if is_name and not _is_group(name) and (is_cards(rest) or _is_unknown(rest)):
-                    return name, rest
+        """The name or number that a cell starts with, and the cards that follow it."""
+        for label in filter(None, (re.fullmatch(each, cell, re.S) for each in _NAME_LABELS)):
+            name, divider, rest = label[1].strip(), label[2], label[3].strip(_EDGES)
+            if (divider in ",;|" and card_count(cell)) or (suit_named(name) and ":" in rest):
+                continue  # The first word is part of the hand, as in `AS, KH` or `S: AKQ H: 87`.
+            if not _is_group(name) and (is_cards(rest) or _is_unknown(rest)):
+                return name, rest
         found = _NUMBER_LABEL.fullmatch(cell)
         if not found or not is_cards(found[2]):
             return None
         if is_card(found[1]):
             is_label = self._had_id and card_count(found[2]) >= self.named.rules.cards - 1
+        elif cell[found.end(1)] in ".)।":
+            is_label = card_count(cell) != self.named.rules.cards
         else:
             is_label = card_count(cell) in (0, self.named.rules.cards + 1)
         return (found[1], found[2].strip()) if is_label else None
@@ -340,14 +377,13 @@ class RowReader:
             found = [at for at in found if at in groups or not cells[at][0].heading]
             found = [at for at in found if not _is_unknown(cells[at][1])]
         found = [at for at in found if at in groups or cells[at][0].role not in _NAMING]
-        # A first cell such as `H2` or `JD` is an id, unless the hand needs it.
-        is_spare = sum(card_count(cell) for _, cell in cells) != self.named.rules.cards
-        if found[1:] and found[0] == 0 not in groups and (is_spare if groups else self._had_id):
-            del found[0]
+        if len(found) > 1 and found[0] == 0 and 0 not in groups:
+            # A first cell such as `H2` or `JD` is an id, unless the hand needs it.
+            is_spare = sum(card_count(cell) for _, cell in cells) != self.named.rules.cards
+            found = found[1:] if (is_spare if groups else self._had_id) else found
         if whole:  # Other cells may show the same cards again, as those of our data sets do.
-            hand = {*usual_cards(cells[whole[0]][1])}
-            again = [at for at in found if set() < {*usual_cards(cells[at][1])} <= hand]
-            return [at for at in found if at == whole[0] or at not in again]
+            hand = cells[whole[0]][1]
+            return [at for at in found if at == whole[0] or not repeats(cells[at][1], hand)]
         if found and not groups:  # A cell between single cards is a mistyped card.
             return list(range(found[0], found[-1] + 1))
         return found
@@ -376,8 +412,9 @@ def read_field(row: Row, heading: str, text: str, named: NamedRules) -> None:
 def _unreadable_cells(cells: list[_Cell], text: str) -> list[int]:
     """In a line with no cell of cards, the cells that were meant to be. A title has none."""
     texts = [cell for _, cell in cells]
-    if may_hold_cards(text):  # Ranks and suits may have a cell each, which leaves an id odd.
-        return list(range(len(texts) % 2 if len(texts) > 1 else 0, len(texts)))
+    if may_hold_cards(text):  # Each rank and each suit may have its own cell.
+        has_id = len(texts) > 1 and len(texts) % 2 == 1
+        return list(range(1 if has_id else 0, len(texts)))
     unreadable = []
     for at, (column, cell) in enumerate(cells):
         is_error, is_word = _SHEET_ERROR.fullmatch(cell), re.search(r"[^\W\d]", cell)
@@ -405,8 +442,8 @@ def _is_group(cell: str) -> bool:
     return card_count(cell) >= SMALL or (not card_count(cell) and is_cards(cell))
 
 
-def _may_be_group(text: str) -> bool:
-    return is_cards(text) or not re.search(r"[^\W\d]{3}", text)
+def _is_prose(text: str) -> bool:
+    return not is_cards(text) and bool(re.search(r"[^\W\d]{3}", text))
 
 
 def _is_unknown(cell: str) -> bool:
@@ -420,8 +457,8 @@ def _delimiter_of(line: str) -> str:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader(line.splitlines(True), delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+    rows = csv.reader(io.StringIO(line, None), delimiter=delimiter, skipinitialspace=True)
+    return [cell.strip() for row in rows for cell in row]
 
 
 @lru_cache

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from hazari_ai._base.checks import plain, quoted
@@ -53,6 +54,7 @@ _USUAL = {
 }
 
 
+@lru_cache
 def usual_cards(text: str) -> list[Card]:
     """The words of a text that are cards in their usual spelling, such as `AS` or `10♥`."""
     return [_USUAL[word] for word in words_of(text) if word in _USUAL]

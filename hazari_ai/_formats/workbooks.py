@@ -35,7 +35,7 @@ def workbook_lines(data: bytes) -> Iterator[tuple[str, str]]:
         for count, (sheet, cells) in enumerate(rows, 1):
             if count > MAX_ROWS or any(cells[MAX_COLUMNS:]):
                 raise _too_large(_SHAPE)
-            yield sheet, _as_line(cells[:MAX_COLUMNS])
+            yield sheet, _as_line(cells[:MAX_COLUMNS]) if cells else ""
     except FileError:
         raise
     except Exception as error:  # The libraries raise a dozen kinds, by where the damage is.
@@ -49,29 +49,39 @@ def _too_large(limit: str) -> FileError:
 
 def _as_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
-    csv.writer(line, delimiter="\t").writerow(cells)
+    values = (str(cell).removesuffix(".0") if type(cell) is float else cell for cell in cells)
+    csv.writer(line, delimiter="\t").writerow(values)
     return line.getvalue().rstrip("\t\r\n")
 
 
 def _xlsx_rows(data: bytes) -> Iterator[tuple[str, list[Any]]]:
-    """The book is opened twice, because openpyxl gives either saved values or formulas."""
+    """openpyxl gives either formulas or their saved values, so a formula opens the book again."""
+    for at, sheet in enumerate(_xlsx_sheets(data, data_only=False)):
+        saved = None
+        for number, cells in enumerate(sheet.rows):
+            if any(cell.data_type == "f" for cell in cells):
+                saved = saved or enumerate(_xlsx_sheets(data, data_only=True)[at].rows)
+                values = next(row for other, row in saved if other == number)
+                yield sheet.title, list(map(_saved_value, cells, values))
+            else:
+                yield sheet.title, [cell.value for cell in cells]
+
+
+def _xlsx_sheets(data: bytes, data_only: bool) -> list[Any]:
     from openpyxl import load_workbook
 
     with warnings.catch_warnings(action="ignore"):  # It warns of styles, which we do not read.
-        saved = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        typed = load_workbook(io.BytesIO(data), read_only=True)
-    sheets: Iterable[Any] = zip(saved.worksheets, typed.worksheets, strict=True)
-    for values, formulas in sheets:
-        values.reset_dimensions()  # Some programs state a size that leaves rows out.
-        formulas.reset_dimensions()
-        for cells, as_typed in zip(values.rows, formulas.values, strict=True):
-            yield values.title, list(map(_xlsx_value, cells, as_typed))
+        sheets: Any = load_workbook(
+            io.BytesIO(data), read_only=True, data_only=data_only
+        ).worksheets
+    for sheet in sheets:
+        sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
+    return list(sheets)
 
 
-def _xlsx_value(cell: Any, as_typed: object) -> object:
-    if cell.value is None and as_typed is not None and cell.data_type == "n":
-        return "#FORMULA!"  # The formula was never worked out, so it has no saved value.
-    return cell.value
+def _saved_value(typed: Any, saved: Any) -> object:
+    was_never_worked_out = typed.data_type == "f" and (saved.data_type, saved.value) == ("n", None)
+    return "#FORMULA!" if was_never_worked_out else saved.value
 
 
 def _ods_rows(content: IO[bytes]) -> Iterator[tuple[str, list[Any]]]:

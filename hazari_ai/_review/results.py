@@ -68,7 +68,7 @@ class Decision:
     loss: float  # measured on other deals than chose the best, so noise can make it negative
     loss_stderr: float
     observations: int = field(repr=False)  # independent samples behind `loss_stderr`
-    explained: float = 1.0  # the share of the weight on deals in which the others made no error
+    explained: float = 1.0  # how far the assumed opponents account for what was laid, 0 to 1
     is_for_match: bool = False  # whether it gave points up for a better chance to win the match
     exact: bool = False  # whether the deals of the unseen cards were listed rather than sampled
     # For each opponent in the order of play: what it may have held, and what is worth naming.

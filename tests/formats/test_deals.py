@@ -133,8 +133,8 @@ def test_titles_are_named():
     read = read_deals("Club night, 3 March 2026\n" + TEXT.replace("Deal 2", "After tea"))
     assert read.deals == CLEAN.deals
     assert read.notes == (
-        "Line 1 is taken for a title: 'Club night, 3 March 2026'",
-        "Line 12 is taken for a title: 'After tea'",
+        "Line 1 is taken for a title or header: 'Club night, 3 March 2026'",
+        "Line 12 is taken for a title or header: 'After tea'",
     )
 
 

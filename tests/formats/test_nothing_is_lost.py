@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from hazari_ai._base.errors import FileError
 from hazari_ai._formats.hands import read_hands
 from hazari_ai._formats.played import Played
+from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.rules import FREE_ORDER, TRADITIONAL, Rules
 
@@ -153,6 +155,7 @@ def test_an_added_leader_leads_or_is_refused(word, answers, at, delimiter):
         texts += [with_line(TYPED, at, line) for line in (f"Joy {word}", f"{word}: Joy")]
         texts.append(with_column(TABLE, at, "note", ["", "", word, ""], delimiter))
         texts.append("\n".join(TYPED).replace("Joy", f"Joy ({word})"))
+        texts.append("\n".join(TYPED).replace("Joy", f"Joy {word}"))
     for text in texts:
         try:
             assert deal_in(text).leader == 2, text
@@ -224,6 +227,17 @@ def test_brackets_bengali_numbers_and_totals(before, name, after):
 )
 def test_exports(hands_in, text, ids):
     assert [(line.id, line.hand) for line in hands_in(text)] == list(zip(ids, HANDS, strict=True))
+
+
+@pytest.mark.parametrize("text", [f'{{"id": 1}}\n{SECOND}', f"{FIRST}\u2028{THIRD}\n{SECOND}"])
+def test_a_missing_or_second_hand_is_reported(hands_in, text):
+    assert [line.hand for line in hands_in(text)] == [None, HANDS[1]]
+
+
+def test_a_record_may_have_names_that_differ_only_in_case():
+    record = MatchRecord.load(Path(__file__).parents[1] / "fixtures" / "match_v1.json")
+    played = Played.of(replace(record, players=("Rina", "Greedy", "Joy", "greedy")), None)
+    assert played.names[1::2] == ("Greedy #1", "greedy #2") and played.deals == record.deals
 
 
 def test_ranks_as_numbers_beside_a_named_suit(hands_in):

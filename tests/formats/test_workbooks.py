@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from hazari_ai._base.errors import FileError
@@ -43,6 +45,11 @@ def test_a_cell_with_an_error_is_reported_as_it_is_from_text(path):
 def test_a_formula_with_no_saved_value_is_reported(tmp_path):
     path = write_workbook(tmp_path / "a.xlsx", {"A": [[HAND], ["=A1"]]})
     assert hands_in(path) == [(1, None, HAND), (2, None, "None")]
+    saved = f'<c r="A2" t="str"><f>A1</f><v>{HAND}</v></c>'
+    write_workbook(
+        path, {"A": [[HAND], ["=A1"]]}, lambda xml: re.sub('<c r="A2".*?</c>', saved, xml)
+    )
+    assert hands_in(path) == [(1, None, HAND), (2, None, HAND)]
 
 
 def test_settings_on_a_sheet_of_their_own_apply(path):

@@ -170,7 +170,7 @@ def test_the_command_reads_a_record_and_leaves_out_the_deal_in_progress(hazari):
 def test_the_command_reads_typed_deals(hazari, monkeypatch):
     monkeypatch.setenv("HAZARI_RULES", "traditional")
     ran = hazari("review", "-", "--player", "Mita", *FLAGS, stdin="Club\n" + TYPED.read_text())
-    assert ran.err == "Line 1 is taken for a title: 'Club'\n"
+    assert ran.err == "Line 1 is taken for a title or header: 'Club'\n"
     assert "BLUNDER" in ran.out and "Better: " in ran.out and "free-order,all-indi" in ran.out
 
 

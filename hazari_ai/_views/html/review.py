@@ -24,10 +24,10 @@ from hazari_ai._views.text.review import (
     decision_loss_text,
     declared_rows,
     judged_text,
+    likely_groups,
     method_text,
     player_rows,
     points_rows,
-    read_hands,
     stage_text,
     table_notes,
     tricks_so_far,
@@ -78,7 +78,7 @@ def _position(decision: Decision, names: Sequence[str]) -> Html:
     rows.append(("In hand", split(view.unplayed)))
     rows += [
         (f"{name} likely has", holdings_html(held, view.rules))
-        for name, held in read_hands(decision, names)
+        for name, held in likely_groups(decision, names)
     ]
     return table(rows)
 

@@ -90,7 +90,7 @@ def judged_text(review: Review) -> str:
 
 
 def opponents_text(opponents: Sequence[Opponent]) -> str:
-    """Whom advice was for, and where that is not who was there."""
+    """The strategies that were assumed, and the players whose places any of them took."""
     bots = listed(each.strategy for each in opponents if each.basis == "record")
     absent: dict[str, list[str]] = {}
     for each in opponents:
@@ -182,7 +182,7 @@ def _explanation(decision: Decision, names: Sequence[str]) -> list[str]:
 
 
 def _wrapped(text: str) -> list[str]:
-    """A group's cards stay on one line."""
+    """Text in lines, without a break between the cards of a group."""
     glued = _BETWEEN_CARDS.sub("_", text)
     return [line.replace("_", " ") for line in wrap(glued, _REASON_WIDTH, break_on_hyphens=False)]
 
@@ -199,7 +199,7 @@ def _position_rows(decision: Decision, names: Sequence[str]) -> list[tuple[str, 
     rows.append(("In hand:", " | ".join(map(cards_text, view.unplayed))))
     read = [
         f"{name} has {holdings_text(held, view.rules)}"
-        for name, held in read_hands(decision, names)
+        for name, held in likely_groups(decision, names)
     ]
     return declared_rows(view, names) + rows + _titled("Likely:", read)
 
@@ -222,7 +222,7 @@ def tricks_so_far(view: View, names: Sequence[str]) -> list[tuple[str, _Laid, st
     return [*finished, ("Table", on_table, "" if on_table else f"{names[view.seat]} to lead")]
 
 
-def read_hands(decision: Decision, names: Sequence[str]) -> list[tuple[str, Sequence[Likely]]]:
+def likely_groups(decision: Decision, names: Sequence[str]) -> list[tuple[str, Sequence[Likely]]]:
     """The opponents whose laid groups gave something away, and what."""
     held = enumerate(decision.likely_holdings, decision.seat + 1)
     return [(names[seat % SEATS], holdings) for seat, holdings in held if holdings]

@@ -51,7 +51,7 @@ def card_luck_among(
 
 
 def _worth(equal: Strategy, samples: int, view: View, key: int) -> ScoredPartition:
-    # The best partition would do better than the others' do, and make every hand look lucky.
+    # The hand is arranged as the others are. At its best partition, every hand would look lucky.
     own = equal.arranger.new().arrange(view, generator(key))
     situation = Situation(view.hand, view.rules, (equal,) * (SEATS - 1), equal.player, view.place)
     return measure(situation, [own], own, samples, Run(key % 2**63))[0]
