@@ -34,7 +34,7 @@ _MOST_HOLDINGS, _LEAST_CHANCE = 10, 0.001
 
 
 @dataclass(frozen=True)
-class Tried:
+class MoveValues:
     """What each legal move leads to on each deal of a reading."""
 
     reading: Reading
@@ -94,7 +94,7 @@ def _key(seed: int, purpose: str) -> int:
 
 def try_each_move(
     reader: Reader, situation: Situation, samples: int, key: int, reads_later: bool = False
-) -> Tried:
+) -> MoveValues:
     view, reading = reader.view, reader.read(samples, key)
     chances, rules = reading.deals["chance"], view.rules
     rollouts = Rollouts(
@@ -126,7 +126,9 @@ def try_each_move(
         by_repeat = np.column_stack([by_move(repeat) for repeat in wins.T])
     tricks = outcomes["trick_points"].T[BIG_SLOT - rules.small_groups :]
     trick_points = np.column_stack([by_move(trick) for trick in tricks])
-    return Tried(reading, points, match_wins, by_repeat, by_move(outcomes["takes"]), trick_points)
+    return MoveValues(
+        reading, points, match_wins, by_repeat, by_move(outcomes["takes"]), trick_points
+    )
 
 
 def _match_wins(situation: Situation, scores: Array, leader: int) -> Array:
@@ -139,7 +141,7 @@ def _match_wins(situation: Situation, scores: Array, leader: int) -> Array:
     return wins.astype(np.float32)[which.ravel()]
 
 
-def _best(view: View, situation: Situation, tried: Tried) -> int:
+def _best(view: View, situation: Situation, tried: MoveValues) -> int:
     """Of moves that are worth the same, the player's usual one comes first."""
     usual = view.legal.index(situation.play.new().play(view, generator(0)))
     utilities = tried.utilities(situation)
@@ -147,7 +149,7 @@ def _best(view: View, situation: Situation, tried: Tried) -> int:
 
 
 def scored_moves(
-    view: View, situation: Situation, tried: Tried, best: int, is_listed: bool = False
+    view: View, situation: Situation, tried: MoveValues, best: int, is_listed: bool = False
 ) -> tuple[ScoredMove, ...]:
     reading, points, wins, repeats = tried.reading, tried.points, tried.match_wins, tried.by_repeat
 

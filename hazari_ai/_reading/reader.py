@@ -32,21 +32,24 @@ from hazari_ai._engine.reading.pairing import (
     numbered_sets,
     thinned,
 )
-from hazari_ai._game.cards import SEATS
+from hazari_ai._game.cards import BIG, SEATS
 from hazari_ai._game.view import View
 from hazari_ai._reading.opponents import assume, weakest_melds
 from hazari_ai._strategies.fitted import move_index
 
 _OPPONENTS = range(1, SEATS)
 _CHUNK_SETS = 4096
-# An arranger is asked about every set of every opponent if they are no more than at the last turn
-# of the first small trick. A slow and unlikely one is asked from the second turn of the next trick.
-_FEW_SETS, _VERY_FEW_SETS = 3 * 18_564, 455 + 2 * 5005
-# More samples buy more. With its default samples, `move` asks a quick arranger a turn earlier.
-_ALL_SETS_A_SAMPLE = 50
-_SLOW_KINDS, _SLOWNESS = (records.BALANCED, records.PEAKS, records.VALUED), 8
-# Otherwise this many sets of an opponent are arranged, out of many more that are screened.
-_SETS_A_SAMPLE, _SCREENED_A_SET, _LOOK_UPS_A_SET = 2, 12, 6
+# An arranger gets a full list, of every set, if the three opponents have at most this many sets
+# between them, as they do when each hides 6 of 18 cards.
+_FEW_SETS = 3 * 18_564
+# A mix has several slow arrangers, so its unlikely ones wait until only 15 cards are hidden.
+_VERY_FEW_SETS = 455 + 2 * 5005
+_SLOW_KINDS = (records.BALANCED, records.PEAKS, records.VALUED)
+# More samples also buy full lists: this many sets for each sample, or fewer for a slow arranger.
+_ALL_SETS_A_SAMPLE, _SLOWNESS = 50, 8
+_SETS_A_SAMPLE = 2  # that are arranged for a list which is not full
+_SCREENED_A_SET = 12  # sets that get a quick look, for each one that is arranged
+_LOOK_UPS_A_SET = 6  # pairs whose third set is looked up, for each one that would be arranged
 _FEWEST_SETS = 1024  # enough that two lists always have some sets without a card in common
 # A reading counts as listed if what it left to chance does no more harm than in a plain sample of
 # this many deals, which is about a tenth of a point.
@@ -136,7 +139,7 @@ class _SharedArranger:
     hypotheses: Array
     chance: float  # before anything is seen
     is_full: bool  # whether it is asked about every set
-    full_lists: dict[int, _List] | None = None
+    full_lists: dict[int, _List] | None = None  # by style, kept for the next reading
 
 
 class Reader:
@@ -188,6 +191,10 @@ class Reader:
         deals = np.concatenate(parts)
         deals["chance"] /= deals["chance"].sum()
         deals["inclusion"] *= deals["set_inclusions"].prod(axis=1)
+        for shared in chain(*self._arrangers.values()):
+            # A random arranger's hidden groups are only a draw, unless it has just one left.
+            if shared.arranger["kind"] == records.RANDOM and self._sizes[shared.seat] > BIG:
+                deals["inclusion"][np.isin(deals["hypothesis"], shared.hypotheses)] = 0
         return Reading(deals)
 
     def _arrangers_of(self, seat: int, samples: int, may_list: bool) -> Iterator[_SharedArranger]:

@@ -451,6 +451,11 @@ def test_no_move_is_clearly_ahead_of_the_advised_one(monkeypatch, seed):
     assert all(move.behind > -3 * move.behind_stderr for move in advice.moves[1:])
 
 
+def test_the_hidden_groups_of_a_random_arranger_are_never_called_listed():
+    deals = (played("greedy", dealt("greedy", FREE, 0), FREE, groups) for groups in (10, 11))
+    assert [advice_in(deal, "random,greedy,greedy").exact for deal in deals] == [False, True]
+
+
 def test_few_samples_give_a_wide_interval():
     deal = played("greedy", dealt("greedy", FREE, 0), FREE, 5)
     few, many = (advice_in(deal, "greedy", samples=count).moves[0].stderr for count in (4, 8192))
