@@ -22,7 +22,7 @@ from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._formats.profiles import FORMAT, MAX_PLAYERS, ProfileData
 from hazari_ai._formats.records import MatchRecord, told_apart
-from hazari_ai._formats.rows import Row, load_lines, on_line
+from hazari_ai._formats.rows import Row, load_lines, on_line, read_field
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.match import MAX_DEALS
@@ -85,7 +85,8 @@ def open_source(
         if re.search(rf'"format"\s*:\s*"{FORMAT}"', text):
             return ProfileData.from_json(text)
         if '"groups"' in text and '"format"' not in text:
-            return Opened(source, named.rules, _arranged_rows(text))
+            rows = _arranged_rows(text, named, max_deals)
+            return Opened(source, named.rules, rows)
         record = MatchRecord.from_json(text)
     return _of_record(source, record, rules)
 
@@ -107,15 +108,18 @@ def _agreed(own: Rules, asked: Rules | None) -> Rules:
     return own
 
 
-def _arranged_rows(text: str) -> list[Row]:
+def _arranged_rows(text: str, named: NamedRules, max_deals: int) -> list[Row]:
     """What `hazari arrange --json` writes: objects with `groups`, perhaps in a list or titled."""
     start = found.start() if (found := re.search(r"^[ \t]*+[\[{]", text, re.MULTILINE)) else 0
-    rows = []
+    rows = read_typed(text[:start].splitlines(), named, "", max_deals) if start else []
     for number, value in json_values("\n" * text.count("\n", 0, start) + text[start:]):
         for each in value if isinstance(value, list) else [value]:
             with on_line(number):
                 groups = check_schema(each, _Arranged)["groups"]
-            rows.append(Row(number, cards=" | ".join(map(" ".join, groups))))
+                rows.append(Row(number, cards=" | ".join(map(" ".join, groups))))
+                for key in each.keys() - {"groups", "partition", "hand", "categories", "line"}:
+                    read_field(rows[-1], key, str(each[key]), named)
+    named.settle()
     return rows
 
 
@@ -215,7 +219,7 @@ class Evidence:
         spelt: dict[str, str] = {}
         for part in opened:
             if _is_list_of_partitions(part.rows):
-                for row in part.rows:
+                for row in (row for row in part.rows if not row.marks & {"all-indi", "redeal"}):
                     with _in_source(part.source), on_line(row.line):
                         partitions.append(LonePartition(parse_partition(row.cards, part.rules)))
                 continue
