@@ -160,7 +160,7 @@ class Bench:
             "`best_partition`, traditional": {"rules": "traditional"},
             "with bust": {"rules": "bust", **self.size({}, GREEDY)},
             "with `random` players": {"against": "equilibrium/random", "play": "random"},
-            "for the match": {"totals": "940,610,880,300"},
+            "for the match": {"totals": "940,610,880,450"},
         }
         calls = [
             partial(self._for_hands, hz.best_partition, samples=self.size(None, 8), **options)

@@ -22,7 +22,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 LAID = "9H 6C 2S | 10H 6D 3S | QC 5S 2D | 8H 8C 5D"
 SEEDED = {
     "best": ("best", HAND, "--seed", "1"),
-    "best-traditional": ("best", HAND, "--rules", "traditional", "--totals", "940,610,880,300"),
+    "best-traditional": ("best", HAND, "--rules", "traditional", "--totals", "940,610,880,450"),
     "move": ("move", PARTITION, "--laid", LAID, "--samples", "512", "--seed", "2"),
     "review": ("review", str(DEALS), "--player", "Rina", "--samples", "128", "--seed", "3"),
     "tournament": ("tournament", "greedy", "peaks/random", "equilibrium", "--matches", "40"),

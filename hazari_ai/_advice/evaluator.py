@@ -9,168 +9,154 @@ from dataclasses import replace
 
 import numpy as np
 
-from hazari_ai._advice.ideas import junk_placings
+from hazari_ai._advice.choosing import best_to_declare, choose
 from hazari_ai._advice.measuring import FreshDeals
-from hazari_ai._advice.ranking import rank_ideas
-from hazari_ai._advice.results import Advice, ScoredPartition
+from hazari_ai._advice.results import Advice, AtTable, Tables
 from hazari_ai._advice.simulation import OwnPartitions, Situation, play_in_full, sample_deals
 from hazari_ai._base.running import Run, Workers
-from hazari_ai._engine.candidates import Candidates, find_candidates
-from hazari_ai._engine.jit import Array
-from hazari_ai._engine.packing import BIG_SLOT
+from hazari_ai._base.statistics import half_width
+from hazari_ai._engine.advice.figures import list_ideas, overtaker
+from hazari_ai._engine.arranging.arrange import arrange_hands
+from hazari_ai._engine.candidates import Candidates, find_candidates, to_partition
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import CATEGORIES
+from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.baselines import Greedy
 
 _FEWEST_IDEAS = 5  # are measured, so that asking for fewer cannot change the winner
-_FEWEST_CHOICE_DEALS = 512
-_RACE_PLAYOUTS_A_DEAL = 26  # roughly; it serves only to estimate the wait
-_MOST_DISCARDED = 4  # sets of fresh deals; with a handful of samples, chance could go on promoting
-_JUNK_PLACINGS, _JUNK_DEALS = 6, 512
-# The junk may go anywhere if no placing loses this much: in points, or in the chance to win.
-_SLIGHT_POINTS, _SLIGHT_CHANCE = 1.0, 0.0025
+_SPARE_IDEAS = 2  # are raced besides, since two may turn out to be one
+_FEWEST_RACE_DEALS = 1024  # where they are cheap
+_RACE_PLAYOUTS_A_DEAL = 16  # roughly; it serves only to estimate the wait
+_MOST_ATTEMPTS = 5  # with a handful of samples, chance could go on replacing the best
 
 
 def advise(
-    situation: Situation,
-    samples: int,
-    top: int,
-    run: Run,
-    given: Partition | None = None,
-    candidates: Candidates | None = None,
+    situation: Situation, samples: int, top: int, run: Run, given: Partition | None = None
 ) -> Advice:
-    """The `top` ideas, and before them the `given` partition, if any.
-
-    A caller that needs the hand's `candidates` too can pass them, to list them only once.
-    """
-    if candidates is None:
-        candidates = find_candidates(situation.hand, situation.rules)
-    deals, count = choice_deals(situation, samples), max(top, _FEWEST_IDEAS)
+    """The `top` ideas, and before them the `given` partition, if any."""
+    candidates = find_candidates(situation.hand, situation.rules)
+    deals = max(samples, _FEWEST_RACE_DEALS) if situation.is_vectorised else samples
+    count = max(top, _FEWEST_IDEAS)
     if not situation.is_vectorised:
         playouts = count * samples + _RACE_PLAYOUTS_A_DEAL * deals
         wait = estimate_seconds(situation, candidates, samples + deals, playouts)
         run.progress.note(f"Strategies written in Python are slower: this takes {in_words(wait)}.")
-    yours = [given] if given else []
-    ranked, quick_totals = rank_ideas(situation, candidates, count, deals, run, yours)
-    ideas = [candidates.partition(number) for number in ranked]
-    ideas = [given if given and play_alike(given, each) else each for each in ideas]
-    fresh, scored = _settle(situation, ideas, yours, count, samples, run)
-    best, *others = _one_of_each([scored[each] for each in _best_first(fresh.best, list(scored))])
-    others = sorted(others, key=lambda each: (each.loss[0], each.behind))
-    listed = [*yours, *(each.partition for each in [best, *others][:top])]
+    # The reason compares the best with this one. A player first makes the strongest group.
+    rival = given or _arranged_by(Greedy("greedy", situation.rules), situation)
+    opponent = situation.against[0].styles[0].arranger
+    include = [rival, *([_arranged_by(opponent, situation)] if opponent.is_compiled else [])]
+    chosen = choose(situation, candidates, deals, run, include, count + _SPARE_IDEAS)
+    (like_rival,) = candidates.numbers_of([rival])
+    raced = chosen.ranked[: 4 * count]
+    ideas = [rival if each == like_rival else candidates.partition(each) for each in raced]
+
+    fresh, listed = _measure_ideas(situation, ideas, rival, count, samples, run)
+    declaring = best_to_declare(candidates, chosen)
+    declared = fresh.declaring(declaring, run) if declaring else None
+    shown = dict.fromkeys([*([given] if given else []), *listed[:top]])
     return Advice(
         situation,
         run.seed,
         samples,
         candidates.valid,
         best=fresh.best,
-        partitions=tuple(scored[each] for each in dict.fromkeys(listed)),
+        partitions=tuple(map(fresh.scored, shown)),
+        why=fresh.reason(rival, is_given=given is not None),
         given=given,
-        all_indi=_declaration(fresh, best_to_declare(situation, candidates, quick_totals), run),
-        _second=others[0] if others else None,
-        _is_junk_free=_is_junk_free(fresh, best, candidates, quick_totals, run),
-        _discarded=fresh.discarded,
+        all_indi=declared if declared and declared.loss[0] < 0 else None,
+        _second=fresh.scored(listed[1]) if listed[1:] else None,
+        _attempt=fresh.attempt,
     )
 
 
-def _settle(
-    situation: Situation,
-    ideas: list[Partition],
-    yours: list[Partition],
-    count: int,
-    samples: int,
-    run: Run,
-) -> tuple[FreshDeals, dict[Partition, ScoredPartition]]:
-    """Measure the ideas. One that clearly beats the first takes its place, on deals made anew."""
-    for discarded in range(_MOST_DISCARDED + 1):
-        fresh = FreshDeals(situation, ideas[0], samples, run.seed, discarded)
-        scored = _measure_ideas(fresh, ideas, yours, count, run)
-        ahead = [each for each in scored.values() if each._is_clearly_ahead]
-        if not ahead:
-            break
-        ideas = _best_first(min(ahead, key=lambda each: each.loss[0]).partition, ideas)
-    return fresh, scored
+def _arranged_by(arranger: Role, situation: Situation) -> Partition:
+    hands, places = np.array([situation.hand]), np.array([(situation.place or 2) - 1])
+    picks, _ = arrange_hands(tables_for(situation.rules), arranger.record, hands, places, places)
+    return to_partition(situation.hand, picks[0], situation.rules)
 
 
 def _measure_ideas(
-    fresh: FreshDeals, ideas: list[Partition], yours: list[Partition], count: int, run: Run
-) -> dict[Partition, ScoredPartition]:
-    """The first `count`, and yours. Where two turn out to be one idea, the next is measured too."""
-    scored: dict[Partition, ScoredPartition] = {}
-    wanted = list(dict.fromkeys([*ideas[:count], *yours]))
-    while wanted:
-        scored |= {each.partition: each for each in fresh.measure(wanted, run)}
-        missing = count - len(_one_of_each([scored[each] for each in ideas if each in scored]))
-        wanted = [each for each in ideas if each not in scored][: max(missing, 0)]
-    return scored
+    situation: Situation,
+    ideas: list[Partition],
+    rival: Partition,
+    count: int,
+    samples: int,
+    run: Run,
+) -> tuple[FreshDeals, list[Partition]]:
+    """The fresh deals, and a partition for each idea that was measured, by rising loss.
+
+    One that clearly beats the best takes its place. Those deals have then had a say in the
+    choice, so all is measured again on others.
+    """
+    for attempt in range(_MOST_ATTEMPTS):
+        fresh, measured = FreshDeals(situation, ideas[0], samples, run.seed, attempt), 0
+        listed: list[Partition] = []
+        while len(listed) < count and measured < len(ideas):
+            measured += count - len(listed)
+            fresh.measure([*ideas[:measured], rival], run)
+            figures = fresh.figures(ideas[:measured])
+            order = np.empty(len(figures), np.int64)
+            found = list_ideas(tables_for(situation.rules), figures, fresh.objective, order)
+            listed = [ideas[at] for at in order[:found]]
+        compared = [*ideas[:measured], rival]
+        ahead = overtaker(fresh.figures(compared), fresh.objective, half_width(1, samples))
+        if not ahead:
+            break
+        ideas = list(dict.fromkeys([compared[ahead], *ideas]))
+    return fresh, listed
 
 
-def _best_first(best: Partition, partitions: Sequence[Partition]) -> list[Partition]:
-    return list(dict.fromkeys([best, *partitions]))
-
-
-def _one_of_each(scored: Sequence[ScoredPartition]) -> list[ScoredPartition]:
-    """The first partition with each idea."""
-    firsts: dict[object, ScoredPartition] = {}
-    for each in scored:
-        firsts.setdefault(each._idea, each)
-    return list(firsts.values())
-
-
-def _declaration(
-    fresh: FreshDeals, declaring: Partition | None, run: Run
-) -> ScoredPartition | None:
-    """The figures of declaring All-Indi, if that scores more than the best."""
-    if declaring is None:
-        return None
-    (declared,) = fresh.measure([], run, declaring)
-    return declared if declared.loss[0] < 0 else None
-
-
-def _is_junk_free(
-    fresh: FreshDeals, best: ScoredPartition, candidates: Candidates, quick_totals: Array, run: Run
-) -> bool:
-    """Whether the best's junk may go anywhere, judged by placings from the best to the worst."""
-    situation = fresh.situation
-    is_cheap = situation.is_vectorised or situation.players_are_compiled
-    if fresh.samples < _JUNK_DEALS or not is_cheap:
-        return False
-    numbers = junk_placings(candidates, best, quick_totals, _JUNK_PLACINGS)
-    placings = [candidates.partition(number) for number in numbers]
-    if len(placings) < 2:
-        return False
-    slight = _SLIGHT_POINTS if situation.totals is None else _SLIGHT_CHANCE
-    return bool(fresh.rough_losses(placings, _JUNK_DEALS, run).max() < slight)
+def _deals_of(advice: Advice) -> FreshDeals:
+    """The deals from which this advice has its figures."""
+    return FreshDeals(advice._situation, advice.best, advice.samples, advice.seed, advice._attempt)
 
 
 class AdviceWithDeals:
     """Advice that can measure more partitions, one at a time, on its own deals."""
 
     def __init__(self, advice: Advice) -> None:
-        self.advice, self._fresh = advice, FreshDeals.of(advice)
+        self.advice, self._fresh = advice, _deals_of(advice)
 
     def with_given(self, given: Partition, workers: Workers) -> Advice:
         """The advice with this partition listed first, measured on the same deals."""
-        advice = self.advice
+        advice, fresh = self.advice, self._fresh
+        fresh.measure([given], Run(advice.seed, workers))
         others = [each for each in advice.partitions if each.partition != given]
-        scored = next((each for each in advice.partitions if each.partition == given), None)
-        if scored is None:
-            (scored,) = self._fresh.measure([given], Run(advice.seed, workers))
-        return replace(advice, partitions=(scored, *others), given=given)
+        why = fresh.reason(given, is_given=True)
+        return replace(advice, partitions=(why.other, *others), why=why, given=given)
 
 
-def best_to_declare(
-    situation: Situation, candidates: Candidates, quick_totals: Array
-) -> Partition | None:
-    """The best partition with which All-Indi could be declared, if the rules and hand allow."""
-    if not situation.rules.all_indi:
-        return None
-    tables, strengths = tables_for(situation.rules), candidates.strengths
-    kinds = np.maximum(
-        tables["small_kind"][strengths[:, 0]], tables["big_kind"][strengths[:, BIG_SLOT]]
-    )
-    rows = np.flatnonzero(kinds <= CATEGORIES.index("indi"))
-    return candidates.partition(rows[quick_totals[rows].argmax()]) if len(rows) else None
+def compare_tables(
+    advice: Advice, others: Sequence[tuple[Strategy, ...]], samples: int | None, run: Run
+) -> Tables:
+    """The best partition for the advice's own table and for each other one, set against all."""
+    own = advice._situation
+    tables, answers, bests = [own.against], [advice], [advice.best]
+    for against in others:
+        if against not in tables:
+            situation = replace(own, against=against)
+            found = advise(situation, samples or situation.default_samples, 1, run)
+            tables.append(against)
+            answers.append(found)
+            bests.append(next((b for b in bests if _play_alike(b, found.best)), found.best))
+    rows, distinct = [], list(dict.fromkeys(bests))
+    for name, answer, best in zip(_names(tables), answers, bests, strict=True):
+        fresh = _deals_of(answer)
+        fresh.measure(distinct, run)
+        rows.append(AtTable(name, answer.samples, best, tuple(map(fresh.scored, distinct))))
+    return Tables(own.hand, own.rules, run.seed, tuple(rows))
+
+
+def _play_alike(one: Partition, other: Partition) -> bool:
+    return bool((pack_partition(one) == pack_partition(other)).all())
+
+
+def _names(tables: Sequence[tuple[Strategy, ...]]) -> list[str]:
+    """Each table as `against` spells it. Two objects of one class are told apart by a number."""
+    seats = [[strategy.name for strategy in table] for table in tables]
+    names = [each[0] if len(set(each)) == 1 else ",".join(each) for each in seats]
+    repeats = [names[:at].count(name) for at, name in enumerate(names)]
+    return [f"{name} #{n + 1}" if n else name for name, n in zip(names, repeats, strict=True)]
 
 
 def estimate_seconds(
@@ -193,14 +179,3 @@ def in_words(seconds: float) -> str:
         return f"about {max(seconds, 1):.0f} s"
     hours = seconds / 3600
     return f"about {seconds / 60:.0f} minutes" if hours < 2 else f"about {hours:.0f} hours"
-
-
-def choice_deals(situation: Situation, samples: int) -> int:
-    if situation.is_slow:
-        return samples
-    fewest = _FEWEST_CHOICE_DEALS
-    return max(samples // 2, fewest if situation.is_vectorised else min(samples, fewest))
-
-
-def play_alike(one: Partition, other: Partition) -> bool:
-    return bool((pack_partition(one) == pack_partition(other)).all())

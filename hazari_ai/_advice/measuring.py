@@ -2,36 +2,30 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import chain, islice
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from hazari_ai._advice.controls import FITTING_DEALS, Controls, Luck, Sketches
-from hazari_ai._advice.results import Advice, ScoredPartition
+from hazari_ai._advice.results import Reason, ScoredPartition
 from hazari_ai._advice.simulation import (
     OwnPartitions,
     SampledDeals,
     Situation,
     match_chances,
-    play_for_scores,
     play_in_full,
     sample_deals,
-    sample_seatings,
     side_points,
-    utilities_on,
 )
 from hazari_ai._base.running import Run, chunked
-from hazari_ai._base.statistics import Moments, add_up
-from hazari_ai._engine.jit import Array
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS
+from hazari_ai._engine.advice import figures as kernels
+from hazari_ai._engine.advice.reason import KINDS, NO_SLOT, REASON, find_reason
+from hazari_ai._engine.jit import Array, Record, new_record
+from hazari_ai._engine.packing import BIG_SLOT
+from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.partition import Partition
 
-TRICK_POINTS = 100  # roughly
 _KEPT_CHUNKS = 64  # chunks of deals, enough for the default samples of any opponent
 
 
@@ -43,158 +37,119 @@ def measure(
     run: Run,
     declaring: Partition | None = None,
 ) -> list[ScoredPartition]:
-    """Plain means over fresh deals. `declaring` declares All-Indi, and comes last."""
-    fresh = FreshDeals(situation, best, samples, run.seed, plain=True)
-    return fresh.measure(partitions, run, declaring)
-
-
-@dataclass(frozen=True)
-class _Chunk:
-    deals: SampledDeals
-    of_best: Array  # [figure, deal]
-    controls: Controls
+    """The figures of each partition, and last those of `declaring` All-Indi with it."""
+    fresh = FreshDeals(situation, best, samples, run.seed)
+    fresh.measure(partitions, run)
+    declared = [fresh.declaring(declaring, run)] if declaring else []
+    return [*map(fresh.scored, partitions), *declared]
 
 
 class FreshDeals:
-    """Deals on which to measure partitions against the best. Each `discarded` gives other deals.
+    """Deals on which partitions are measured against the best, and their figures so far.
 
-    They are kept for later calls, since arranging the opponents' hands is most of the work. Unless
-    they are `plain`, control variates take much of the luck out of the figures.
+    The deals are kept, since arranging the opponents' hands is most of the work. Each `attempt`
+    has other deals.
     """
 
     def __init__(
-        self,
-        situation: Situation,
-        best: Partition,
-        samples: int,
-        seed: int,
-        discarded: int = 0,
-        plain: bool = False,
+        self, situation: Situation, best: Partition, samples: int, seed: int, attempt: int = 0
     ) -> None:
-        self.situation, self.best, self.samples = situation, best, samples
-        self.discarded, purpose = discarded, "report" + " again" * discarded
-        is_controlled = not plain and samples >= FITTING_DEALS and situation.is_compiled
-        reseats = is_controlled and situation.can_reseat
-        self._sketches = Sketches.of(situation, seed, purpose, samples) if is_controlled else None
-        make = partial(_make_chunk, situation, best, seed, purpose, reseats, self._sketches)
-        self._chunk = lru_cache(_KEPT_CHUNKS)(make)
+        self.situation, self.best, self.samples, self.attempt = situation, best, samples, attempt
+        self._purpose, self._seed = "report" + " again" * attempt, seed
+        self._deals = lru_cache(_KEPT_CHUNKS)(self._deal)
+        self._figures: dict[Partition, Record] = {}
 
-    @classmethod
-    def of(cls, advice: Advice) -> FreshDeals:
-        """The deals from which this advice has its figures."""
-        return cls(advice._situation, advice.best, advice.samples, advice.seed, advice._discarded)
+    @property
+    def objective(self) -> int:
+        return kernels.POINTS if self.situation.totals is None else kernels.MATCH
 
-    def measure(
-        self, partitions: Sequence[Partition], run: Run, declaring: Partition | None = None
-    ) -> list[ScoredPartition]:
-        """`declaring` declares All-Indi, and comes last."""
-        playing = list(dict.fromkeys([self.best, *partitions]))
-        declarers = [declaring] if declaring else []
-        means, errors = self._estimate([*playing, *declarers], len(playing), run)
-        rows = [*map(playing.index, partitions), *[len(playing)] * len(declarers)]
-        return [
-            _scored(self.samples, partition, means[row], errors[row], row == 0)
-            for partition, row in zip([*partitions, *declarers], rows, strict=True)
+    def measure(self, partitions: Sequence[Partition], run: Run) -> None:
+        new = [
+            each for each in dict.fromkeys([self.best, *partitions]) if each not in self._figures
         ]
+        if new:
+            played = list(dict.fromkeys([self.best, *new]))
+            self._figures.update(zip(played, self._play(played, False, run), strict=True))
 
-    def _estimate(self, partitions: list[Partition], playing: int, run: Run) -> tuple[Array, Array]:
-        """Means and errors [partition, figure], as `_with_losses` has them. The best is first."""
-        parts = self._play(partitions[1:], playing - 1, run)
-        first = list(islice(parts, math.ceil(FITTING_DEALS / self.situation.chunk_deals)))
-        luck = Luck.fitted(OwnPartitions.of(partitions).groups, first)
-        adjusted = (figures - luck.of(controls) for figures, controls in chain(first, parts))
-        moments = add_up(Moments.of_deals(_with_losses(each)) for each in adjusted)
-        if self._sketches is None:
-            return moments.mean, moments.stderr
-        # The sketches' mean is put back. It is itself an estimate, so its error counts too.
-        usual, by_deal = luck.of_sketches(self._sketches.shares(run.workers), first)
-        unsure = _with_losses(by_deal).var(axis=-1) / self._sketches.deals
-        return moments.mean + _with_losses(usual), np.sqrt(moments.stderr**2 + unsure)
+    def declaring(self, partition: Partition, run: Run) -> ScoredPartition:
+        return self._scored(partition, self._play([self.best, partition], True, run)[-1])
 
-    def _play(
-        self, others: list[Partition], playing: int, run: Run
-    ) -> Iterator[tuple[Array, Controls]]:
-        """For each chunk, the `_figures` of the best and then of the others, and its controls."""
-        own = OwnPartitions.of(others) if others else None
+    def figures(self, partitions: Sequence[Partition]) -> Array:
+        return np.array([self._figures[each] for each in partitions], kernels.FIGURES)
 
-        def play(numbers: range) -> tuple[Array, Controls]:
-            chunk = self._chunk(numbers)
-            rest = () if own is None else _figures(self.situation, own, chunk.deals, playing)
-            return np.array([chunk.of_best, *rest]), chunk.controls
+    def scored(self, partition: Partition) -> ScoredPartition:
+        return self._scored(partition, self._figures[partition])
+
+    def reason(self, other: Partition, is_given: bool) -> Reason:
+        """Why the best is better than a partition that has been measured."""
+        found, scored = new_record(REASON), self.scored(other)
+        pair = self.figures([self.best, other])
+        find_reason(tables_for(other.rules), pair[0], pair[1], scored.is_clearly_behind, found)
+
+        def place(slot: int) -> int | None:
+            return None if slot == NO_SLOT else min(int(slot), len(other.small))
+
+        def places(bits: int) -> tuple[int, ...]:
+            return tuple(at for at, slot in enumerate(_slots(other)) if bits >> slot & 1)
+
+        return Reason(
+            KINDS[found["kind"]],
+            self.scored(self.best),
+            scored,
+            is_given,
+            made=places(found["made"]),
+            broken=places(found["broken"]),
+            into_big=place(found["into_big"]),
+            out_of_big=place(found["out_of_big"]),
+            gainer=place(found["gainer"]),
+            twins=tuple(place(found["twin"][slot]) for slot in _slots(other)),
+        )
+
+    def _deal(self, numbers: range) -> SampledDeals:
+        return sample_deals(self.situation, self._seed, self._purpose, numbers)
+
+    def _play(self, partitions: list[Partition], last_declares: bool, run: Run) -> Array:
+        situation, own = self.situation, OwnPartitions.of(partitions)
+
+        def play(numbers: range) -> tuple[Array, int]:
+            deals, sums = self._deals(numbers), np.zeros((len(partitions), kernels.SUMS))
+            scores, gains = play_in_full(situation, own, deals)
+            if last_declares:
+                scores[-1, :, 0] = ALL_INDI_SCORE
+            objectives = [side_points(situation.rules, scores)]
+            if situation.totals is not None:
+                objectives.append(match_chances(situation, scores, deals.leaders, deals.keys))
+            kernels.add_deals(np.array(objectives, float), np.ascontiguousarray(gains), sums)
+            return sums, len(numbers)
 
         run.progress.start("Measuring on fresh deals", self.samples)
-        for figures, controls in run.workers.map(play, self._chunks(self.samples)):
-            run.progress.advance(figures.shape[-1])
-            yield figures, controls
+        total = np.zeros((len(partitions), kernels.SUMS))
+        for sums, count in run.workers.map(
+            play, chunked(range(self.samples), situation.chunk_deals)
+        ):
+            total += sums
+            run.progress.advance(count)
+        figures = np.zeros(len(partitions), kernels.FIGURES)
+        for out, partition in zip(figures, partitions, strict=True):
+            out["groups"] = pack_partition(partition)
+            out["cards"][_slots(partition)] = [
+                sum(1 << card for card in each) for each in partition
+            ]
+        kernels.estimate(total, self.samples, figures)
+        return figures
 
-    def rough_losses(self, partitions: Sequence[Partition], deals: int, run: Run) -> Array:
-        """How far each is behind the best in utility, on only the first deals."""
-        situation, own = self.situation, OwnPartitions.of([self.best, *partitions])
-
-        def play(numbers: range) -> Array:
-            chunk = self._chunk(numbers).deals
-            return utilities_on(situation, play_for_scores(situation, own, chunk), chunk)
-
-        means = np.hstack(list(run.workers.map(play, self._chunks(deals)))).mean(axis=1)
-        losses: Array = means[0] - means[1:]
-        return losses
-
-    def _chunks(self, deals: int) -> Iterator[range]:
-        return chunked(range(deals), self.situation.chunk_deals)
-
-
-def _make_chunk(
-    situation: Situation,
-    best: Partition,
-    seed: int,
-    purpose: str,
-    reseats: bool,
-    sketches: Sketches | None,
-    numbers: range,
-) -> _Chunk:
-    stream = (situation, seed, purpose, numbers)
-    seatings = sample_seatings(*stream) if reseats else [sample_deals(*stream)]
-    (played,) = _figures(situation, OwnPartitions.of([best]), SampledDeals.joined(seatings), 1)
-    by_seating = played.reshape(len(played), len(seatings), len(numbers))
-    points = by_seating[SLOTS:] if reseats else by_seating[:0]
-    rivals = sketches.rivals(seatings[0].hands) if sketches else None
-    controls = Controls(points[:, 0] - points.mean(axis=1), rivals)
-    return _Chunk(seatings[0], by_seating[:, 0].copy(), controls)
+    def _scored(self, partition: Partition, figures: Record) -> ScoredPartition:
+        numbers: list[float] = []
+        for objective in range(self.objective + 1):
+            numbers += figures["worth"][objective].tolist() + figures["behind"][objective].tolist()
+        return ScoredPartition(
+            self.samples,
+            *numbers,
+            partition=partition,
+            win_chances=tuple(figures["chances"][_slots(partition)].tolist()),
+            group_points=tuple(figures["gains"][_slots(partition)].tolist()),
+        )
 
 
-def _figures(situation: Situation, own: OwnPartitions, deals: SampledDeals, playing: int) -> Array:
-    """[partition, figure, deal]: wins and points by slot, the score, and any chance of the match.
-
-    The partitions after the first `playing` declare All-Indi.
-    """
-    scores, gains = play_in_full(situation, own, deals)
-    scores[playing:, :, 0] = ALL_INDI_SCORE
-    objectives = [side_points(situation.rules, scores)]
-    if situation.totals is not None:
-        objectives.append(match_chances(situation, scores, deals.leaders, deals.keys))
-    by_slot = gains.transpose(2, 0, 1)
-    return np.stack([*(by_slot > 0), *by_slot, *objectives], axis=1, dtype=float)
-
-
-def _with_losses(figures: Array) -> Array:
-    """The figures, and then how far each objective is behind that of the first partition."""
-    objectives = figures[:, 2 * SLOTS :]
-    return np.concatenate([figures, objectives[0] - objectives], axis=1)
-
-
-def _scored(
-    samples: int, partition: Partition, means: Array, errors: Array, is_best: bool
-) -> ScoredPartition:
-    """Unpack one partition's row of `_with_losses`."""
-    slots = np.array([*range(len(partition.small)), BIG_SLOT])
-    chances, won = tuple(means[slots].clip(0, 1).tolist()), tuple(means[slots + SLOTS].tolist())
-    values, losses = np.column_stack([means, errors])[2 * SLOTS :].reshape(2, -1, 2).tolist()
-    for chance in values[1:]:  # control variates can push it just past certainty
-        chance[0] = min(max(chance[0], 0.0), 1.0)
-    figures = []
-    for value, (loss, error), stake in zip(values, losses, (TRICK_POINTS, 1), strict=False):
-        # Close rivals differ on so few deals that the sample may have missed one.
-        figures += [*value, loss, math.hypot(error, 0 if is_best else stake / samples)]
-    return ScoredPartition(
-        samples, *figures, partition=partition, win_chances=chances, group_points=won
-    )
+def _slots(partition: Partition) -> list[int]:
+    return [*range(len(partition.small)), BIG_SLOT]

@@ -10,15 +10,13 @@ from hazari_ai._base import lazy
 from hazari_ai._base.running import running
 from hazari_ai._base.shown import Shown, views
 from hazari_ai._base.statistics import half_width
-from hazari_ai._game.cards import Card, Group, Hand
+from hazari_ai._game.cards import Group, Hand
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import category, strength
+from hazari_ai._game.ranking import category
 from hazari_ai._game.rules import Rules
 
 if TYPE_CHECKING:
     from hazari_ai._advice.simulation import Situation
-
-JUNK_CHANCE = 0.05  # a group that takes its trick less often than this is junk
 
 
 @dataclass(frozen=True)
@@ -64,21 +62,6 @@ class ScoredPartition(Scored):
     partition: Partition
     win_chances: tuple[float, ...]  # each group's chance to take its trick
     group_points: tuple[float, ...]  # what each group wins on average, bonuses included
-
-    @property
-    def _winning_groups(self) -> tuple[Group, ...]:
-        chances = zip(self.partition, self.win_chances, strict=True)
-        return tuple(group for group, chance in chances if chance >= JUNK_CHANCE)
-
-    @property
-    def _junk(self) -> list[Card]:
-        return sorted(set(self.partition.hand).difference(*self._winning_groups))
-
-    @property
-    def _idea(self) -> tuple[tuple[bool, int], ...]:
-        """The sizes and strengths of the groups that are not junk."""
-        rules = self.partition.rules
-        return tuple((group.is_big, strength(group, rules)) for group in self._winning_groups)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -164,12 +147,34 @@ class Tables(Shown):
 
 
 @dataclass(frozen=True)
-class Alternative:
-    """The best partition for another table. Both its losses are from the advice's best."""
+class Reason:
+    """Why the best partition beats the given one, or else the one that a player makes first.
 
-    against: str
-    there: ScoredPartition
-    here: ScoredPartition
+    A group is named by its index in its partition.
+    """
+
+    kind: str  # same, equal, makes, likelier, richer or rearranges
+    best: ScoredPartition = field(repr=False)
+    other: ScoredPartition = field(repr=False)
+    is_given: bool  # whether the other is the user's own
+    made: tuple[int, ...]  # the best's winning groups that have no like in the other
+    broken: tuple[int, ...]  # the other's good groups that have no like in the best
+    into_big: int | None  # the other's small group that is part of the best's big one
+    out_of_big: int | None  # the best's small group that is part of the other's big one
+    gainer: int | None  # of the best's groups that have a like, the one that gains most on it
+    twins: tuple[int | None, ...]  # for each of the best's groups, its like in the other
+
+    @property
+    def text(self) -> str:
+        return views().reason_for(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {name: value for name, value in vars(self).items() if name != "best"}
+        lists = {name: list(value) for name, value in fields.items() if isinstance(value, tuple)}
+        return {"text": self.text, **fields, **lists, "other": self.other.to_dict()}
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True)
@@ -182,16 +187,13 @@ class Advice(Shown):
     valid: int  # how many valid partitions the hand has
     best: Partition
     partitions: tuple[ScoredPartition, ...]
+    why: Reason
     given: Partition | None = None
     all_indi: ScoredPartition | None = None  # the best All-Indi declaration, if it scores more
     # The runner-up is kept even when it is not listed, because `is_clear` needs it.
     _second: ScoredPartition | None = field(default=None, repr=False)
     tables: Tables | None = field(default=None, repr=False)  # only if they were asked for
-    # For a person who named no opponents: what to do at an unknown table, if that differs.
-    _alternative: Alternative | None = field(default=None, repr=False)
-    _is_junk_free: bool = field(default=False, repr=False)  # whether it may go anywhere in the best
-    # How many sets of fresh deals were discarded, because they had a say in which is best.
-    _discarded: int = field(default=0, repr=False)
+    _attempt: int = field(default=0, repr=False)  # which set of fresh deals the figures are from
 
     @property
     def hand(self) -> Hand:
@@ -224,7 +226,8 @@ class Advice(Shown):
     @property
     def ranked(self) -> tuple[ScoredPartition, ...]:
         """The listed partitions with the best first, without a given one that is not the best."""
-        return self.partitions[self.given not in (None, self.best) :]
+        is_given_first = self.given is not None and self.given != self.best
+        return self.partitions[1:] if is_given_first else self.partitions
 
     @property
     def _is_match_settled(self) -> bool:
@@ -250,6 +253,7 @@ class Advice(Shown):
             "samples": self.samples,
             "valid": self.valid,
             "partitions": [scored.to_dict() for scored in self.partitions],
+            "why": self.why.to_dict(),
             "is_clear": self.is_clear,
             "all_indi": self.all_indi and self.all_indi.to_dict(),
         } | ({"tables": self.tables.to_dict()} if self.tables else {})

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hazari_ai._advice.evaluator import estimate_seconds, in_words
-from hazari_ai._advice.ideas import guess_chances
-from hazari_ai._advice.measuring import TRICK_POINTS
 from hazari_ai._advice.results import Advice, Landscape
 from hazari_ai._advice.simulation import (
     BATCH_DEALS,
@@ -24,10 +22,11 @@ from hazari_ai._advice.simulation import (
 )
 from hazari_ai._base.running import Run, chunked
 from hazari_ai._base.statistics import Moments, add_up
-from hazari_ai._engine import quick
+from hazari_ai._engine.advice import screening
+from hazari_ai._engine.advice.figures import TRICK_POINTS
 from hazari_ai._engine.candidates import Candidates, find_candidates
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.packing import BIG_SLOT, SMALL_STRENGTHS
+from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.tables import (
     MAX_CARDS,
     PICKS,
@@ -112,7 +111,11 @@ def _find_proxies(situation: Situation, candidates: Candidates, run: Run) -> tup
     deals = sample_deals(situation, run.seed, "grades", range(_GRADING_DEALS))
     # The steps are finest where strength matters most.
     small = shares_beaten(deals.groups[:, 1:, :BIG_SLOT], SMALL_STRENGTHS) ** 2 * _GRADES
-    big = np.sqrt(guess_chances(candidates, deals)[BIG_SLOT]) * _GRADES / 2
+    big = (
+        np.sqrt(shares_beaten(deals.groups[:, 1:, BIG_SLOT].max(axis=1), BIG_STRENGTHS))
+        * _GRADES
+        / 2
+    )
     grades = np.zeros(len(candidates), np.int64)
     for grade, strengths in zip((small, small, small, big), candidates.strengths.T, strict=True):
         grades = grades * (_GRADES + 1) + grade.astype(int)[strengths]
@@ -147,7 +150,7 @@ def landscape_of(advice: Advice, run: Run) -> Landscape:
     if has_stand_ins:
         run.progress.start("Scoring every partition", deals)
         sample = partial(sample_deals, situation, run.seed, "all")
-        means = score_quickly(situation, candidates, sample, deals, run).totals / deals
+        means = score_quickly(situation, candidates, sample, deals, run) / deals
     else:
         means = score_every(situation, candidates, deals, run).mean
     (best,) = np.flatnonzero((candidates.groups == pack_partition(advice.best)).all(axis=1))
@@ -160,7 +163,7 @@ def score_every(situation: Situation, candidates: Candidates, samples: int, run:
     if not situation.is_quickly_scored:
         return _play_out(situation, candidates, np.arange(len(candidates)), "all", samples, run)
     sample = partial(sample_deals, situation, run.seed, "all")
-    layout = quick.index_candidates(tables_for(situation.rules), candidates.groups)
+    layout = screening.index_candidates(tables_for(situation.rules), candidates.groups)
     # A multiple of 4, so that every batch has the same mix of leaders, which then adds no variance.
     size = min(BATCH_DEALS, samples // _BATCHES // 4 * 4) or 1
     batches = quick_batches(situation, layout, sample, chunked(range(samples), size), run)

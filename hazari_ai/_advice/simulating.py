@@ -8,8 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from hazari_ai._advice.choosing import choose
-from hazari_ai._advice.evaluator import best_to_declare
+from hazari_ai._advice.choosing import best_to_declare, choose
 from hazari_ai._advice.measuring import measure
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Run
@@ -133,7 +132,7 @@ class _Evaluating(Arranger):
         choice = choose(situation, candidates, self.samples, run)
         best = candidates.partition(choice.best)
         self.means_to_declare = False
-        if declaring := best_to_declare(situation, candidates, choice.quick_totals):
+        if declaring := best_to_declare(candidates, choice):
             declared = measure(situation, [best], best, self.samples, run, declaring)[-1]
             self.means_to_declare = declared.loss[0] < 0
         return declaring if declaring and self.means_to_declare else best

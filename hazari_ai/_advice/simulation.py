@@ -12,12 +12,12 @@ from functools import lru_cache
 import numpy as np
 
 from hazari_ai._base.running import Run, chunked
-from hazari_ai._engine import quick
-from hazari_ai._engine.arranging.arrange import arrange_deals, arrange_for_places, arrange_hands
+from hazari_ai._engine.advice import screening
+from hazari_ai._engine.advice.match_odds import CERTAIN, MatchState, match_wins
+from hazari_ai._engine.arranging.arrange import arrange_deals, arrange_hands
 from hazari_ai._engine.candidates import Candidates, to_partition
 from hazari_ai._engine.dealing import deal_hands, deal_keys, subkeys
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.match_odds import CERTAIN, MatchState, match_wins
 from hazari_ai._engine.packing import SLOTS
 from hazari_ai._engine.playing import comparing, playout
 from hazari_ai._engine.tables import pack_partition, picks_of, tables_for
@@ -31,14 +31,6 @@ from hazari_ai._strategies.lockstep import Dealt, arrange_alone, play_alone
 from hazari_ai._strategies.views import opening_views
 
 BATCH_DEALS = 128  # deals in one call of the quick scorer
-_SEATINGS = (
-    [0, 1, 2],
-    [1, 2, 0],
-    [2, 1, 0],
-    [0, 2, 1],
-    [2, 0, 1],
-    [1, 0, 2],
-)  # whose hand sits where
 _LATER_DEALS = 8192  # deals of self-play, from whose scores the rest of a match is drawn
 # A point's worth as a chance to win the match: so little that points only break near ties.
 _CHANCE_FOR_A_POINT = 1e-5
@@ -103,12 +95,6 @@ class Situation:
         return self.players_only_compare and not self.rules.bust_penalty and self.totals is None
 
     @property
-    def can_reseat(self) -> bool:
-        """Whether swapping the opponents' hands gives as likely a deal, but other play."""
-        is_one_strategy = all(each is self.against[0] for each in self.against)
-        return is_one_strategy and self.is_compiled and self.rules.order == "free"
-
-    @property
     def thrifty_seats(self) -> int:
         """A bit for each seat that the quick scorer plays as `thrifty`, not `strongest-first`."""
         return sum((player != STRONGEST_FIRST) << seat for seat, player in enumerate(self.players))
@@ -124,8 +110,7 @@ class Situation:
         """Deals in one piece of work: few enough that Ctrl-C is answered at once."""
         if not self.is_vectorised:
             return 1 if self.is_slow else 8
-        # Each style of a mixture costs a call of its own, so its chunks are longer.
-        return 256 if all(len(each.styles) == 1 for each in self.against) else 512
+        return 1024 if self.is_compiled else 256
 
 
 @dataclass(frozen=True)
@@ -172,12 +157,6 @@ class OwnPartitions:
         return cls(candidates.groups[numbers], candidates.examples[numbers])
 
 
-@dataclass(frozen=True)
-class QuickScores:
-    totals: Array  # by candidate
-    signatures: Array  # hashes, equal for candidates that tied in every batch
-
-
 def sample_deals(situation: Situation, seed: int, purpose: str, numbers: range) -> SampledDeals:
     """Deal and arrange the unseen cards: these deals of the random stream (seed, purpose)."""
     keys, leaders = deal_keys(seed, purpose, numbers), _leaders(situation.place, seed, numbers)
@@ -188,35 +167,6 @@ def sample_deals(situation: Situation, seed: int, purpose: str, numbers: range) 
         dealt = (hands[deal, at], at + 1, leaders[deal], own_keys[deal, at])
         picks[deal, at], groups[deal, at + 1] = _arrange(situation, style, *dealt)
     return SampledDeals(keys, leaders, hands, picks, groups)
-
-
-def sample_seatings(
-    situation: Situation, seed: int, purpose: str, numbers: range, most: int = len(_SEATINGS)
-) -> list[SampledDeals]:
-    """The deals of `sample_deals`, and then the same with the opponents' hands in other seats.
-
-    Arranging is most of the work and is done only once, while the order of play is much of the
-    luck. There are `most` seatings in all, or one where the situation allows no other.
-    """
-    if not situation.can_reseat:
-        return [sample_deals(situation, seed, purpose, numbers)]
-    keys, tables = deal_keys(seed, purpose, numbers), tables_for(situation.rules)
-    hands, own_keys = deal_unseen(situation, keys), _arranging_keys(keys)
-    picks, groups = (np.empty((*hands.shape[:2], SEATS, SLOTS), t) for t in (np.uint16, np.int32))
-    for style, deal, at in _hands_by_style(situation, keys):
-        places = np.tile(np.arange(SEATS), (len(deal), 1))
-        dealt = (hands[deal, at], places, own_keys[deal, at])
-        picks[deal, at], groups[deal, at] = arrange_for_places(
-            tables, style.arranger.record, *dealt
-        )
-    seatings, deal = [], np.arange(len(keys))[:, None]
-    for step, seating in enumerate(_SEATINGS[:most]):
-        leaders = _leaders(situation.place, seed + step, numbers)
-        chosen = deal, seating, (np.arange(1, SEATS) - leaders[:, None]) % SEATS
-        seated = np.zeros((len(keys), SEATS, SLOTS), np.int32)
-        seated[:, 1:] = groups[chosen]
-        seatings.append(SampledDeals(keys, leaders, hands[:, seating], picks[chosen], seated))
-    return seatings
 
 
 def deal_unseen(situation: Situation, keys: Array) -> Array:
@@ -290,12 +240,14 @@ def _players_by_deal(
     if all(player.record is not None for player in situation.players):
         yield situation.players, slice(None)
         return
-    drawn = np.column_stack([each.draw(keys) for each in situation.against])
+    sizes = [len(each.styles) for each in situation.against]
+    drawn = np.ravel_multi_index([each.draw(keys) for each in situation.against], sizes)
     deals_of: dict[tuple[Role, ...], list[Array]] = {}
-    for numbers in set(map(tuple, drawn.tolist())):
+    for code in np.unique(drawn):
+        numbers = np.unravel_index(code, sizes)
         styles = (each.styles[at] for each, at in zip(situation.against, numbers, strict=True))
         players = (situation.play, *(style.player for style in styles))
-        deals_of.setdefault(players, []).append(np.flatnonzero((drawn == numbers).all(axis=1)))
+        deals_of.setdefault(players, []).append(np.flatnonzero(drawn == code))
     yield from ((players, np.concatenate(parts)) for players, parts in deals_of.items())
 
 
@@ -336,21 +288,19 @@ def score_quickly(
     sample: Callable[[range], SampledDeals],
     deals: int,
     run: Run,
-) -> QuickScores:
+) -> Array:
     """Every candidate's total points, ignoring busts, with `thrifty` for any subtler player."""
-    layout = quick.index_candidates(tables_for(situation.rules), candidates.groups)
-    totals, signatures = np.zeros((2, len(candidates)), np.int64)
+    layout = screening.index_candidates(tables_for(situation.rules), candidates.groups)
+    totals = np.zeros(len(candidates), np.int64)
     chunks = chunked(range(deals), 4 if situation.is_slow else BATCH_DEALS)
     for batch, _ in quick_batches(situation, layout, sample, chunks, run):
         totals += batch
-        signatures = signatures * 1_000_003 + batch
-    as_given = inverse_permutation(layout.order)
-    return QuickScores(totals[as_given], signatures[as_given])
+    return totals[inverse_permutation(layout.order)]
 
 
 def quick_batches(
     situation: Situation,
-    layout: quick.CandidateIndex,
+    layout: screening.CandidateIndex,
     sample: Callable[[range], SampledDeals],
     chunks: Iterator[range],
     run: Run,
@@ -360,7 +310,9 @@ def quick_batches(
 
     def score(numbers: range) -> tuple[Array, int]:
         deals = sample(numbers)
-        return quick.score_batch(tables, thrifty, layout, deals.groups, deals.leaders), len(deals)
+        return screening.score_batch(tables, thrifty, layout, deals.groups, deals.leaders), len(
+            deals
+        )
 
     for totals, deals in run.workers.map(score, chunks):
         run.progress.advance(deals)

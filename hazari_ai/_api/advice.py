@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.registry import OpponentsLike, Resolver, RoleLike, check_names
@@ -52,7 +52,7 @@ def best_partition(
     rules
         A `Rules`, or text such as `"traditional,short"`. Default: free order.
     against
-        One strategy, or three in the order of play after you. Default: `equilibrium`.
+        One strategy, or three in the order of play after you. Default: `mixed`.
     play
         How you will lay your groups. Default: `equilibrium`.
     seat
@@ -85,20 +85,12 @@ def best_partition(
     >>> advice.best.categories[:2]
     ('troy', 'colour-run')
     >>> list(hz.best_partition(advice.hand, tables=["greedy"], samples=256).tables.best)
-    ['equilibrium', 'greedy']
+    ['mixed', 'greedy']
     """
     rules = Rules.parse(rules)
     cards = parse_hand(hand, rules)
     adviser = Adviser.of(rules, against, play, seat, totals, samples, top, seed, threads, tables)
     return adviser.advise(cards, None, threads)
-
-
-def best_at_unknown_table(hand: CardsLike, rules: Rules, **options: Any) -> Advice:
-    """`best_partition`, whose text also says if an unknown table calls for another partition."""
-    cards, threads = parse_hand(hand, rules), options.get("threads")
-    adviser = Adviser.of(rules, **options)
-    unknown = Resolver(rules, thread_count(threads)).opponents(UNKNOWN_TABLE)
-    return replace(adviser, unknown_table=unknown).advise(cards, None, threads)
 
 
 def score_partition(
@@ -198,7 +190,6 @@ class Adviser:
     top: int
     seed: int
     tables: tuple[tuple[Strategy, ...], ...] = ()  # the tables to compare, if any
-    unknown_table: tuple[Strategy, ...] = ()  # where to look for an alternative, if anywhere
 
     @classmethod
     def of(
@@ -225,7 +216,8 @@ class Adviser:
         resolver = Resolver(rules, thread_count(threads))
         check_names(against, play)
         others = tuple(map(resolver.opponents, _read_tables(tables)))
-        return cls(rules, resolver.opponents(against), resolver.player(play), *checked, others)
+        opponents = resolver.opponents(UNKNOWN_TABLE if against is None else against)
+        return cls(rules, opponents, resolver.player(play), *checked, others)
 
     def situation(self, hand: Hand) -> Situation:
         from hazari_ai._advice.simulation import Situation
@@ -233,21 +225,14 @@ class Adviser:
         return Situation(hand, self.rules, self.against, self.play, self.seat, self.totals)
 
     def advise(self, hand: Hand, given: Partition | None = None, threads: int | None = 1) -> Advice:
-        from hazari_ai._advice.evaluator import advise
-        from hazari_ai._advice.tables import compare_tables, find_alternative
-        from hazari_ai._engine.candidates import find_candidates
+        from hazari_ai._advice.evaluator import advise, compare_tables
 
-        situation, candidates = self.situation(hand), find_candidates(hand, self.rules)
+        situation = self.situation(hand)
         samples = self.samples or situation.default_samples
         with running(self.seed, threads) as run:
-            advice = advise(situation, samples, self.top, run, given, candidates)
-            if self.tables:
-                tables = compare_tables(advice, candidates, self.tables, self.samples, run)
-                return replace(advice, tables=tables)
-            if self.unknown_table:
-                alternative = find_alternative(advice, candidates, self.unknown_table, run)
-                return replace(advice, _alternative=alternative)
-        return advice
+            advice = advise(situation, samples, self.top, run, given)
+            tables = compare_tables(advice, self.tables, self.samples, run) if self.tables else None
+        return replace(advice, tables=tables)
 
 
 def _read_tables(tables: bool | Sequence[OpponentsLike]) -> Sequence[OpponentsLike]:
@@ -273,7 +258,7 @@ def read_totals(totals: str | Sequence[int] | None, rules: Rules) -> tuple[int, 
         given = []
     if len(given) not in (SEATS, len(rules.sides)):
         raise OptionError(
-            "totals are four whole numbers, yours first, such as 940,610,880,300; "
+            "totals are four whole numbers, yours first, such as 940,610,880,450; "
             f"not {quoted(totals)}"
         )
     by_seat = tuple(check_range("a total", each, -MAX_TOTAL, MAX_TOTAL) for each in (*given, 0, 0))

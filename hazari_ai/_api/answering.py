@@ -26,7 +26,7 @@ from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._views.explorer.answers import advice_answer, forbidden_answer, split_answer
-from hazari_ai._views.explorer.words import Words
+from hazari_ai._views.phrases import Words
 
 if TYPE_CHECKING:
     from hazari_ai._advice.evaluator import AdviceWithDeals

@@ -19,7 +19,7 @@ from hazari_ai._formats.requests import check_types
 from hazari_ai._game.cards import Group, Hand
 from hazari_ai._game.rules import PRESETS, VARIANTS, Rules, check_seat
 from hazari_ai._learning.results import Profile
-from hazari_ai._views.explorer.words import LANGUAGES, Words
+from hazari_ai._views.phrases import LANGUAGES, Words
 
 # The others change only the match, which the explorer does not look at.
 OFFERED_VARIANTS = ("partnership", "troy-bonus", "top-bonus", "bust", "all-indi", "ten-card")

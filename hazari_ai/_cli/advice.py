@@ -87,8 +87,7 @@ def best(
     with reporting():
         if lines is None or is_one:
             cards = " ".join(hand or ()) if lines is None else str(next(lines).hand)
-            advise = _way_to_advise(tries_unknown_table=against is None and not json)
-            advice = advise(cards, top=top, tables=tables, **options)
+            advice = hz.best_partition(cards, top=top, tables=tables, **options)
             show(_present(json, rules_are_assumed, advice))
             _write_outputs(advice, all_, plot, options)
         else:
@@ -229,12 +228,6 @@ def _check_batch_flags(
         )
     if out is not None and tables:
         raise OptionError("--tables does not fit in the rows of --out: use --json instead")
-
-
-def _way_to_advise(tries_unknown_table: bool) -> Callable[..., hz.Advice]:
-    from hazari_ai._api.advice import best_at_unknown_table, best_partition
-
-    return best_at_unknown_table if tries_unknown_table else best_partition
 
 
 def _answer_in_json(lines: Iterable[HandLine], options: dict[str, Any]) -> None:

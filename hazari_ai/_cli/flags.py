@@ -24,7 +24,7 @@ AgainstFlag = Annotated[
     str | None,
     Option(
         metavar="S[,S,S]",
-        help="The opponents, in the order of play after you. Default: equilibrium.",
+        help="The opponents, in the order of play after you. Default: mixed.",
     ),
 ]
 PlayFlag = Annotated[

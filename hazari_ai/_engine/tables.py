@@ -25,6 +25,7 @@ FIRST_FOUR = 286
 NO_PICK = FIRST_FOUR + 715
 PICKS = NO_PICK + 1
 SEVEN_SPLITS = 35
+RANKS_IN_NAME = 16  # a name is a kind times this, plus a top rank, which is 1 for A-2-3
 
 LAYOUT = record_type(
     triples=np.int64,  # how many
@@ -58,12 +59,14 @@ TABLES = record_type(
     small_strength=(np.uint16, (52, 52, 52)),  # by sorted cards
     small_group=(np.int32, SMALL_STRENGTHS),  # by strength, which fixes a small group's points
     small_kind=(np.uint8, SMALL_STRENGTHS),  # an index into CATEGORIES
+    small_name=(np.uint8, SMALL_STRENGTHS),  # its kind and its top rank, as players name a group
     shape_code=(np.uint32, (BIG, 52)),  # these add up to a shape: see `big_shape`
     suit_pattern=(np.uint8, 256),
     big_group=(np.int32, _SHAPES),
     best_three=(np.uint16, _SHAPES),  # the strength of its best three cards, as a small group
     big_floor=(np.uint16, _SHAPES),  # the strength that `big_weakest` asks of the small groups
     big_kind=(np.uint8, packing.BIG_STRENGTHS),
+    big_name=(np.uint8, packing.BIG_STRENGTHS),
 )
 
 
@@ -242,12 +245,15 @@ def _ways_in_threes(count: int) -> Array:
 
 
 def _rank(groups: Array, rules: Rules) -> tuple[Array, Array, Array]:
-    """Strengths counted from 1, packed groups without their points, and kinds."""
+    """Strengths counted from 1, packed groups without their points, and names."""
     rankings = [rank_group([DECK[card] for card in group], rules) for group in groups.tolist()]
     strengths = np.unique([ranking.strength for ranking in rankings], return_inverse=True)[1] + 1
     extras = [bonus(each, rules) << BONUS_SHIFT | TROY_FLAG * is_troy(each) for each in rankings]
-    kinds = [CATEGORIES.index(ranking.kind) for ranking in rankings]
-    return strengths, strengths << STRENGTH_SHIFT | np.array(extras), np.array(kinds)
+    names = [
+        CATEGORIES.index(each.kind) * RANKS_IN_NAME + (1 if each.is_ace_low else each.top_rank)
+        for each in rankings
+    ]
+    return strengths, strengths << STRENGTH_SHIFT | np.array(extras), np.array(names)
 
 
 def _units(groups: Array) -> Array:
@@ -259,9 +265,10 @@ def _fill_small(tables: Record, rules: Rules) -> None:
     mixed = np.array(list(combinations_with_replacement(range(13), SMALL))) * 4 + np.arange(SMALL)
     suited = np.array(list(combinations(range(13), SMALL))) * 4
     examples = np.concatenate([mixed, suited])
-    strengths, groups, kinds = _rank(examples, rules)
+    strengths, groups, names = _rank(examples, rules)
     tables["small_group"][strengths] = groups | _units(examples)
-    tables["small_kind"][strengths] = kinds
+    tables["small_name"][strengths] = names
+    tables["small_kind"][strengths] = names // RANKS_IN_NAME
     by_rank_and_suit = tables["small_strength"].reshape((13, 4) * SMALL)
     first, second, third = (examples // 4).T
     cut = len(mixed)
@@ -296,11 +303,12 @@ def _fill_big(tables: Record, rules: Rules) -> None:
         "best-three-kicker": ranks * SMALL_STRENGTHS + best_three,
     }[rules.big_group]
     _, ranked, like = np.unique(alike, return_index=True, return_inverse=True)
-    strengths, groups, kinds = _rank(examples[ranked], rules)
+    strengths, groups, names = _rank(examples[ranked], rules)
     tables["big_group"][shapes] = groups[like] | _units(examples)
     tables["best_three"][shapes] = best_three
     tables["big_floor"][shapes] = best_three * rules.big_weakest
-    tables["big_kind"][strengths] = kinds
+    tables["big_name"][strengths] = names
+    tables["big_kind"][strengths] = names // RANKS_IN_NAME
 
 
 def _shapes_of(tables: Record, cards: Array) -> Array:

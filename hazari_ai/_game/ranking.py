@@ -12,6 +12,7 @@ from hazari_ai._game.rules import Rules
 
 # Weakest first. A low indi is a big group with a lone pair, under rules that rank it below indi.
 CATEGORIES = ("low-indi", "indi", "pair", "two-pair", "colour", "run", "colour-run", "troy", "quad")
+JUNK_CHANCE = 0.05  # a group that takes its trick less often than this is junk
 
 
 class Ranking(NamedTuple):
@@ -29,6 +30,11 @@ class Ranking(NamedTuple):
     def top_rank(self) -> int:
         """The rank that is compared first: a troy's or a pair's, or else the highest card's."""
         return self.deciders[0] // 2 if self.kind.endswith("run") else self.deciders[0]
+
+    @property
+    def is_ace_low(self) -> bool:
+        """Whether it is a run of A-2-3 or A-2-3-4, wherever the rules place that."""
+        return self.kind.endswith("run") and self.deciders[0] % 2 == 1
 
 
 def rank_group(group: Sequence[Card], rules: Rules) -> Ranking:

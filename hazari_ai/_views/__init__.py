@@ -22,8 +22,8 @@ def to_text(result: object) -> str:
 
 
 def reason_for(result: object) -> str:
-    """Why a group takes a trick, or why a reviewed decision was not the best."""
-    from hazari_ai._views.text import game, reason_of, reasons
+    """Why a group takes a trick, why advice is best, or why a reviewed decision was not."""
+    from hazari_ai._views.text import advice, game, reason_of, reasons
 
     return reason_of(result)
 

@@ -172,7 +172,7 @@ def test_intervals_cover_a_long_run():
         BASELINES,
         {"rules": "traditional,bust", **MIXED},
         {"against": "random/random", "play": "random"},
-        {"totals": "940,610,880,300", **BASELINES},
+        {"totals": "940,610,880,450", **BASELINES},
         {},
         {"rules": "traditional"},
     ],

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from hazari_ai._engine.advice.match_odds import CERTAIN, MatchState, match_wins
 from hazari_ai._engine.dealing import deal_keys
-from hazari_ai._engine.match_odds import CERTAIN, MatchState, match_wins
 
 LEADER_TAKES_ALL = [[360, 0, 0, 0]]
 

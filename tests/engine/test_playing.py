@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 from hazari_ai import Hand, Partition, Rules
 from hazari_ai._api.registry import Resolver
-from hazari_ai._engine import quick
+from hazari_ai._engine.advice import screening
 from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._engine.packing import TROY_FLAG
@@ -139,14 +139,16 @@ def check_quick_scorer(rng, hand, rules, deals, copies=1):
     players = rng.choices(COMPARING, k=4)
     thrifty, field = (
         thrifty_seats(players, rules),
-        quick.index_candidates(tables, candidates.groups),
+        screening.index_candidates(tables, candidates.groups),
     )
     groups = np.array([rivals_of(rng, hand, rules, candidates) for _ in range(deals)])
     leaders = np.arange(deals) % 4
     scores = comparing.play_candidates(tables, thrifty, field.groups, groups, leaders)
     expected = scores[..., rules.side_of(0)].sum(axis=(1, 2)) * copies
     repeated = (groups.repeat(copies, axis=0), leaders.repeat(copies))
-    np.testing.assert_array_equal(quick.score_batch(tables, thrifty, field, *repeated), expected)
+    np.testing.assert_array_equal(
+        screening.score_batch(tables, thrifty, field, *repeated), expected
+    )
     some = np.array(rng.choices(range(len(candidates)), k=200))
     in_full, _ = playout.play_candidates(
         tables, records(players), field.groups[some], groups, leaders, keys_for(groups)
@@ -173,4 +175,4 @@ def test_the_quick_scorer_on_hands_rich_in_bonuses_and_ties(text, settings):
 def test_a_full_batch_with_the_largest_bonuses_does_not_overflow():
     rules = Rules.parse("partnership", bonus_ace_troy=1000, bonus_face_troy=1000)
     hand = parse_hand("AKQJ.AKQ.AKQ.AKQ", rules)
-    check_quick_scorer(random.Random(0), hand, rules, deals=1, copies=quick.MAX_BATCH)
+    check_quick_scorer(random.Random(0), hand, rules, deals=1, copies=screening.MAX_BATCH)

@@ -26,7 +26,7 @@ def command_for(route, body):
     [
         ("best", {"hand": HAND, "samples": 32}),
         ("best", {"hand": HAND, "rules": "Traditional, short,ties=earlier", "top": 2, **FEW}),
-        ("best", {"hand": TEN_CARDS, "rules": "ten-card", "totals": "940,610,880,300", **FEW}),
+        ("best", {"hand": TEN_CARDS, "rules": "ten-card", "totals": "940,610,880,450", **FEW}),
         ("best", {"hand": HAND, **FEW, "against": "mix@greedy=2@(peaks@noise=0.1)=1", "seed": 7}),
         ("best", {"hand": HAND, **FEW, "against": "friday.json,easy,greedy/random", "seat": 3}),
         ("score", {"partition": PARTITION, **FEW, "samples": 1}),

@@ -24,16 +24,10 @@ def arrange_hands(
     tables: Record, arranger: Record, hands: Array, places: Array, keys: Array
 ) -> tuple[Array, Array]:
     """Picks and packed groups, each [hand, slot], for sorted hands. Place 0 leads."""
-    picks, groups = arrange_for_places(tables, arranger, hands, np.reshape(places, (-1, 1)), keys)
-    return picks.reshape(-1, SLOTS), groups.reshape(-1, SLOTS)
-
-
-def arrange_for_places(
-    tables: Record, arranger: Record, hands: Array, places: Array, keys: Array
-) -> tuple[Array, Array]:
-    """The same, [hand, place, slot], for each of `places[hand]`. One search serves them all."""
-    picks = np.empty((*places.shape, SLOTS), np.uint16)
-    groups = np.empty((*places.shape, SLOTS), np.int32)
+    picks, groups = (
+        np.empty((len(hands), SLOTS), np.uint16),
+        np.empty((len(hands), SLOTS), np.int32),
+    )
     hands = np.ascontiguousarray(hands, np.uint8)
     places, keys = np.ascontiguousarray(places, np.int64), np.ascontiguousarray(keys, np.int64)
     scratch = new_record(records.ARRANGER_SCRATCH)
@@ -68,16 +62,10 @@ def _arrange_each(
 ) -> None:
     for row in range(len(hands)):
         load_hand(scratch.ranked, hands[row])
-        choose_picks(tables, arranger, scratch, places[row, 0], keys[row], picks[row, 0])
-        for at in range(1, places.shape[1]):
-            _copy_picks(picks[row, 0], picks[row, at])
-            if arranger.kind == records.LEARNT:  # the only kind that heeds its place
-                _pick_from_shortlist(tables, arranger, scratch, places[row, at], picks[row, at])
-        errs = arranger.noise > 0 and draw_fraction(keys[row], _NOISE_DRAWS) < arranger.noise
-        for at in range(places.shape[1]):
-            if errs:
-                _make_error(tables, scratch, keys[row], picks[row, at])
-            pack_picks(tables, scratch.ranked.cards, picks[row, at], groups[row, at])
+        choose_picks(tables, arranger, scratch, places[row], keys[row], picks[row])
+        if arranger.noise > 0 and draw_fraction(keys[row], _NOISE_DRAWS) < arranger.noise:
+            _make_error(tables, scratch, keys[row], picks[row])
+        pack_picks(tables, scratch.ranked.cards, picks[row], groups[row])
 
 
 @inlined
@@ -114,9 +102,10 @@ def choose_picks(
     elif arranger.kind == records.VALUED:
         arrange_by_values(tables, arranger, scratch, picks)
     else:
-        hand = card_set(tables, scratch.ranked.cards)
-        fill_shortlist(tables, arranger, scratch.search, hand, arranger.margin)
-        _pick_from_shortlist(tables, arranger, scratch, place, picks)
+        search, hand = scratch.search, card_set(tables, scratch.ranked.cards)
+        fill_shortlist(tables, arranger, search, hand, arranger.margin)
+        best = search.shortlist[best_of_shortlist(arranger, search, hand, place)]
+        write_picks(tables, hand, best.cards, picks)
 
 
 @inlined
@@ -125,15 +114,6 @@ def card_set(tables: Record, hand: Array) -> int:
     for at in range(tables.cards):
         cards |= 1 << as_int(hand[at])
     return cards
-
-
-@helper
-def _pick_from_shortlist(
-    tables: Record, arranger: Record, scratch: Record, place: int, picks: Array
-) -> None:
-    search, hand = scratch.search, card_set(tables, scratch.ranked.cards)
-    entry = search.shortlist[best_of_shortlist(arranger, search, hand, place)]
-    write_picks(tables, hand, entry.cards, picks)
 
 
 @inlined

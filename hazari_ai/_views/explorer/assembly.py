@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Template
 from typing import Any, NamedTuple
 
-from hazari_ai._views.explorer.words import LANGUAGES, phrases
+from hazari_ai._views.phrases import LANGUAGES, phrases
 
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)

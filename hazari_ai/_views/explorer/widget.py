@@ -13,7 +13,7 @@ from hazari_ai._base.errors import HazariError
 from hazari_ai._base.running import Stoppable, StoppedError, announcing_to, reporting_to
 from hazari_ai._views.explorer import Explorer
 from hazari_ai._views.explorer.assembly import read, script
-from hazari_ai._views.explorer.words import phrases
+from hazari_ai._views.phrases import phrases
 
 
 class Widget(AnyWidget, Explorer):

@@ -8,13 +8,14 @@ from hazari_ai._views.html.markup import Html, bar, heading, joined, note, panel
 from hazari_ai._views.text.advice import (
     best_for_text,
     lettered,
-    reasons,
+    near_runners_up,
     remarks,
     setting_text,
     standing_text,
     tables_grid,
     tables_remarks,
     tables_title,
+    trick_labels,
     verdict_text,
     worth_text,
 )
@@ -22,16 +23,17 @@ from hazari_ai._views.text.advice import (
 
 @html_of.register
 def advice_html(advice: Advice) -> Html:
-    best, *others = advice.ranked
+    best, others = advice.ranked[0], near_runners_up(advice)
     parts = [note(setting_text(advice))]
     if advice.given is not None:
         yours = advice.partitions[0]
         parts.append(_scored_html("Yours:", yours, f". {verdict_text(advice)}"))
     if advice.given != advice.best:
         parts.append(_scored_html("Best:", best))
+        parts.append(tag("div", advice.why.text, style="margin:4px 0"))
     if others:
         parts += [heading("Runners-up"), _runners_up(others)]
-    parts += map(note, [*reasons(advice), *remarks(advice)])
+    parts += map(note, remarks(advice))
     return panel(*parts, tables_html(advice.tables) if advice.tables else "")
 
 
@@ -56,11 +58,12 @@ def _scored_html(title: str, scored: ScoredPartition, verdict: str = "") -> Html
         f"wins {chance:.0%}: {points:.1f} points"
         for chance, points in zip(scored.win_chances, scored.group_points, strict=True)
     ]
+    tricks = trick_labels(scored.partition.rules)
     bars = [bar(chance) for chance in scored.win_chances]
     return joined(
         [
             heading(title, worth_text(scored) + verdict),
-            groups_html(scored.partition, bars, chances),
+            groups_html(scored.partition, *([tricks] if tricks else []), bars, chances),
         ]
     )
 

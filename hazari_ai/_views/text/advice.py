@@ -5,15 +5,16 @@ import textwrap
 from dataclasses import replace
 from string import ascii_uppercase
 
-from hazari_ai._advice.results import Advice, Alternative, AtTable, Scored, ScoredPartition, Tables
-from hazari_ai._advice.trades import Earner, trade_of
+from hazari_ai._advice.results import Advice, AtTable, Reason, Scored, ScoredPartition, Tables
 from hazari_ai._base.statistics import SHARE, Limits, half_width
 from hazari_ai._game.limits import score_limits
 from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._game.rules import TRADITIONAL, Rules
 from hazari_ai._reading.move_advice import MoveAdvice, ScoredMove
-from hazari_ai._views.text import lines_of
+from hazari_ai._views.phrases import Words
+from hazari_ai._views.phrases.why import why_text
+from hazari_ai._views.text import lines_of, reason_of
 from hazari_ai._views.text.words import (
     aligned,
     cards_text,
@@ -30,12 +31,13 @@ from hazari_ai._views.text.words import (
 
 HINT_TITLE = "Hint, best first (± is a 95% interval):"
 _WIDTH = 100
+_USUAL_LIST, _FAR_POINTS, _FAR_CHANCE = 5, 10, 0.05
 _MIXED_IS_A_GUESS = "mixed is our guess at an unknown table, not data from people."
 
 
 @lines_of.register
 def advice_lines(advice: Advice) -> list[str]:
-    best, *others = advice.ranked
+    best = advice.ranked[0]
     lines = [*aligned(_setting_rows(advice)), ""]
     if advice.given is not None:
         lines += [*_partition_lines("Yours", advice.partitions[0]), ""]
@@ -45,12 +47,10 @@ def advice_lines(advice: Advice) -> list[str]:
         lines += [*_partition_lines("Best", best), ""]
         if advice.given is not None:
             lines += [*_explanation(advice.partitions[0], best), ""]
-    if others:
+    if advice.given != advice.best:
+        lines += [*textwrap.wrap(f"Why: {advice.why.text}", _WIDTH), ""]
+    if others := near_runners_up(advice):
         lines += [*_runners_up(others), ""]
-    if why := reasons(advice):
-        lines += [*(line for each in why for line in textwrap.wrap(each, _WIDTH)), ""]
-    if advice._alternative is not None:
-        lines += [*_alternative_lines(advice, advice._alternative), ""]
     lines += remarks(advice)
     return [*lines, "", *tables_lines(advice.tables)] if advice.tables else lines
 
@@ -141,11 +141,13 @@ def _setting_rows(advice: Advice) -> list[tuple[str, str]]:
 
 def _partition_lines(title: str, scored: ScoredPartition) -> list[str]:
     rules = scored.partition.rules
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (cards_text(group), kind_text(group, rules), "wins", f"{chance:.0%}")
         for group, chance in zip(scored.partition, scored.win_chances, strict=True)
     ]
-    return [f"{title}: {worth_text(scored)}", *aligned(rows, right=[3])]
+    if tricks := trick_labels(rules):
+        rows = [(label, *row) for label, row in zip(tricks, rows, strict=True)]
+    return [f"{title}: {worth_text(scored)}", *aligned(rows, right=[len(rows[0]) - 1])]
 
 
 def _explanation(given: ScoredPartition, best: ScoredPartition) -> list[str]:
@@ -187,26 +189,6 @@ def _runners_up(others: list[ScoredPartition]) -> list[str]:
         for rank, other in enumerate(others, 2)
     ]
     return ["Runners-up:", *aligned(rows, right=[0, 3])]
-
-
-def _alternative_lines(advice: Advice, alternative: Alternative) -> list[str]:
-    there, here = alternative.there, alternative.here
-    doubt = "" if here.is_clearly_behind or here._is_clearly_ahead else ", which may be noise"
-    return [
-        "The table matters for this hand. If you do not know how the others play, consider:",
-        f"  {partition_text(there.partition)}",
-        f"  Against {alternative.against} players it {_change_text(there)}.",
-        f"  Against {advice.against[0]} players it {_change_text(here)}{doubt}.",
-        f"  {_MIXED_IS_A_GUESS} --tables compares more tables.",
-    ]
-
-
-def _change_text(scored: Scored) -> str:
-    """What a partition gains or gives up, beside the best."""
-    loss, deals = scored.loss[0], counted(scored._observations, "fresh deal")
-    verb = "gains" if loss < 0 else "gives up"
-    unit = "points" if scored.match_chance is None else "in the chance to win the match"
-    return f"{verb} {_gap_text(scored, abs(loss))} {unit} ({deals})"
 
 
 @lines_of.register
@@ -287,46 +269,23 @@ def _unclear_lines(advice: Advice) -> list[str]:
     return [f"The best is not yet told apart from {which}; more samples may tell."]
 
 
-def reasons(advice: Advice) -> list[str]:
-    return [*_why_lines(advice), *_junk_lines(advice)]
+@reason_of.register
+def reason_text(reason: Reason) -> str:
+    return why_text(reason, Words("en"))
 
 
-def _junk_lines(advice: Advice) -> list[str]:
-    if not advice._is_junk_free:
-        return []
-    allowed = " that the rules allow" * advice.rules.big_weakest
-    return [
-        f"In the best, the junk may go anywhere{allowed}: {cards_text(advice.ranked[0]._junk)}."
-    ]
+def near_runners_up(advice: Advice) -> list[ScoredPartition]:
+    """Those that are far behind are left out, unless a long list was asked for."""
+    far = _FAR_POINTS if advice.totals is None else _FAR_CHANCE
+    others = advice.ranked[1:]
+    is_long = len(advice.ranked) > _USUAL_LIST
+    return [each for each in others if is_long or not each.is_clearly_behind or each.loss[0] < far]
 
 
-def _why_lines(advice: Advice) -> list[str]:
-    """What the best gives up and gains against the nearest other idea, if that is shown."""
-    if len(advice.ranked) < 2:
-        return []
-    *earners, _, rest = trade_of(advice.ranked[0], advice.ranked[1])
-    gained, given_up = (_earnings(each, advice.rules) for each in earners)
-    if abs(rest) >= 0.5:
-        # "Other" needs a group to have been named before it.
-        is_first = not given_up and (rest < 0 or not gained)
-        is_vague = is_first or other_points_text(advice.rules)
-        others = "elsewhere" if is_vague else "in the other groups"
-        (gained if rest > 0 else given_up)[others] = abs(rest)
-    trades = [
-        f"{verb} {listed(f'{points:.0f} {source}' for source, points in sources.items())}"
-        for verb, sources in (("gives up", given_up), ("gains", gained))
-        if sources
-    ]
-    return [f"Why: against number 2, in points a deal, the best {', and '.join(trades)}."]
-
-
-def _earnings(earners: list[Earner], rules: Rules) -> dict[str, float]:
-    """Groups in words, with the points that each wins."""
-    earnings = {}
-    for group, chance, points in earners:
-        name = f"{'big ' * group.is_big}{kind_text(group, rules)} {cards_text(group)}"
-        earnings[f"from the {name} (wins {chance:.0%})"] = points
-    return earnings
+def trick_labels(rules: Rules) -> list[str]:
+    """For each group, the trick in which it is laid, where the rules fix that."""
+    numbers = range(1, rules.small_groups + 2)
+    return [f"trick {number}" for number in numbers] if rules.order == "descending" else []
 
 
 def remarks(advice: Advice) -> list[str]:
@@ -336,6 +295,8 @@ def remarks(advice: Advice) -> list[str]:
             f"Declaring All-Indi would score more: {worth_text(advice.all_indi)} "
             f"with {partition_text(advice.all_indi.partition)}."
         )
+    if "mixed" in advice.against and not advice.tables:
+        lines.append(_MIXED_IS_A_GUESS)
     lines.append(
         f"{advice.valid:,} valid partitions. Figures are from "
         f"{counted(advice.samples, 'fresh deal')}, seed {advice.seed}; ± is a 95% interval."
@@ -372,8 +333,6 @@ def traditional_warning(advice: Advice) -> list[str]:
     """For a person who named no rules, and so may be sitting at a traditional table."""
     if not is_traditional(advice.best):
         return [_illegal_text("the best partition")]
-    if advice._alternative and not is_traditional(advice._alternative.there.partition):
-        return [_illegal_text(f"the partition for {advice._alternative.against} players")]
     return []
 
 

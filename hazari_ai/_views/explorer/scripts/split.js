@@ -92,13 +92,9 @@ export function resultPart(yours, title = ({ worth }) => worth) {
 
 export function whyPart(why) {
   const element = make("div.hz-why.hz-figure");
-  const term = ([points, text]) =>
-    make("li", {}, make("b", {}, points), " ", make("span", {}, text));
   const update = () => {
     element.hidden = !why();
-    if (!why()) return;
-    const terms = make("ul", {}, ...why().rows.map(term));
-    element.replaceChildren(make("div.hz-muted", {}, why().title), terms);
+    setText(element, why() ?? "");
   };
   return { element, update };
 }

@@ -1,4 +1,4 @@
-"""The explorer's words in each language. The page's scripts read the same files."""
+"""The one catalogue of phrases, in each language. The page's scripts read the same files."""
 
 import json
 from dataclasses import dataclass
@@ -21,6 +21,9 @@ class Words:
 
     def say(self, key: str, **values: object) -> str:
         return phrases(self.language)[key].format(**values)
+
+    def knows(self, key: str) -> bool:
+        return key in phrases(self.language)
 
     def figure(self, text: str) -> str:
         """A figure in the language's own digits. Cards keep the digits that are printed on them."""
