@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from hazari_ai._engine.advice.match_odds import CERTAIN, MatchState, match_wins
 from hazari_ai._engine.arranging.arrange import arrange_deals, arrange_hands
 from hazari_ai._engine.candidates import Candidates, to_partition
 from hazari_ai._engine.dealing import deal_hands, deal_keys, subkeys
-from hazari_ai._engine.jit import Array
+from hazari_ai._engine.jit import Array, stack_records
 from hazari_ai._engine.packing import SLOTS
 from hazari_ai._engine.playing import comparing, playout
 from hazari_ai._engine.tables import pack_partition, picks_of, tables_for
@@ -47,31 +47,50 @@ class Situation:
     place: int | None = None  # in the first trick, from 1; None is each place equally often
     totals: tuple[int, ...] | None = None  # given to play for the match, not for points
 
-    @property
+    @cached_property
     def players(self) -> tuple[Role, ...]:
         if self.rules.order == "descending":  # the rules fix the order of laying
             return (STRONGEST_FIRST,) * 4
         return (self.play, *(strategy.player for strategy in self.against))
 
+    @cached_property
+    def styles(self) -> tuple[Strategy, ...]:
+        """Every style that may take a seat, starting with that of seat 0."""
+        styles = [Strategy(self.play.name, Greedy("given", self.rules), self.play)]
+        for strategy in {id(each): each for each in self.against}.values():
+            styles += strategy.styles
+        if self.rules.order == "descending":
+            return tuple(replace(each, player=STRONGEST_FIRST) for each in styles)
+        return tuple(styles)
+
+    def seated(self, keys: Array) -> Array:
+        """[deal, seat]: the number in `styles` of the one that each deal's key draws."""
+        seated, first = np.zeros((len(keys), SEATS), np.int64), 1
+        for strategy in {id(each): each for each in self.against}.values():
+            seats = [seat for seat, each in enumerate(self.against, 1) if each is strategy]
+            seated[:, seats] = first + strategy.draw(keys)[:, None]
+            first += len(strategy.styles)
+        return seated
+
     def drawn(self, key: int) -> Situation:
         """With each mixture replaced by the style that a deal's key draws."""
         return replace(self, against=tuple(each.drawn(key) for each in self.against))
 
-    @property
+    @cached_property
     def players_only_compare(self) -> bool:
         """Whether every player decides by comparing strengths, which faster kernels can do."""
         return all(player in (STRONGEST_FIRST, THRIFTY) for player in self.players)
 
-    @property
+    @cached_property
     def players_are_compiled(self) -> bool:
         return all(player.is_compiled for player in self.players)
 
-    @property
+    @cached_property
     def is_compiled(self) -> bool:
         arrangers = (strategy.arranger for strategy in self.against)
         return self.players_are_compiled and all(each.is_compiled for each in arrangers)
 
-    @property
+    @cached_property
     def is_vectorised(self) -> bool:
         """Whether every decision is made in bulk, by a kernel or by a batch class."""
         plays = self.play.is_compiled or self.play.plays_many
@@ -79,33 +98,33 @@ class Situation:
             return all(each.arranges_in_bulk for each in self.against)
         return plays and all(each.is_vectorised for each in self.against)
 
-    @property
+    @cached_property
     def is_slow(self) -> bool:
         """Whether some decision at this table runs simulations of its own."""
         roles = (*self.players, *(strategy.arranger for strategy in self.against))
         return any(role.is_slow for role in roles)
 
-    @property
+    @cached_property
     def is_quick_trained(self) -> bool:
         return self.play.is_quick_trained or any(each.is_quick_trained for each in self.against)
 
-    @property
+    @cached_property
     def is_quickly_scored(self) -> bool:
         """Whether the quick scorer gives exactly what playouts would."""
         return self.players_only_compare and not self.rules.bust_penalty and self.totals is None
 
-    @property
+    @cached_property
     def thrifty_seats(self) -> int:
         """A bit for each seat that the quick scorer plays as `thrifty`, not `strongest-first`."""
         return sum((player != STRONGEST_FIRST) << seat for seat, player in enumerate(self.players))
 
-    @property
+    @cached_property
     def default_samples(self) -> int:
         if self.is_slow:
             return 32
         return 4096 if self.is_vectorised else 512
 
-    @property
+    @cached_property
     def chunk_deals(self) -> int:
         """Deals in one piece of work: few enough that Ctrl-C is answered at once."""
         if not self.is_vectorised:
@@ -119,6 +138,7 @@ class SampledDeals:
 
     keys: Array
     leaders: Array
+    seated: Array  # [deal, seat]: the number of its style among the situation's
     hands: Array  # [deal, opponent, card]
     picks: Array  # [deal, opponent, slot]
     groups: Array  # [deal, seat, slot], packed
@@ -160,32 +180,17 @@ class OwnPartitions:
 def sample_deals(situation: Situation, seed: int, purpose: str, numbers: range) -> SampledDeals:
     """Deal and arrange the unseen cards: these deals of the random stream (seed, purpose)."""
     keys, leaders = deal_keys(seed, purpose, numbers), _leaders(situation.place, seed, numbers)
-    hands, own_keys = deal_unseen(situation, keys), _arranging_keys(keys)
+    unseen = sorted(set(situation.rules.deck) - set(situation.hand))
+    hands, seated = deal_hands(unseen, situation.rules.cards, keys), situation.seated(keys)
+    own_keys = np.column_stack([subkeys(keys, f"arrange {seat}") for seat in range(1, SEATS)])
     picks = np.empty((len(keys), SEATS - 1, SLOTS), np.uint16)
     groups = np.zeros((len(keys), SEATS, SLOTS), np.int32)
-    for style, deal, at in _hands_by_style(situation, keys):
-        dealt = (hands[deal, at], at + 1, leaders[deal], own_keys[deal, at])
-        picks[deal, at], groups[deal, at + 1] = _arrange(situation, style, *dealt)
-    return SampledDeals(keys, leaders, hands, picks, groups)
-
-
-def deal_unseen(situation: Situation, keys: Array) -> Array:
-    """The opponents' hands [deal, opponent, card]."""
-    unseen = [card for card in situation.rules.deck if card not in situation.hand]
-    return deal_hands(unseen, situation.rules.cards, keys)
-
-
-def _arranging_keys(keys: Array) -> Array:
-    return np.column_stack([subkeys(keys, f"arrange {seat}") for seat in range(1, SEATS)])
-
-
-def _hands_by_style(situation: Situation, keys: Array) -> Iterator[tuple[Strategy, Array, Array]]:
-    """Each style that is drawn, with the deals and the opponents, from 0, whose hands it takes."""
-    for strategy in {id(each): each for each in situation.against}.values():
-        is_seated, drawn = [each is strategy for each in situation.against], strategy.draw(keys)
-        for number in np.unique(drawn):
-            deals, opponents = np.nonzero(np.outer(drawn == number, is_seated))
-            yield strategy.styles[number], deals, opponents
+    for number, style in enumerate(situation.styles):
+        deal, at = np.nonzero(seated[:, 1:] == number)
+        if len(deal):
+            dealt = (hands[deal, at], at + 1, leaders[deal], own_keys[deal, at])
+            picks[deal, at], groups[deal, at + 1] = _arrange(situation, style, *dealt)
+    return SampledDeals(keys, leaders, seated, hands, picks, groups)
 
 
 def view_at_start(situation: Situation, hand: Hand, seat: int, leader: int) -> View:
@@ -224,38 +229,20 @@ def play_in_full(
     if not situation.players_are_compiled:
         return _play_in_step(situation, own, deals)
     tables, keys = tables_for(situation.rules), subkeys(deals.keys, "play")
-    scores, gains = np.empty((2, len(own.groups), len(deals), SEATS), np.int16)
-    for players, rows in _players_by_deal(situation, deals.keys):
-        records = tuple(each.record for each in players)
-        scores[:, rows], gains[:, rows] = playout.play_candidates(
-            tables, records, own.groups, deals.groups[rows], deals.leaders[rows], keys[rows]
-        )
-    return scores, gains
+    players = _stacked(tuple(style.player for style in situation.styles))
+    dealt = playout.Dealt(deals.groups, deals.seated, deals.leaders, keys)
+    return playout.play_candidates(tables, players, own.groups, dealt)
 
 
-def _players_by_deal(
-    situation: Situation, keys: Array
-) -> Iterator[tuple[tuple[Role, ...], slice | Array]]:
-    """Each set of four players that these deals draw, with the deals that draw it."""
-    if all(player.record is not None for player in situation.players):
-        yield situation.players, slice(None)
-        return
-    sizes = [len(each.styles) for each in situation.against]
-    drawn = np.ravel_multi_index([each.draw(keys) for each in situation.against], sizes)
-    deals_of: dict[tuple[Role, ...], list[Array]] = {}
-    for code in np.unique(drawn):
-        numbers = np.unravel_index(code, sizes)
-        styles = (each.styles[at] for each, at in zip(situation.against, numbers, strict=True))
-        players = (situation.play, *(style.player for style in styles))
-        deals_of.setdefault(players, []).append(np.flatnonzero(drawn == code))
-    yield from ((players, np.concatenate(parts)) for players, parts in deals_of.items())
+@lru_cache(maxsize=8)
+def _stacked(players: tuple[Role, ...]) -> Array:
+    return stack_records([player.record for player in players])
 
 
 def _play_in_step(
     situation: Situation, own: OwnPartitions, deals: SampledDeals
 ) -> tuple[Array, Array]:
     """Every partition on every deal, in step, so that a player in Python gets long batches."""
-    styles, seated = _styles_by_seat(situation, deals.keys)
     partition, deal = np.divmod(np.arange(len(own.groups) * len(deals)), len(deals))
     hands = np.insert(deals.hands[deal], 0, situation.hand, axis=1)
     picks, groups = np.insert(deals.picks[deal], 0, 0, axis=1), deals.groups[deal]
@@ -264,22 +251,12 @@ def _play_in_step(
     dealt = Dealt(
         hands, picks, groups, deals.leaders[deal], subkeys(deals.keys, "play")[deal], keys[deal]
     )
-    batches = play_alone(situation.rules, styles, seated[deal], dealt, situation.totals)
+    batches = play_alone(
+        situation.rules, situation.styles, deals.seated[deal], dealt, situation.totals
+    )
     played = [(each.scores, each.deals["gains"][:, 0].astype(np.int16)) for each in batches]
     scores, gains = (np.concatenate(each) for each in zip(*played, strict=True))
     return scores.reshape(-1, len(deals), SEATS), gains.reshape(-1, len(deals), SLOTS)
-
-
-def _styles_by_seat(situation: Situation, keys: Array) -> tuple[list[Strategy], Array]:
-    """The styles at the table, and the number of the one that each [deal, seat] draws."""
-    styles = [Strategy(situation.play.name, Greedy("given", situation.rules), situation.play)]
-    seated, first = np.zeros((len(keys), SEATS), np.int64), {}
-    for seat, strategy in enumerate(situation.against, 1):
-        if id(strategy) not in first:
-            first[id(strategy)] = len(styles)
-            styles += strategy.styles
-        seated[:, seat] = first[id(strategy)] + strategy.draw(keys)
-    return styles, seated
 
 
 def score_quickly(

@@ -42,8 +42,12 @@ _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrap
 
 def new_record(dtype: np.dtype[Any]) -> Record:
     """A zeroed record that starts on a cache line, so that no vector load straddles two."""
-    memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
-    return np.ndarray(1, dtype, memory, -memory.ctypes.data % _CACHE_LINE)[0]
+    return _new_records(1, dtype)[0]
+
+
+def _new_records(count: int, dtype: np.dtype[Any]) -> Array:
+    memory = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    return np.ndarray(count, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
 
 
 def copy_record(record: Record) -> Record:
@@ -55,7 +59,10 @@ def copy_record(record: Record) -> Record:
 
 def stack_records(records: Sequence[Record]) -> Array:
     """Records of one type as an array, from which a kernel can pick."""
-    return np.array(records, records[0].dtype)
+    stacked = _new_records(len(records), records[0].dtype)
+    for at, record in enumerate(records):
+        stacked[at] = record
+    return stacked
 
 
 def record_type(**fields: Any) -> np.dtype[Any]:

@@ -26,7 +26,7 @@ class _Varying(Role):
     roles: tuple[Role, ...]
     fingerprint: str = ""
 
-    @property
+    @cached_property
     def is_compiled(self) -> bool:
         return all(role.is_compiled for role in self.roles)
 

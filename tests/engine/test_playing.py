@@ -12,6 +12,7 @@ from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.advice import screening
 from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.dealing import deal_keys
+from hazari_ai._engine.jit import stack_records
 from hazari_ai._engine.packing import TROY_FLAG
 from hazari_ai._engine.playing import comparing, playout
 from hazari_ai._engine.tables import pack_partition, tables_for
@@ -64,6 +65,11 @@ def replayed(partitions, leader, rules, log):
     return deal.result()
 
 
+def play_candidates(rules, players, own, groups, leaders):
+    dealt = playout.Dealt(groups, np.tile(np.arange(4), (len(groups), 1)), leaders, keys_for(groups))
+    return playout.play_candidates(tables_for(rules), stack_records(records(players)), own, dealt)
+
+
 def has_tie(result):
     tops = [sorted(strength(g, result.rules) for g in t.groups)[-2:] for t in result.tricks]
     return any(second == first for second, first in tops)
@@ -104,9 +110,7 @@ def test_random_players_lay_legal_groups_and_are_scored_plainly(seed):
         assert (
             tuple(played.scores[at]) == replayed(partitions, at % 4, rules, played.log[at]).scores
         )
-    scores, gains = playout.play_candidates(
-        tables_for(rules), records(players), groups[:, 0].copy(), groups, leaders, keys
-    )
+    scores, gains = play_candidates(rules, players, groups[:, 0].copy(), groups, leaders)
     np.testing.assert_array_equal(scores.diagonal().T, played.scores)
     np.testing.assert_array_equal(gains.diagonal().T, played.gains[:, 0])
 
@@ -150,9 +154,7 @@ def check_quick_scorer(rng, hand, rules, deals, copies=1):
         screening.score_batch(tables, thrifty, field, *repeated), expected
     )
     some = np.array(rng.choices(range(len(candidates)), k=200))
-    in_full, _ = playout.play_candidates(
-        tables, records(players), field.groups[some], groups, leaders, keys_for(groups)
-    )
+    in_full, _ = play_candidates(rules, players, field.groups[some], groups, leaders)
     np.testing.assert_array_equal(in_full, scores[some])
 
 

@@ -1,6 +1,7 @@
 """The general compiled playout: any compiled players, under any rules."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,16 +60,23 @@ def play_deals(
     return played
 
 
+class Dealt(NamedTuple):
+    groups: Array  # [deal, seat, slot], packed
+    seated: Array  # [deal, seat]: an index into an array of players
+    leaders: Array
+    keys: Array
+
+
 def play_candidates(
-    tables: Record, players: Players, own: Array, groups: Array, leaders: Array, keys: Array
+    tables: Record, players: Array, own: Array, dealt: Dealt
 ) -> tuple[Array, Array]:
     """Play each of `own[candidate, slot]` in seat 0 of each deal.
 
     Returns scores [candidate, deal, seat], and seat 0's gains [candidate, deal, slot].
     """
-    scores, gains = np.empty((2, len(own), len(groups), SEATS), np.int16)
+    scores, gains = np.empty((2, len(own), len(dealt.keys), SEATS), np.int16)
     playout, memory = new_record(PLAYOUT), new_record(_MEMORY)
-    _play_in_seat_0(tables, players, playout, memory, own, groups, leaders, keys, (scores, gains))
+    _play_in_seat_0(tables, players, playout, memory, own, dealt, (scores, gains))
     return scores, gains
 
 
@@ -106,23 +114,23 @@ def _play_each(
 @kernel
 def _play_in_seat_0(
     tables: Record,
-    players: Players,
+    players: Array,
     playout: Record,
     memory: Record,
     own: Array,
-    groups: Array,
-    leaders: Array,
-    keys: Array,
+    dealt: Dealt,
     out: tuple[Array, Array],
 ) -> None:
     scores, gains = out
     deal = playout.deal
     # Candidates are the inner loop: on one deal they play alike, which helps branch prediction.
-    for number in range(len(groups)):
+    for number in range(len(dealt.keys)):
+        styles, key = dealt.seated[number], dealt.keys[number]
+        seated = (players[styles[0]], players[styles[1]], players[styles[2]], players[styles[3]])
         for candidate in range(len(own)):
-            start_deal(tables, deal, groups[number], leaders[number])
+            start_deal(tables, deal, dealt.groups[number], dealt.leaders[number])
             state.seat_partition(deal, 0, own[candidate])
-            _play_from_memory(tables, players, playout, memory, number + 1, keys[number])
+            _play_from_memory(tables, seated, playout, memory, number + 1, key)
             for at in range(SEATS):
                 scores[candidate, number, at] = state.score_of(tables, deal, at)
                 gains[candidate, number, at] = deal.gains[0, at]

@@ -48,8 +48,10 @@ def _purpose(reason: Reason, words: Words) -> dict[str, str]:
         return {"groups": _listed([_name(group, rules, words) for group in made], words)}
     if reason.gainer is None or (twin := reason.twins[reason.gainer]) is None:
         return {}
+    last_moved = reason.out_of_big if reason.into_big is None else len(best.small)
+    name = _name(best.groups[reason.gainer], rules, words)
     return {
-        "group": _name(best.groups[reason.gainer], rules, words),
+        "group": words.say("why.it") if reason.gainer == last_moved else name,
         "chance": words.figure(f"{reason.best.win_chances[reason.gainer]:.0%}"),
         "before": words.figure(f"{reason.other.win_chances[twin]:.0%}"),
     }
