@@ -276,13 +276,14 @@ class Resolver:
         return self._built_in(spec, PLAYERS[spec.name], None)
 
     def model(self, path: str = "") -> Model:
-        """The model in a file, or else the one for these rules: shipped, cached or trained now."""
-        from hazari_ai._strategies.learnt import model_from_file, shipped_model
+        """The model in a file, or else the one for these rules: the nearest, or quick-trained."""
+        from hazari_ai._strategies import learnt
 
         if path:
-            return model_from_file(path, self.rules)
-        if shipped := shipped_model(self.rules):
-            return shipped
+            return learnt.model_from_file(path, self.rules)
+        if not learnt.gains_from_training(self.rules):
+            nearest = learnt.nearest_shipped_model(self.rules)
+            return learnt.carried_over(nearest, learnt.as_learnt(self.rules))
         from hazari_ai._learning.training import quick_trained
 
         return quick_trained(self.rules, self.threads)

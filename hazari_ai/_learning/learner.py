@@ -69,12 +69,11 @@ class Learner:
         return cls(rules, arrays | _empty_sums(arrays))
 
     @classmethod
-    def from_model(cls, model: Model, rules: Rules | None = None) -> Learner:
-        """A learner that goes on from a model, under the model's own rules or under others."""
-        arrays = dict(model.arrays) | (_carried_over(model, rules) if rules else {})
+    def from_model(cls, model: Model) -> Learner:
+        arrays = dict(model.arrays)
         for name in _NETWORKS:
             arrays[f"{name}_weights"] = arrays[f"{name}_weights"].astype(np.float32)
-        return cls(rules or model.rules, arrays | _empty_sums(arrays))
+        return cls(model.rules, arrays | _empty_sums(arrays))
 
     def model(self, seed: int) -> Model:
         arrays = {name: self.arrays[name].astype(dtype) for name, (dtype, _) in ARRAYS.items()}
@@ -130,20 +129,6 @@ class Learner:
         own, per_unit = _curves(fit[BIG_SLOT], evidence[BIG_SLOT], arrays["big_standing"])
         arrays["big_value"] = _in_value_units(own - per_unit * BIG_MIDDLE)
         arrays["big_unit_value"] = _in_value_units(per_unit)
-
-
-def _carried_over(model: Model, rules: Rules) -> dict[str, Array]:
-    """A model's arrays by strength, for rules that may number the strengths in another way.
-
-    Each strength takes the figures of the model's strength that beats as many random groups.
-    """
-    arrays: dict[str, Array] = {}
-    sizes = zip(("small", "big"), percentiles(model.rules), percentiles(rules), strict=True)
-    for size, known, wanted in sizes:
-        like = np.searchsorted(known, wanted).clip(max=known.argmax())
-        names = [name for name in ARRAYS if name.startswith(size)]
-        arrays |= {name: model.arrays[name][..., like] for name in names}
-    return arrays
 
 
 def _solve(matrix: Array, right: Array) -> Array:

@@ -34,6 +34,7 @@ from hazari_ai._strategies.learnt import (
     Model,
     arranger_record,
     as_learnt,
+    carried_over,
     learnt_strategy,
     nearest_shipped_model,
     player_record,
@@ -81,7 +82,7 @@ class Opponent:
 
 
 def quick_trained(rules: Rules, threads: int | None) -> Model:
-    """A model for rules that ship without one: from the cache, or from a short training now."""
+    """A model for rules that are far from every shipped one: from the cache, or from a short training now."""
     rules = as_learnt(rules)
     if rules not in _quick_models:
         _quick_models[rules] = _load_or_train(rules, threads)
@@ -97,7 +98,7 @@ def _load_or_train(rules: Rules, threads: int | None) -> Model:
     with running(0, threads) as run, run.progress.training():
         run.progress.note(
             "equilibrium does not know these rules yet, so it is quick-trained once, for "
-            f"{QUICK_STEPS} steps from its model for {start.rules.name} (about half a minute). "
+            f"{QUICK_STEPS} steps from its model for {start.rules.name} (about ten seconds). "
             "`hazari train` learns them in full."
         )
         run.progress.start("Quick training", QUICK_STEPS)
@@ -108,7 +109,7 @@ def _load_or_train(rules: Rules, threads: int | None) -> Model:
 
 def adapt(start: Model, rules: Rules, steps: int, run: Run) -> Model:
     """A model for these rules, by self-play that starts from a model for others."""
-    learner = Learner.from_model(start, rules)
+    learner = Learner.from_model(carried_over(start, rules))
     take_steps(learner, Schedule(steps, run.seed), run.workers, run.progress)
     return learner.model(run.seed)
 

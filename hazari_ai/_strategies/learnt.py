@@ -26,7 +26,7 @@ from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.playing import players
 from hazari_ai._engine.playing.players import PLAYER_ROWS
 from hazari_ai._engine.playing.position import compiled_move, position_of
-from hazari_ai._engine.tables import tables_for
+from hazari_ai._engine.tables import percentiles, tables_for
 from hazari_ai._game.cards import Group
 from hazari_ai._game.rules import FREE_ORDER, PRESETS, TRADITIONAL, VARIANTS, Rules
 from hazari_ai._game.view import View
@@ -37,8 +37,19 @@ FORMAT, VERSION = "hazari-model", 1
 MAX_VALUE = 2**20  # in 256ths of a point; the search's sums must not overflow
 
 SHIPPED = Path(__file__).parents[1] / "models"
-# In points, how widely the arranger's branch and bound looks for partitions to shortlist. In free
-# order, looking six times as widely takes four times as long and finds 0.07 points a deal more.
+# The presets, and the variants that clearly gain from a model of their own.
+_SHIPPED_RULES = (
+    "free-order",
+    "free-order,partnership",
+    "free-order,ten-card",
+    "traditional",
+    "traditional,troy-bonus",
+    "traditional,ten-card",
+)
+_AMOUNTS = ("bonus_ace_troy", "bonus_face_troy", "bonus_top_colour_run", "bust_penalty")
+_LARGE_AMOUNT = 200
+# In points, how far behind the best a partition may be for the network to judge it, and the least
+# that a weaker meld must gain in the later groups to count as an alternative.
 _MARGIN = {"free": 5, "descending": 3}
 _SLACK = {"free": 1.5, "descending": 0.75}
 
@@ -77,10 +88,12 @@ class Model:
 
     # Equal by content, so that a worker builds the kernels' records once and not for each chunk.
     def __hash__(self) -> int:
-        return hash(self.fingerprint)
+        return hash((self.fingerprint, self.rules))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Model) and self.fingerprint == other.fingerprint
+        if not isinstance(other, Model):
+            return NotImplemented
+        return (self.fingerprint, self.rules) == (other.fingerprint, other.rules)
 
     def save(self, path: Path) -> None:
         header = {"rules": self.rules.to_dict(), "steps": self.steps, "seed": self.seed}
@@ -190,17 +203,7 @@ def as_learnt(rules: Rules) -> Rules:
 
 @cache
 def shipped_files() -> Mapping[Rules, Path]:
-    """The model of each preset, and of each named variant of it that changes what is learnt."""
-    files = {rules: SHIPPED / f"{preset}.npz" for preset, rules in PRESETS.items()}
-    for preset, variant in product(PRESETS, VARIANTS):
-        rules = as_learnt(Rules.parse(f"{preset},{variant}"))
-        files.setdefault(rules, SHIPPED / f"{preset}-{variant}.npz")
-    return files
-
-
-def shipped_model(rules: Rules) -> Model | None:
-    path = shipped_files().get(as_learnt(rules))
-    return _shipped(path) if path else None
+    return {Rules.parse(name): SHIPPED / f"{name.replace(',', '-')}.npz" for name in _SHIPPED_RULES}
 
 
 def nearest_shipped_model(rules: Rules) -> Model:
@@ -208,14 +211,40 @@ def nearest_shipped_model(rules: Rules) -> Model:
     return _shipped(files[min(files, key=lambda shipped: _differences(shipped, rules))])
 
 
+@lru_cache(maxsize=32)
+def carried_over(model: Model, rules: Rules) -> Model:
+    """A model for other rules, which may number the strengths in another way.
+
+    Each strength takes the figures of the model's strength that beats as many random groups.
+    """
+    if as_learnt(rules) == as_learnt(model.rules):
+        return model
+    arrays = dict(model.arrays)
+    sizes = zip(("small", "big"), percentiles(model.rules), percentiles(rules), strict=True)
+    for size, known, wanted in sizes:
+        like = np.searchsorted(known, wanted).clip(max=known.argmax())
+        arrays |= {name: arrays[name][..., like] for name in ARRAYS if name.startswith(size)}
+    return replace(model, rules=rules, arrays=arrays)
+
+
+def gains_from_training(rules: Rules) -> bool:
+    """Whether a quick training beats the nearest model, as `variant_training.py` measures it."""
+    near = nearest_shipped_model(rules).rules
+    return (
+        (rules.big_group == "extended") != (near.big_group == "extended")
+        or rules.big_weakest != near.big_weakest
+        or (rules.order == "free" and rules.partnership != near.partnership)
+        or max(abs(getattr(rules, name) - getattr(near, name)) for name in _AMOUNTS) > _LARGE_AMOUNT
+    )
+
+
 def _differences(one: Rules, other: Rules) -> tuple[int, ...]:
     """How two sets of rules differ, starting with what changes a strategy most."""
-    amounts = ("bonus_ace_troy", "bonus_face_troy", "bonus_top_colour_run", "bust_penalty")
     return (
         one.order != other.order,
         one.cards != other.cards,
         one.partnership != other.partnership,
-        sum(abs(getattr(one, name) - getattr(other, name)) for name in amounts),
+        sum(abs(getattr(one, name) - getattr(other, name)) for name in _AMOUNTS),
     )
 
 

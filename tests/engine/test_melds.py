@@ -14,7 +14,7 @@ from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import is_valid
 from hazari_ai._learning.learner import Learner
-from hazari_ai._strategies.learnt import arranger_record, nearest_shipped_model
+from hazari_ai._strategies.learnt import arranger_record, carried_over, nearest_shipped_model
 from tests.support.rules import random_hands, random_rules
 
 EXTREME_HANDS = {
@@ -37,7 +37,7 @@ def arranged(hands, rules, record):
 
 
 def nearest_arrays(rules):
-    return Learner.from_model(nearest_shipped_model(rules), rules).model(0).arrays
+    return carried_over(nearest_shipped_model(rules), rules).arrays
 
 
 @pytest.mark.parametrize("seed", range(24))
