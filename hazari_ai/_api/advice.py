@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hazari_ai._advice.results import Advice
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.registry import OpponentsLike, Resolver, RoleLike, check_names
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import at_most, check_range, check_samples, check_seed, quoted
@@ -50,7 +51,8 @@ def best_partition(
     hand
         The cards, as text in any notation or as a list.
     rules
-        A `Rules`, or text such as `"traditional,short"`. Default: free order.
+        A `Rules`, or text such as `"traditional,short"`. Default: those of a `Partition` or a
+        profile that is given, or else free order.
     against
         One strategy, or three in the order of play after you. Default: `mixed`.
     play
@@ -87,7 +89,7 @@ def best_partition(
     >>> list(hz.best_partition(advice.hand, tables=["greedy"], samples=256).tables.best)
     ['mixed', 'greedy']
     """
-    rules = Rules.parse(rules)
+    rules = rules_for(rules, against, play, cards=[hand])
     cards = parse_hand(hand, rules)
     adviser = Adviser.of(rules, against, play, seat, totals, samples, top, seed, threads, tables)
     return adviser.advise(cards, None, threads)
@@ -127,7 +129,7 @@ def score_partition(
     >>> advice.partitions[0].is_clearly_behind
     True
     """
-    rules = Rules.parse(rules)
+    rules = rules_for(rules, against, play, cards=[partition])
     given = parse_partition(partition, rules)
     adviser = Adviser.of(rules, against, play, seat, totals, samples, top, seed, threads)
     return adviser.advise(given.hand, given, threads)
@@ -165,7 +167,7 @@ def score_all(
     >>> len(hz.score_all("AKQJT.A87.A53.82", against="greedy", play="thrifty", samples=64))
     200200
     """
-    rules = Rules.parse(rules)
+    rules = rules_for(rules, against, play, cards=[hand])
     cards = parse_hand(hand, rules)
     adviser = Adviser.of(rules, against, play, seat, totals, samples, 1, seed, threads)
 

@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from numbers import Real
 from typing import Any, cast
 
-from hazari_ai._api.entries import ContestBuilder, Entered, EntriesLike, EntryLike
+from hazari_ai._api.carried_rules import rules_for
+from hazari_ai._api.entries import (
+    MAX_ENTRIES,
+    ContestBuilder,
+    Entered,
+    EntriesLike,
+    EntryLike,
+    entered_strategies,
+)
 from hazari_ai._api.registry import OpponentsLike, StrategyLike
 from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
-from hazari_ai._base.checks import check_range, check_seed, quoted
+from hazari_ai._base.checks import at_most, check_range, check_seed, quoted
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import Workers, current_progress, open_workers, thread_count
 from hazari_ai._formats.records import MatchRecord
-from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._game.rules import RulesLike
 
 DEFAULT_MATCHES = 1000
 MAX_COUNT = 10_000_000_000
@@ -75,7 +83,9 @@ def match(
     True
     """
     options = _Options(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
-    return cast(TableResult, options.play(options.builder().match(strategies, rotate)))
+    return cast(
+        TableResult, options.play(options.enter("match", strategies=strategies, rotate=rotate))
+    )
 
 
 def tournament(
@@ -115,7 +125,7 @@ def tournament(
     ['greedy', 'random']
     """
     options = _Options(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
-    return cast(TournamentResult, options.play(options.builder().tournament(strategies)))
+    return cast(TournamentResult, options.play(options.enter("tournament", strategies=strategies)))
 
 
 def sweep(
@@ -158,7 +168,8 @@ def sweep(
     1000
     """
     options = _Options(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
-    return cast(SweepResult, options.play(options.builder().sweep(strategy, vary, against)))
+    entered = options.enter("sweep", strategy=strategy, vary=vary, against=against)
+    return cast(SweepResult, options.play(entered))
 
 
 def replay_deal(
@@ -168,7 +179,7 @@ def replay_deal(
 
     `command` names one of the three functions above, and `given` has what only that one takes.
     """
-    entered = getattr(_Options(**options).builder(), command)(**given)
+    entered = _Options(**options).enter(command, **given)
 
     from hazari_ai._arena.results import find_deal
 
@@ -206,9 +217,16 @@ class _Options:
             return check_range("matches", self.matches, 1, MAX_COUNT)
         return DEFAULT_MATCHES if self.precision is None else MAX_COUNT
 
-    def builder(self) -> ContestBuilder:
+    def enter(self, command: str, **given: Any) -> Entered:
+        """The contest of the function with this name, from the arguments that only it takes."""
         seed, threads = check_seed(self.seed), thread_count(self.threads)
-        return ContestBuilder(Rules.parse(self.rules), seed, self.deals is None, threads)
+        if isinstance(given.get("strategies"), Iterator):  # it has to be read twice
+            given["strategies"] = at_most(MAX_ENTRIES, "strategies", given["strategies"])
+        entrants = entered_strategies(given.get("strategies", ()))
+        rules = rules_for(self.rules, entrants, given.get("strategy"), given.get("against"))
+        builder = ContestBuilder(rules, seed, self.deals is None, threads)
+        entered: Entered = getattr(builder, command)(**given)
+        return entered
 
     def play(self, entered: Entered) -> ArenaResult:
         from hazari_ai._arena.running import Goal, Runner

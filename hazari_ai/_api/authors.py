@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hazari_ai._api.advice import read_totals
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.handmade import hand_and_rules
 from hazari_ai._api.registry import Resolver, StrategyLike
 from hazari_ai._base import lazy
@@ -63,7 +64,7 @@ def arrange(
     >>> print(hz.arrange("AKQJT.A87.A53.82", "greedy"))
     AS AH AD | KS QS JS | TS 8H 8C | 7H 5D 3D 2C
     """
-    rules = Rules.parse(rules)
+    rules = rules_for(rules, strategy, cards=[hand])
     cards = parse_hand(hand, rules)
     return arranging(strategy, rules, seat, seed, threads)(cards)
 
@@ -114,7 +115,9 @@ def lay(
     threads: int | None = None,
 ) -> Group:
     """The group that a strategy lays, in a position as `move` takes it."""
-    view = read_position(partition, laid, Rules.parse(rules), seat, declared)
+    view = read_position(
+        partition, laid, rules_for(rules, strategy, cards=[partition]), seat, declared
+    )
     view = replace(view, totals=read_totals(totals, view.rules) or view.totals)
     seed, made = check_seed(seed), Resolver(view.rules, thread_count(threads)).strategy(strategy)
     if len(view.legal) == 1:
@@ -158,7 +161,7 @@ def maximise(
     if isinstance(view, View):
         hand, rules = hand_and_rules(view)
     else:
-        rules = Rules.parse(rules)
+        rules = rules_for(rules, cards=[view])
         hand = parse_hand(view, rules)
 
     from hazari_ai._engine.candidates import find_candidates

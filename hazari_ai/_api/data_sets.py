@@ -12,6 +12,7 @@ from typing import Any
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import Adviser
 from hazari_ai._api.batches import MAX_RANDOM, advise_with, random_lines
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.registry import OpponentsLike, RoleLike
 from hazari_ai._base import lazy
 from hazari_ai._base.alerts import alert, screenful
@@ -77,7 +78,7 @@ def best_partitions(
     """
     from pandas import DataFrame
 
-    rules = Rules.parse(rules)
+    rules = rules_for(rules, against, play, cards=hands if isinstance(hands, list | tuple) else ())
     lines = _lines_of(hands, rules, seed)
     options: dict[str, Any] = {"rules": rules, "against": against, "play": play, "seat": seat}
     options |= {"totals": totals, "samples": samples, "top": top, "seed": seed, "threads": threads}

@@ -161,6 +161,12 @@ class ContestBuilder:
         return partners
 
 
+def entered_strategies(strategies: EntriesLike) -> list[object]:
+    """Every strategy among the entries, without the names that were given to them."""
+    entries = (each for _, each in _with_names(strategies))
+    return [_PLUS.split(each) if isinstance(each, str) else each for each in entries]
+
+
 def _with_names(strategies: EntriesLike) -> list[tuple[str | None, Any]]:
     """Each entry, after the name that it was given, if any."""
     if isinstance(strategies, Mapping):

@@ -7,11 +7,12 @@ from typing import Any
 
 from hazari_ai._api.advice import Adviser
 from hazari_ai._api.answering import Answering
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.questions import Menus, read_held
 from hazari_ai._api.registry import OpponentsLike, RoleLike
 from hazari_ai._base.errors import MissingExtraError
 from hazari_ai._formats.notation import CardsLike, PartitionLike
-from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._game.rules import RulesLike
 from hazari_ai._views.explorer import Explorer
 
 
@@ -50,7 +51,7 @@ def explorer(
         raise MissingExtraError.of("anywidget", "notebook")
     from hazari_ai._views.explorer.widget import Widget
 
-    rules = Rules.parse(rules)
+    rules = rules_for(rules, against, play, cards=[hand])
     held = {"cards": []} if hand is None else read_held(hand, rules)[0]
     options: dict[str, Any] = {"play": play, "samples": samples, "seed": seed, "threads": threads}
     # Made now so that a wrong option raises here, and not on the page.

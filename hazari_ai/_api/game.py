@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hazari_ai._advice.results import Comparison
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.registry import Resolver, RoleLike
 from hazari_ai._base.checks import at_most, check_range, check_seed
 from hazari_ai._base.errors import CardError, OptionError
@@ -114,9 +115,10 @@ def play_deal(
     >>> sum(hz.play_deal([hz.arrange(hand, "greedy") for hand in hands]).scores)
     360
     """
-    rules, leader = Rules.parse(rules), check_range("leader", leader, 0, SEATS - 1)
+    leader = check_range("leader", leader, 0, SEATS - 1)
     if isinstance(partitions, str) or len(partitions) != SEATS:
         raise OptionError("a deal needs a list of four partitions")
+    rules = rules_for(rules, play, cards=partitions)
     deal = Deal([parse_partition(each, rules) for each in partitions], leader, rules)
     hands = [partition.hand for partition in deal.partitions]
     _check_dealt_once(hands)

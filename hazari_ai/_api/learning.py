@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.registry import Resolver, StrategyLike, check_names
 from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import PathLike, check_writable, expanded, lock_folder, write_atomically
 from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.outputs import check_output_folder
-from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._game.rules import RulesLike
 from hazari_ai._learning.results import Exploit, Training
 
 DEFAULT_STEPS = {"free": 3000, "descending": 2000}  # the presets ship with these
@@ -62,7 +63,7 @@ def train(
     >>> hz.match([trained, "random", "random", "random"], rules="traditional", deals=8).deals
     8
     """
-    rules, seed, threads = Rules.parse(rules), check_seed(seed), thread_count(threads)
+    rules, seed, threads = rules_for(rules, against), check_seed(seed), thread_count(threads)
     usual = DEFAULT_STEPS[rules.order] if against is None else REPLY_STEPS
     steps = check_range("steps", usual if steps is None else steps, 1, MAX_STEPS)
     check_names(against)
@@ -123,7 +124,7 @@ def exploit(
     >>> hz.exploit("random", hands=4, samples=16, steps=0, searched_deals=0).gain > 50
     True
     """
-    rules, seed, threads = Rules.parse(rules), check_seed(seed), thread_count(threads)
+    rules, seed, threads = rules_for(rules, strategy), check_seed(seed), thread_count(threads)
     sizes = (
         check_range("hands", hands, 2, MAX_HANDS),
         check_range("samples", samples, 1, MAX_REPLY_SAMPLES),

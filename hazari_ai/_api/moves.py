@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hazari_ai._api.advice import Adviser
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.registry import OpponentsLike, Resolver, RoleLike
 from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._formats.positions import read_position
-from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._game.rules import RulesLike
 from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._strategies.base import Role, Strategy
 
@@ -60,7 +61,9 @@ def move(
     >>> hz.move(mine, "KH KD KC | 9S 6H 2D | QD 6C 3H", samples=256).best
     <Group AS AH AD>
     """
-    view = read_position(partition, laid, Rules.parse(rules), seat, declared)
+    view = read_position(
+        partition, laid, rules_for(rules, against, play, cards=[partition]), seat, declared
+    )
     adviser = Adviser.of(view.rules, against, play, None, totals, samples, 1, seed, threads)
 
     from hazari_ai._reading.best_move import advise_move

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hazari_ai._advice.results import Advice, ScoredPartition
 from hazari_ai._api.advice import Adviser, best_partition
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.moves import move
 from hazari_ai._api.recorded import names_a_file, names_code, recorded_opponent
 from hazari_ai._api.registry import LEVELS, STRATEGY_NAMES, Resolver, check_names
@@ -74,7 +75,7 @@ def sit_down(
     *,
     bots: str | None,
     rules: Rules | None,
-    default_rules: Rules,
+    default_rules: Rules | None,
     hint_against: str | None,
     hint_play: str | None,
     seed: int | None,
@@ -93,7 +94,9 @@ def sit_down(
 
     players = [_PERSON, *(named or _read_bots(DEFAULT_LEVEL))]
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
-    record = kept.record or new_record(rules or default_rules, players, seed, person=0)
+    record = kept.record or new_record(
+        rules_for(rules or default_rules, bots, hint_against), players, seed, person=0
+    )
     resolver = Resolver(record.rules, threads)
     names = {seat: record.players[seat] for seat in _bot_seats(record)}
     seated = {seat: resolver.strategy(name) for seat, name in names.items()}

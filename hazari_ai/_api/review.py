@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from hazari_ai._api.carried_rules import carried_rules
 from hazari_ai._api.handmade import check_deals
-from hazari_ai._api.recorded import PERSON, profiles_named, recorded_opponent
+from hazari_ai._api.recorded import PERSON, recorded_opponent
 from hazari_ai._api.registry import Resolver, RoleLike, StrategyLike, check_names
 from hazari_ai._base.checks import check_samples, check_seed
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.played import Played, Source
-from hazari_ai._formats.profiles import ProfileData
 from hazari_ai._game.cards import SEATS, Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
-from hazari_ai._learning.results import Profile
 from hazari_ai._review.results import Opponent, Review
 from hazari_ai._strategies.base import Strategy
 
@@ -78,7 +77,7 @@ def review(
     check_assumptions(against, play)
     for each in source if isinstance(source, list | tuple) else [source]:
         check_deals(each)
-    default = _rules_of(against) if default_rules is None else Rules.parse(default_rules)
+    default = carried_rules(against) if default_rules is None else Rules.parse(default_rules)
     played = Played.of(source, required, default)
     rules, seats, seed = played.deals[0].rules, played.seats_of(player), check_seed(seed)
     samples = None if samples is None else check_samples(samples)
@@ -106,13 +105,6 @@ def review(
     method = (faced, assumed.play.name, assumed.is_quick_trained, judge.samples, seed)
     unmarked = tuple(n for n, each in enumerate(played.named_deals, 1) if each.is_leader_assumed)
     return Review(rules, played.names, played.deals, decisions, *method, card_luck, unmarked)
-
-
-def _rules_of(against: StrategyLike | None) -> Rules | None:
-    """The rules of the profile that the opponents are taken from, if there is one."""
-    if isinstance(against, str) and (files := profiles_named(against)):
-        return ProfileData.load(files[0]).rules
-    return against.rules if isinstance(against, Profile) else None
 
 
 def _table_of(played: Played) -> list[Opponent]:

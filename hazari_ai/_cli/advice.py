@@ -74,10 +74,9 @@ def best(
     json: flags.JsonFlag = False,
 ) -> None:
     """The best partitions of a hand."""
-    chosen = flags.read_rules(rules, set_)
+    chosen, rules_are_assumed = _rules(rules, set_, against)
     options: dict[str, Any] = {"rules": chosen, "against": against, "play": play, "seat": seat}
     options |= {"totals": totals, "samples": samples, "seed": seed, "threads": threads}
-    rules_are_assumed = flags.rules_spec(rules) is None and not set_
     lines = _many_hands(hand, file, random, chosen, seed)
     _check_batch_flags(lines is not None, scheduler, out, tables)
     is_one = lines is None or (random == 1 and scheduler is None and out is None)
@@ -120,13 +119,13 @@ def score(
     json: flags.JsonFlag = False,
 ) -> None:
     """What a partition is worth, and what it loses against the best."""
-    chosen = flags.read_rules(rules, set_)
+    chosen, rules_are_assumed = _rules(rules, set_, against)
     options: dict[str, Any] = {"rules": chosen, "against": against, "play": play, "seat": seat}
     options |= {"totals": totals, "samples": samples, "seed": seed, "threads": threads}
     _check_outputs(all_, plot)
     with reporting():
         advice = hz.score_partition(flags.partition_text(partition), top=top, **options)
-        show(_present(json, flags.rules_spec(rules) is None and not set_, advice))
+        show(_present(json, rules_are_assumed, advice))
         _write_outputs(advice, all_, plot, options)
 
 
@@ -145,7 +144,7 @@ def arrange(
     json: flags.JsonFlag = False,
 ) -> None:
     """The partition that a strategy picks, as programs get it."""
-    chosen = flags.read_rules(rules, set_)
+    chosen, _ = _rules(rules, set_, strategy)
     lines = _many_hands(hand, file, random, chosen, seed)
 
     def show_one(line: HandLine | None, partition: hz.Partition) -> None:
@@ -162,6 +161,16 @@ def arrange(
             from hazari_ai._api.batches import arrange_each
 
             _show_each(arrange_each(lines, strategy, chosen, seat, seed, threads), show_one)
+
+
+def _rules(
+    given: list[str] | None, assignments: list[str] | None, strategy: str | None
+) -> tuple[hz.Rules, bool]:
+    """The rules, and whether they are only assumed, as nothing names or carries any."""
+    from hazari_ai._api.carried_rules import carried_rules
+
+    rules = flags.named_rules(given, assignments) or carried_rules(strategy)
+    return rules or hz.Rules(), rules is None
 
 
 def _many_hands(

@@ -84,7 +84,7 @@ def match(
     """Matches or single deals at one table of four."""
     shared = (matches, deals, precision, seed, threads, scheduler, out, raw)
     given = {"strategies": strategies, "rotate": rotate}
-    _hold(hz.match, given, (flags.read_rules(rules, set_), *shared), replay, record, json)
+    _hold(hz.match, given, (flags.named_rules(rules, set_), *shared), replay, record, json)
 
 
 def tournament(
@@ -112,7 +112,7 @@ def tournament(
     """Rank any number of strategies."""
     shared = (matches, deals, precision, seed, threads, scheduler, out, raw)
     given = {"strategies": strategies}
-    _hold(hz.tournament, given, (flags.read_rules(rules, set_), *shared), replay, record, json)
+    _hold(hz.tournament, given, (flags.named_rules(rules, set_), *shared), replay, record, json)
 
 
 def sweep(
@@ -139,7 +139,7 @@ def sweep(
     """One strategy as an option or a setting varies."""
     shared = (matches, deals, precision, seed, threads, scheduler, out, raw)
     given = {"strategy": strategy, "vary": vary[0] if len(vary) == 1 else vary, "against": against}
-    _hold(hz.sweep, given, (flags.read_rules(rules, set_), *shared), replay, record, json)
+    _hold(hz.sweep, given, (flags.named_rules(rules, set_), *shared), replay, record, json)
 
 
 def _hold(

@@ -72,6 +72,11 @@ def read_rules(given: list[str] | None, assignments: list[str] | None) -> Rules:
     return Rules.parse(rules_spec(given), **parse_assignments(assignments or ()))
 
 
+def named_rules(given: list[str] | None, assignments: list[str] | None) -> Rules | None:
+    """None if no rules were named, so that a profile can supply its own."""
+    return read_rules(given, assignments) if rules_spec(given) or assignments else None
+
+
 def partition_text(arguments: list[str]) -> str:
     """Arguments as one partition. Three or four with no divider among them are a group each."""
     is_group_each = len(arguments) in (3, 4) and not {"|", "/", "{"} & set("".join(arguments))

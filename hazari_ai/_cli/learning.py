@@ -30,7 +30,7 @@ def train(
     ] = None,
 ) -> None:
     """Learn the equilibrium strategy for any rules by self-play, or a reply to a strategy."""
-    chosen = flags.read_rules(rules, set_)
+    chosen = flags.named_rules(rules, set_)
     with reporting():
         result = hz.train(
             rules=chosen,
@@ -69,7 +69,7 @@ def exploit(
     json: flags.JsonFlag = False,
 ) -> None:
     """What a best reply gains against three copies of a strategy."""
-    chosen = flags.read_rules(rules, set_)
+    chosen = flags.named_rules(rules, set_)
     with reporting():
         result = hz.exploit(
             strategy,

@@ -50,7 +50,7 @@ def move(
     is_json = file or text.lstrip().startswith("{")
     given: dict[str, Any] = read_position_json(text) if is_json else {"partition": text}
     if "rules" not in given:
-        given["rules"] = flags.read_rules(rules, set_)
+        given["rules"] = flags.named_rules(rules, set_)
     elif rules or set_:
         raise OptionError("the position names its rules, so --rules and --set cannot be given too")
     by_flag = {"laid": laid and "|".join(laid), "seat": seat, "totals": totals}

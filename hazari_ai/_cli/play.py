@@ -57,7 +57,7 @@ def play(
     """Play a match against three bots, or go on with one."""
     from hazari_ai._api.play import sit_down
 
-    chosen, stdout = flags.read_rules(rules, set_), sys.stdout
+    chosen, stdout = flags.named_rules(rules, set_), sys.stdout
     # Prompts belong on standard output, which `reporting` keeps for answers alone.
     with reporting(), redirect_stdout(stdout):
         host, kept, hints = sit_down(

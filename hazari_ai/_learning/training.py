@@ -82,7 +82,7 @@ class Opponent:
 
 
 def quick_trained(rules: Rules, threads: int | None) -> Model:
-    """A model for rules that are far from every shipped one: from the cache, or from a short training now."""
+    """A model for rules that are far from every shipped one: cached, or from a short training."""
     rules = as_learnt(rules)
     if rules not in _quick_models:
         _quick_models[rules] = _load_or_train(rules, threads)

@@ -6,7 +6,6 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
-from itertools import product
 from pathlib import Path
 from typing import Any, Self, TypedDict
 
@@ -28,7 +27,7 @@ from hazari_ai._engine.playing.players import PLAYER_ROWS
 from hazari_ai._engine.playing.position import compiled_move, position_of
 from hazari_ai._engine.tables import percentiles, tables_for
 from hazari_ai._game.cards import Group
-from hazari_ai._game.rules import FREE_ORDER, PRESETS, TRADITIONAL, VARIANTS, Rules
+from hazari_ai._game.rules import FREE_ORDER, TRADITIONAL, Rules
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Role, Strategy
 from hazari_ai._strategies.baselines import CompiledArranger

@@ -15,6 +15,7 @@ from typing import Any
 import hazari_ai as hz
 from hazari_ai._api.advice import UNKNOWN_TABLE
 from hazari_ai._api.authors import lay
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.registry import (
     ARRANGERS,
     LEVELS,
@@ -77,6 +78,8 @@ class Offer:
         if "against" in asked:
             seats = seats_of(asked["against"])
             options["against"] = [self._strategy(each, may_simulate) for each in seats]
+        if asked.get("rules") is None and self.usual_rules == Rules():
+            options["rules"] = rules_for(None, options.get("strategy"), options.get("against"))
         if "play" in asked:
             _check_roles(_roles_in(asked["play"], is_player=True), may_simulate)
         return options

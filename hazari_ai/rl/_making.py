@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
+from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.registry import OpponentsLike, Resolver, check_names
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range
@@ -86,7 +87,7 @@ def gym_env(
     >>> sorted(observation)
     ['action_mask', 'observation']
     """
-    task = read_task(rules, episode, reward, render_mode)
+    task = read_task(rules_for(rules, against), episode, reward, render_mode)
     check_names(against)
     _require("gymnasium")
     from gymnasium.envs.registration import EnvSpec
@@ -132,7 +133,10 @@ def vector_env(
     >>> observations["observation"].shape, rewards.shape
     ((8, 1387), (8,))
     """
-    task, count = read_task(rules, episode, reward, render_mode), check_range("n", n, 1, MAX_TABLES)
+    task, count = (
+        read_task(rules_for(rules, against), episode, reward, render_mode),
+        check_range("n", n, 1, MAX_TABLES),
+    )
     check_names(against)
     _require("gymnasium")
     from hazari_ai.rl._gymnasium import HazariVectorEnv

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
+from hazari_ai._advice import choosing, measuring
 from hazari_ai._advice.simulation import sample_deals
 from hazari_ai._api.advice import Adviser
 from hazari_ai._engine.tables import pack_partition
@@ -47,7 +48,7 @@ def test_every_reported_figure_is_that_of_plain_playouts(seed):
     rules, seat = random_rules(rng), rng.choice([None, 1, 2, 3, 4])
     hand = random_hands(rng, rules)[0]
     advice = hz.best_partition(hand, rules=rules, seat=seat, samples=40, top=3, **MIXED)
-    deals = sampled(hand, rules, "report" + " again" * advice._discarded, 40, seat)
+    deals = sampled(hand, rules, "report" + " again" * advice._attempt, 40, seat)
     best = side_points(plain_results(advice.best, deals))
     for scored in advice.partitions:
         assert scored.partition.hand == hand and is_valid(scored.partition)
@@ -135,20 +136,38 @@ def test_the_best_is_as_good_as_any_on_other_deals(options):
 
 
 def test_the_race_finds_where_the_junk_belongs():
-    """Playouts of every candidate pick this partition, which the heat alone does not let in."""
+    """The screening's players ignore the junk, so they cannot tell these two apart."""
     worse = "5D 4C 3C | QD TH 9H | TD 7C 2S | KS 8S 8H 8D"
-    advice = hz.best_partition(worse.replace("|", ""), seed=12)
-    assert str(advice.best.small[0]) == "5D 4C 3C" and advice.best.big.points == 25
-    assert hz.score_partition(worse, seed=12, samples=16_384).partitions[0].is_clearly_behind
+    advice = hz.score_partition(worse, against="equilibrium", seed=12, samples=16_384)
+    assert str(advice.best.small[0]) == "5D 4C 3C" and advice.best.categories[3] == "troy"
+    assert advice.partitions[0].is_clearly_behind
 
 
-def test_figures_do_not_come_from_the_deals_that_chose():
-    rules = hz.Rules()
-    chosen_on, reported_on = (
-        {each[0].hand for each, _ in sampled(parse_hand(HAND, rules), rules, purpose, 32)}
-        for purpose in ("choose", "report")
+def test_figures_do_not_come_from_the_deals_that_chose(monkeypatch):
+    hands = {choosing: set(), measuring: set()}
+
+    def recording(module):
+        def sample(*arguments):
+            deals = sample_deals(*arguments)
+            hands[module] |= {each.tobytes() for each in deals.hands}
+            return deals
+
+        return sample
+
+    for module in hands:
+        monkeypatch.setattr(module, "sample_deals", recording(module))
+    hz.best_partition(HAND, samples=64, threads=1)
+    assert len(hands[choosing]) >= 256 and len(hands[measuring]) >= 64
+    assert hands[choosing].isdisjoint(hands[measuring])
+
+
+def test_the_opponents_are_mixed_unless_they_are_named():
+    assert hz.best_partition(HAND, samples=8).against == ("mixed",) * 3
+    assert hz.score_partition(PARTITION, samples=8).against == ("mixed",) * 3
+    options = {"rules": "ten-card", "samples": 8}
+    assert hz.score_all(TEN_CARDS, **options).equals(
+        hz.score_all(TEN_CARDS, against="mixed", **options)
     )
-    assert len(chosen_on | reported_on) == 64
 
 
 def test_intervals_cover_a_long_run():

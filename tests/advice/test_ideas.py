@@ -5,11 +5,12 @@ import re
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._advice import evaluator, ranking
+from hazari_ai._advice import choosing, evaluator
 from hazari_ai._advice.measuring import measure
 from hazari_ai._base.running import Run
 from hazari_ai._formats.notation import parse_partition
-from hazari_ai._views.text.words import cards_text
+from hazari_ai._game.ranking import rank_group
+from hazari_ai._views.text.words import cards_text, partition_text
 from tests.support.examples import BASELINES, HAND, PARTITION, TEN_CARDS
 
 TWO_TROYS = "KS KH KD 5S 5H 5C AS QD 10H 9C 7D 3H 2S"
@@ -18,7 +19,8 @@ TWO_TROYS = "KS KH KD 5S 5H 5C AS QD 10H 9C 7D 3H 2S"
 def idea_of(scored):
     groups = zip(scored.partition, scored.win_chances, strict=True)
     rules = scored.partition.rules
-    return tuple((len(g), hz.strength(g, rules)) for g, chance in groups if chance >= 0.05)
+    winning = ((len(group), rank_group(group, rules)) for group, chance in groups if chance >= 0.05)
+    return tuple((size, each.kind, each.is_ace_low, each.top_rank) for size, each in winning)
 
 
 def flowed(advice):
@@ -63,30 +65,31 @@ def test_a_long_list_is_as_long_as_was_asked():
 
 
 def test_a_runner_up_that_clearly_wins_becomes_the_best_on_new_deals(monkeypatch):
-    usual, rank_ideas = hz.best_partition(HAND, samples=256, **BASELINES), evaluator.rank_ideas
+    usual = hz.best_partition(HAND, samples=256, **BASELINES)
 
     def with_the_fifth_first(*arguments):
-        ranked, totals = rank_ideas(*arguments)
-        return [ranked.pop(4), *ranked], totals
+        chosen = choosing.choose(*arguments)
+        chosen.ranked.insert(0, chosen.ranked.pop(4))
+        return chosen
 
-    monkeypatch.setattr(evaluator, "rank_ideas", with_the_fifth_first)
+    monkeypatch.setattr(evaluator, "choose", with_the_fifth_first)
     misled = hz.best_partition(HAND, samples=256, **BASELINES)
     assert misled.best == usual.best and misled.partitions[0].behind == 0
     assert misled.partitions[0].points != usual.partitions[0].points
 
 
 def test_a_close_choice_gets_more_deals_than_a_plain_one(monkeypatch):
-    sample_seatings, dealt = ranking.sample_seatings, []
+    sample_deals, dealt = choosing.sample_deals, []
 
-    def counting(*stream, most):
+    def counting(*stream):
         dealt.append(len(stream[-1]))
-        return sample_seatings(*stream, most)
+        return sample_deals(*stream)
 
-    monkeypatch.setattr(ranking, "sample_seatings", counting)
-    hz.best_partition(HAND, rules="traditional", samples=1024)
-    assert sum(dealt) == 0
-    hz.best_partition(TWO_TROYS, samples=1024)
-    assert sum(dealt) > 256
+    monkeypatch.setattr(choosing, "sample_deals", counting)
+    hz.best_partition("AS AH AD KS KH KD QS QH QD JS JH JD 2C", rules="traditional")
+    plain = sum(dealt)
+    hz.best_partition(TWO_TROYS)
+    assert plain <= 512 < sum(dealt) - plain
 
 
 def test_partitions_that_cannot_be_told_apart_are_called_equal():
@@ -98,24 +101,19 @@ def test_partitions_that_cannot_be_told_apart_are_called_equal():
     assert "Yours is equal to the best, within" in str(given)
 
 
-def test_the_reason_adds_up_to_what_the_second_loses(two_troys):
-    best, second, *_ = two_troys.partitions
-    given_up, gained = re.search(
-        r"Why: .* gives up (.*), and gains (.*?)\.", flowed(two_troys)
-    ).groups()
-    points = [sum(map(int, re.findall(r"(\d+) (?:from|in) ", each))) for each in (gained, given_up)]
-    assert points[0] - points[1] == pytest.approx(second.behind, abs=2)
-    assert f"{cards_text(best.partition.big)} (wins {best.win_chances[3]:.0%})" in gained
-    assert cards_text(second.partition.big) in given_up and "Why: " in two_troys._repr_html_()
+def test_runners_up_that_are_far_behind_are_left_out_of_a_short_list():
+    advice = hz.best_partition(HAND, rules="traditional", samples=512)
+    far = [each for each in advice.partitions if each.behind > 15]
+    assert far and not any(partition_text(each.partition) in str(advice) for each in far)
+    long_list = hz.best_partition(HAND, rules="traditional", samples=512, top=6)
+    assert partition_text(long_list.partitions[-1].partition) in str(long_list)
 
 
-def test_the_junk_may_go_anywhere_only_if_it_may(two_troys):
-    best = two_troys.best
-    junk = cards_text(sorted([*best.small[1], *best.small[2]]))
-    assert f"the junk may go anywhere: {junk}." in flowed(two_troys)
-    # Against players who lay at random, the strength of the junk matters.
-    options = {"against": "greedy/random", "play": "random", "samples": 512}
-    assert "anywhere" not in str(hz.best_partition(TWO_TROYS, **options))
+def test_under_traditional_rules_each_group_is_labelled_with_its_trick():
+    advice = hz.best_partition(HAND, rules="traditional", samples=64)
+    assert f"trick 4 {cards_text(advice.best.big)}" in flowed(advice)
+    assert "trick 4" in advice._repr_html_()
+    assert "trick 4" not in str(hz.best_partition(HAND, samples=64))
 
 
 def test_nothing_is_said_of_a_second_that_is_not_shown():

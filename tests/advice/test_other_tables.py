@@ -1,80 +1,34 @@
-"""Advice that says when the table matters: the alternative for `mixed`, and the grid of tables."""
+"""The grid that sets the best partition for each table against every table."""
 
-import re
 from xml.etree import ElementTree
 
 import pytest
 from matplotlib.figure import Figure
 
 import hazari_ai as hz
-from hazari_ai._advice import tables as module
-from hazari_ai._api.advice import best_at_unknown_table
-from hazari_ai._views.text.words import partition_text
 from tests.support.examples import BASELINES, HAND, TEN_CARDS
 
 # Its diamonds take the big trick from players who leave junk there, and seldom from the others.
 SENSITIVE = "AD KD JS JC 8D 8C 7C 6S 6C 5D 3D 2S 2D"
-STEADY = "AS AH AD KS KH KD QS QH QD JS JH JD JC"
-HINT = "The table matters"
 
 
 @pytest.fixture(scope="module")
 def advice():
-    return hz.best_partition(SENSITIVE, tables=["greedy", "balanced", "equilibrium"], samples=256)
+    tables = ["greedy", "balanced", "equilibrium"]
+    return hz.best_partition(SENSITIVE, against="equilibrium", tables=tables, samples=256)
 
 
-def test_the_alternative_has_the_figures_of_a_direct_comparison():
-    advice = best_at_unknown_table(SENSITIVE, hz.Rules(), samples=1024, top=1)
-    there, here = advice._alternative.there, advice._alternative.here
-
-    def points(partition, against):
-        return hz.score_partition(partition, against=against, samples=512).partitions[0].points
-
-    for scored, against in ((there, "mixed"), (here, "equilibrium")):
-        behind = points(advice.best, against) - points(there.partition, against)
-        assert scored.behind == pytest.approx(behind)
-    text = str(advice)
-    assert partition_text(there.partition) in text and "our guess at an unknown table" in text
-    assert f"mixed players it gains {-there.behind:.1f} ± {1.965 * there.behind_stderr:.1f}" in text
-    assert advice.to_dict() == hz.best_partition(SENSITIVE, samples=1024, top=1).to_dict()
-
-
-@pytest.mark.parametrize(
-    ("words", "is_said"),
-    [
-        ([SENSITIVE], True),
-        (["--random", 1, "--seed", 9], True),
-        ([SENSITIVE, "--against", "equilibrium"], False),
-        (["--file", "-"], False),
-        ([STEADY], False),
-    ],
-)
-def test_the_text_gives_it_for_one_hand_when_no_opponents_were_named(hazari, words, is_said):
-    ran = hazari("best", *words, "--samples", 512, stdin=SENSITIVE)
-    assert ran.status == 0 and (HINT in ran.out) == is_said
-
-
-def test_a_small_or_doubtful_gain_is_not_mentioned(monkeypatch):
-    monkeypatch.setattr(module, "NOTABLE_POINTS", 100)
-    assert best_at_unknown_table(SENSITIVE, hz.Rules(), samples=512)._alternative is None
-    monkeypatch.setattr(module, "NOTABLE_POINTS", -1000)
-    assert best_at_unknown_table(SENSITIVE, hz.Rules(), samples=2)._alternative is None
-
-
-def test_with_totals_the_gain_is_in_the_chance_to_win(hazari):
-    text = hazari("best", SENSITIVE, "--totals", "700,700,700,700", "--samples", 512).out
-    assert re.search(r"mixed players it gains [\d.]+ ± [\d.]+% in the chance to win", text)
-
-
-def test_python_and_json_search_only_on_request(hazari, monkeypatch):
-    monkeypatch.setattr(module, "choose", None)
+def test_tables_are_compared_only_on_request(hazari):
     assert hz.best_partition(SENSITIVE, samples=64).tables is None
     assert "tables" not in hazari("best", SENSITIVE, "--samples", 64, "--json").json
 
 
 def test_each_table_gets_the_advice_that_it_would_get_alone(advice):
     assert list(advice.tables.best) == ["equilibrium", "greedy", "balanced"]
-    assert advice.partitions == hz.best_partition(SENSITIVE, samples=256).partitions
+    assert (
+        advice.partitions
+        == hz.best_partition(SENSITIVE, against="equilibrium", samples=256).partitions
+    )
     frame = advice.tables.to_frame().set_index(["best_for", "against"])
     alone = hz.score_partition(advice.best, against="greedy", samples=256)
     assert len(frame) == 9 and advice.tables.best["greedy"] == alone.best != advice.best

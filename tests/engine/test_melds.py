@@ -13,7 +13,6 @@ from hazari_ai._engine.packing import STRENGTH_SHIFT, UNITS_MASK
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import is_valid
-from hazari_ai._learning.learner import Learner
 from hazari_ai._strategies.learnt import arranger_record, carried_over, nearest_shipped_model
 from tests.support.rules import random_hands, random_rules
 

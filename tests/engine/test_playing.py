@@ -66,7 +66,9 @@ def replayed(partitions, leader, rules, log):
 
 
 def play_candidates(rules, players, own, groups, leaders):
-    dealt = playout.Dealt(groups, np.tile(np.arange(4), (len(groups), 1)), leaders, keys_for(groups))
+    dealt = playout.Dealt(
+        groups, np.tile(np.arange(4), (len(groups), 1)), leaders, keys_for(groups)
+    )
     return playout.play_candidates(tables_for(rules), stack_records(records(players)), own, dealt)
 
 

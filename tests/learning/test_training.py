@@ -12,18 +12,19 @@ from hazari_ai._base.stored import load_arrays, save_arrays
 from hazari_ai._engine.tables import percentiles
 from hazari_ai._game.rules import PRESETS, VARIANTS
 from hazari_ai._learning import training
-from hazari_ai._learning.learner import Learner, _solve
+from hazari_ai._learning.learner import _solve
 from hazari_ai._strategies.learnt import (
     SHIPPED,
     Model,
     as_learnt,
+    carried_over,
     nearest_shipped_model,
     shipped_files,
-    shipped_model,
 )
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RULES = "traditional,ten-card"
+UNTRAINED = f"{RULES},big_weakest=false"
 HAND = "AS AH AD KS QS JS TS 8H 8C 5D"
 
 
@@ -72,9 +73,11 @@ def test_a_folder_of_another_run_is_left_alone(tmp_path, hazari):
 def test_files_of_format_1_still_open(tmp_path):
     shutil.copy(FIXTURES / "checkpoint_v1.npz", tmp_path / "checkpoint.npz")
     resumed = hz.train(rules=RULES, steps=12, out=tmp_path)
-    assert resumed._model == Model.load(FIXTURES / "model_v1.npz")
+    stored = f"equilibrium@model={FIXTURES / 'model_v1.npz'}"
+    points = hz.match([resumed, *[stored] * 3], rules=RULES, deals=8000).to_frame().points_per_deal
+    assert points[0] == pytest.approx(300 / 4, abs=1)
     assert len(resumed.curve) == 10
-    picked = hz.arrange(HAND, f"equilibrium@model={FIXTURES / 'model_v1.npz'}", rules=RULES)
+    picked = hz.arrange(HAND, stored, rules=RULES)
     assert picked.categories[:2] == ("troy", "colour-run")
 
 
@@ -117,7 +120,7 @@ def test_other_rules_are_quick_trained_once_and_labelled(tmp_path, monkeypatch):
     monkeypatch.setenv("HAZARI_CACHE", str(tmp_path))
     monkeypatch.setattr(training, "QUICK_STEPS", 2)
     notes, found = Notes(), []
-    for rules in (f"{RULES},bust", f"{RULES},bust,short,all-indi"):
+    for rules in (UNTRAINED, f"{UNTRAINED},short,all-indi"):
         monkeypatch.setattr(training, "_quick_models", {})
         with reporting_to(notes):
             found.append(Resolver(hz.Rules.parse(rules), 1).model())
@@ -128,10 +131,11 @@ def test_other_rules_are_quick_trained_once_and_labelled(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_a_named_variant_ships_trained_for_its_rules(preset, variant):
+def test_a_named_variant_needs_no_training(preset, variant):
     rules = hz.Rules.parse(f"{preset},{variant}")
-    model = shipped_model(rules)
-    assert as_learnt(model.rules) == as_learnt(rules) and not model.is_quick
+    with reporting_to(notes := Notes()):
+        model = Resolver(rules).model()
+    assert as_learnt(model.rules) == as_learnt(rules) and (model.is_quick, notes) == (False, [])
 
 
 def test_no_model_ships_unused():
@@ -143,10 +147,9 @@ def test_no_model_ships_unused():
     [
         ("ace_low_run=highest", "free-order"),
         ("order=descending", "traditional"),
-        ("bust_penalty=10", "free-order"),
-        ("bust_penalty=200", "free-order,bust"),
+        ("bust_penalty=200", "free-order"),
         ("traditional,troy-bonus,bust", "traditional,troy-bonus"),
-        ("traditional,partnership,top-bonus", "traditional,partnership"),
+        ("partnership,top-bonus", "free-order,partnership"),
         ("partnership,ten-card", "free-order,ten-card"),
     ],
 )
@@ -157,7 +160,7 @@ def test_a_quick_training_starts_from_the_nearest_model(rules, nearest):
 def test_a_model_carries_over_to_rules_that_number_the_strengths_otherwise():
     rules = hz.Rules.parse("big_group=best-three")
     start = nearest_shipped_model(rules)
-    carried = Learner.from_model(start, rules).model(0)
+    carried = carried_over(start, rules)
     troy_of_aces = percentiles(rules)[1].searchsorted(1) - 1
     before, after = (each.arrays["big_standing"][troy_of_aces] for each in (start, carried))
     assert before < 0.5 < after
@@ -168,7 +171,7 @@ def test_a_full_cache_does_not_lose_a_quick_training(tmp_path, monkeypatch, haza
     monkeypatch.setattr(training, "QUICK_STEPS", 1)
     monkeypatch.setattr(training, "_quick_models", {})
     monkeypatch.setattr("os.fsync", Mock(side_effect=OSError(28, "No space left on device")))
-    ran = hazari("arrange", HAND, "--strategy", "equilibrium", "--rules", f"{RULES},bust")
+    ran = hazari("arrange", HAND, "--strategy", "equilibrium", "--rules", UNTRAINED)
     assert (ran.status, ran.out.count("|")) == (0, 2) and "cannot keep this quick" in ran.err
 
 

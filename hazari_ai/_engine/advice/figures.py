@@ -70,7 +70,7 @@ def _estimate(total: float, squares: float, deals: int, allowance: float, out: R
 
 @kernel
 def overtaker(figures: Array, objective: int, errors: float) -> int:
-    """The partition that is furthest ahead of the best, of those ahead by this many errors; or 0."""
+    """The partition furthest ahead of the best, of those ahead by this many errors, or else 0."""
     ahead = 0
     for partition in range(1, len(figures)):
         behind = figures[partition].behind[objective]

@@ -109,16 +109,15 @@ def tell(tables: Record, race: Race) -> None:
     state.round += not has_caught_up
     _rank(race)
     is_last = state.end_deal == state.most_deals
-    if not has_caught_up and (
-        state.round == _EARLY_ROUNDS or is_last and state.round < _EARLY_ROUNDS
-    ):
+    is_early_end = is_last and state.round < _EARLY_ROUNDS
+    if not has_caught_up and (state.round == _EARLY_ROUNDS or is_early_end):
         _enter_late(tables, race)
         if state.asked:
             state.first_deal = 0
             return
         _rank(race)
     _halve(race)
-    if is_last or state.asked == 1 and state.round >= _EARLY_ROUNDS:
+    if is_last or (state.asked == 1 and state.round >= _EARLY_ROUNDS):
         state.asked = 0
     state.first_deal, state.end_deal = state.end_deal, min(2 * state.end_deal, state.most_deals)
 

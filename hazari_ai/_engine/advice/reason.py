@@ -103,11 +103,8 @@ def _kind(tables: Record, figures: Record, slot: int) -> int:
 def _is_in_big(tables: Record, one: Record, small: int, other: Record) -> bool:
     """Whether one partition's small meld is in the other's big group, as the same kind of meld."""
     kind, big_kind = _kind(tables, one, small), min(_kind(tables, other, BIG_SLOT), _TROY)
-    if (
-        kind != big_kind
-        or kind < RUN
-        and max(one.chances[small], other.chances[BIG_SLOT]) < JUNK_CHANCE
-    ):
+    can_win = max(one.chances[small], other.chances[BIG_SLOT]) >= JUNK_CHANCE
+    if kind != big_kind or not (kind >= RUN or can_win):
         return False
     if kind in (RUN, _TROY):  # their suits do not matter
         guards = 8 * SPADES

@@ -1,4 +1,4 @@
-"""The reason for advice, in any language. It only fills in phrases: the kernels chose the reason."""
+"""The reason for advice, in any language. The kernels chose it, and this fills in phrases."""
 
 from hazari_ai._advice.results import Reason
 from hazari_ai._game.cards import Group
