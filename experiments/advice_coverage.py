@@ -3,7 +3,7 @@
 For each random hand, a long run of `score_all` on a seed of its own stands for the truth. Advice
 is then asked for with many other seeds, against three `greedy` and playing `thrifty`, and a figure
 is covered if it lies within 1.96 standard errors of the truth. With the default players, which cost
-more, the truth is a plain mean over half as many deals, and the test of points allows for its
+more, the truth is a mean over half as many deals, and the test of points allows for its
 error. Figures of one hand are not independent, so the margin of each share comes from the spread
 between hands.
 """
@@ -18,7 +18,7 @@ from common import PRESETS, Experiment, crossed, markdown, run
 from scipy import stats
 
 import hazari_ai as hz
-from hazari_ai._advice.measuring import measure as measure_plainly
+from hazari_ai._advice.measuring import measure as measure_on
 from hazari_ai._base.running import running
 
 SAMPLES = 1024
@@ -90,7 +90,7 @@ def check_hand(hand: hz.Hand, rules: str, sizes: Sizes, seeds: Iterator[int]) ->
 def check_default_players(
     hand: hz.Hand, rules: str, sizes: Sizes, seeds: Iterator[int]
 ) -> Iterator[tuple]:
-    """The same for advice with the default players, where both kinds of control variate apply."""
+    """The same for advice with the default players."""
     advices = [
         hz.best_partition(hand, rules=rules, samples=SAMPLES, seed=next(seeds))
         for _ in range(sizes.pieces_by_default)
@@ -98,7 +98,7 @@ def check_default_players(
     partitions = list(dict.fromkeys(each.partition for one in advices for each in one.partitions))
     with running(next(seeds), None) as work:
         situation, deals = advices[0]._situation, sizes.long_run // 2
-        long_run = measure_plainly(situation, partitions, advices[0].best, deals, work)
+        long_run = measure_on(situation, partitions, advices[0].best, deals, work)
     truth = pd.DataFrame([each.to_dict() for each in long_run], list(map(str, partitions)))
     for advice in advices:
         listed = advice.to_frame().set_index("partition")

@@ -25,7 +25,7 @@ from hazari_ai._api.learning import DEFAULT_STEPS
 from hazari_ai._base.running import Run, on_threads, reporting_to, thread_count
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.candidates import find_candidates
-from hazari_ai._engine.jit import Array
+from hazari_ai._engine.jit import Array, stack_records
 from hazari_ai._engine.playing import comparing, playout
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._learning.learner import Learner
@@ -58,12 +58,11 @@ class Bench:
         keys, _, _, groups = self_play(FREE, "greedy", self.size(256, 4), self.seed)
         own, leaders = find_candidates(self.hands[0], FREE).groups[:2048], np.arange(len(keys)) % 4
         partitions, tables = [plain_greedy(hand, FREE) for hand in self.table], tables_for(FREE)
+        dealt = playout.Dealt(groups, np.zeros((len(keys), 4), np.int64), leaders, keys)
         general = (
-            partial(
-                playout.play_candidates, tables, players, own[::32].copy(), groups, leaders, keys
-            )
+            partial(playout.play_candidates, tables, players, own[::32].copy(), dealt)
             for name in ("greedy", "equilibrium")
-            for players in [(strategy(name, FREE).player.record,) * 4]
+            for players in [stack_records([strategy(name, FREE).player.record])]
         )
         plain, simple, thrifty, learnt = self.timed(
             [
@@ -134,7 +133,7 @@ class Bench:
         """Each partition needs playouts here, since the default players are networks."""
         tables = partial(self._for_hands, hz.score_all, samples=self.size(None, 4))
         seconds = side_by_side([tables], 1)[0] / len(self.hands)
-        yield "`score_all` by default: free-order, `equilibrium`, 256 deals", seconds, "s", *NONE
+        yield "`score_all` by default: free-order, 256 deals", seconds, "s", *NONE
 
     def _score_every(self, rules: hz.Rules, samples: int) -> None:
         adviser = Adviser.of(rules, **GREEDY)
@@ -256,21 +255,6 @@ def stages(bench: Bench) -> pd.DataFrame:
     return pd.DataFrame(columns).fillna(0).round(1).rename_axis("stage").reset_index()
 
 
-def look_up_nanoseconds(bench: Bench) -> float:
-    """One look-up by a stored index, in a table that fits the first-level cache."""
-    from numba import njit
-
-    @njit
-    def look_up(table: Array, indices: Array, out: Array) -> None:
-        for _ in range(1000):
-            for at in range(len(indices)):
-                out[at] += table[indices[at]]
-
-    indices = np.random.default_rng(0).integers(4096, size=2048).astype(np.uint16)
-    call = partial(look_up, np.ones(4096, np.int32), indices, np.zeros(2048, np.int32))
-    return bench.timed([call])[0] * 1e6 / len(indices)
-
-
 def speed(experiment: Experiment) -> None:
     bench = Bench(experiment)
     parts = ("playouts", "arranging", "deals", "every_partition", "default_table", "advice")
@@ -290,7 +274,6 @@ def speed(experiment: Experiment) -> None:
     )
     experiment.table("speed", frame, shown)
     experiment.table("stages", stages(bench))
-    experiment.say(f"A look-up in the first-level cache takes {look_up_nanoseconds(bench):.2f} ns.")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 Each fresh hand is arranged for each kind of table, from as many deals as default advice chooses on.
 A loss is against the partition that was made for the true table, on other deals. Each hand is one
-observation.
+observation. The last two tables are of styles that the pool of `mixed` does not hold.
 """
 
 from functools import partial
@@ -14,7 +14,7 @@ from common import PRESETS, Experiment, crossed, run
 
 import hazari_ai as hz
 
-TABLES = ("equilibrium", "greedy", "percentile", "balanced")
+TABLES = ("equilibrium", "greedy", "percentile", "balanced", "peaks", "balanced/random")
 ASSUMED = ("equilibrium", "mixed")
 
 
@@ -24,7 +24,7 @@ def losses_with_hand(rules: hz.Rules, deals: int, seed: int, number: int) -> lis
     tables = {name: strategy(name, rules) for name in (*TABLES, *ASSUMED)}
     best = {name: advised(hand, table, rules, deals, number) for name, table in tables.items()}
     points = [
-        points_at(tables[name], [best[each] for each in (name, *ASSUMED)], deals // 2, number)
+        points_at(tables[name], [best[each] for each in (name, *ASSUMED)], deals // 4, number)
         for name in TABLES
     ]
     return [each[0] - each[1:] for each in points]
@@ -32,9 +32,9 @@ def losses_with_hand(rules: hz.Rules, deals: int, seed: int, number: int) -> lis
 
 def unknown_table(experiment: Experiment) -> None:
     rows = []
-    for preset, hands in zip(PRESETS, experiment.size((320, 64), (2, 2)), strict=True):
+    for preset, hands in zip(PRESETS, experiment.size((192, 48), (2, 2)), strict=True):
         measure = partial(
-            losses_with_hand, hz.Rules.parse(preset), experiment.size(2048, 8), experiment.seed
+            losses_with_hand, hz.Rules.parse(preset), experiment.size(4096, 8), experiment.seed
         )
         losses = np.array(for_each(measure, range(hands)))
         rows += [
