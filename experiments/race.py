@@ -38,7 +38,9 @@ def race(experiment: Experiment) -> None:
     for preset in PRESETS:
         measure = partial(measured, hz.Rules.parse(preset), samples, experiment.seed)
         row = {"rules": preset, "hands": hands}
-        for name, values in zip(FIGURES, np.transpose(for_each(measure, range(hands))), strict=True):
+        for name, values in zip(
+            FIGURES, np.transpose(for_each(measure, range(hands))), strict=True
+        ):
             row |= interval(name, values)
         rows.append(row)
     frame = pd.DataFrame(rows)

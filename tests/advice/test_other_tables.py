@@ -9,7 +9,7 @@ import hazari_ai as hz
 from tests.support.examples import BASELINES, HAND, TEN_CARDS
 
 # Its diamonds take the big trick from players who leave junk there, and seldom from the others.
-SENSITIVE = "AD KD JS JC 8D 8C 7C 6S 6C 5D 3D 2S 2D"
+SENSITIVE = "AH KS QH 5S 4H 3D TD 7S 7H 9D 8D 4C 2D"
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ is left of the best's is made. A reason names only what can win, or what a playe
 import numpy as np
 
 from hazari_ai._engine.advice.ideas import name_of
-from hazari_ai._engine.arranging.catalogue import RUN
+from hazari_ai._engine.arranging.catalogue import COLOUR, INDI, RUN
 from hazari_ai._engine.bits import SPADES, rank_counts
 from hazari_ai._engine.jit import Record, inlined, kernel, record_type
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, units_of
@@ -35,31 +35,37 @@ REASON = record_type(
 @kernel
 def find_reason(tables: Record, best: Record, other: Record, is_behind: bool, out: Record) -> None:
     """`is_behind` says whether the other is clearly behind."""
-    paired = _pair_off(tables, best, other, out)
-    is_same = True
+    paired, is_same, indis = _pair_off(tables, best, other, out), True, 0
+    out.gainer, gained, gained_by_made = NO_SLOT, _WORTH_NAMING, 0.0
     for slot in range(SLOTS):
         is_same &= best.groups[slot] == other.groups[slot]
-        out.made |= (out.twin[slot] == NO_SLOT and best.chances[slot] >= JUNK_CHANCE) << slot
-        would_keep = _kind(tables, other, slot) >= RUN or other.chances[slot] >= JUNK_CHANCE
+        twin, kind = out.twin[slot], _kind(tables, other, slot)
+        if twin == NO_SLOT and best.chances[slot] >= JUNK_CHANCE:
+            out.made, gained_by_made = out.made | 1 << slot, gained_by_made + best.gains[slot]
+        if twin != NO_SLOT and best.gains[slot] - other.gains[twin] > gained:
+            out.gainer, gained = slot, best.gains[slot] - other.gains[twin]
+        would_keep = kind >= RUN or other.chances[slot] >= JUNK_CHANCE
         out.broken |= (would_keep and not paired >> slot & 1) << slot
-    out.gainer, most = NO_SLOT, _WORTH_NAMING
-    for slot in range(SLOTS):
-        twin = out.twin[slot]
-        if twin != NO_SLOT and best.gains[slot] - other.gains[twin] > most:
-            out.gainer, most = slot, best.gains[slot] - other.gains[twin]
+        indis |= (kind <= INDI) << slot
     if is_same or not is_behind:
         out.kind = _SAME if is_same else _EQUAL
         return
-    most_made = 0.0
-    for slot in range(SLOTS):
-        most_made += best.gains[slot] * (out.made >> slot & 1)
     out.kind = _MAKES if out.made else _REARRANGES
-    if out.gainer != NO_SLOT and most > most_made:
-        slot, twin = out.gainer, out.twin[out.gainer]
-        if best.chances[slot] >= other.chances[twin] + _CLEARLY_LIKELIER:
-            out.kind = _LIKELIER
-        elif units_of(best.groups[slot]) > units_of(other.groups[twin]):
-            out.kind = _RICHER
+    if out.gainer != NO_SLOT and gained > gained_by_made:
+        out.kind = _how_it_gains(best, out.gainer, other, out.twin[out.gainer], out.kind)
+    if out.kind != _REARRANGES:  # nobody needs to be told to break an indi for something better
+        out.broken &= ~indis
+
+
+@inlined
+def _how_it_gains(best: Record, slot: int, other: Record, twin: int, otherwise: int) -> int:
+    """Whether a group gains on its twin mostly by winning more often, or by winning more."""
+    likelier = best.chances[slot] - other.chances[twin]
+    by_chance = likelier * best.gains[slot] / best.chances[slot]
+    is_richer = units_of(best.groups[slot]) > units_of(other.groups[twin])
+    if is_richer and by_chance < (best.gains[slot] - other.gains[twin]) / 2:
+        return _RICHER
+    return _LIKELIER if likelier >= _CLEARLY_LIKELIER else otherwise
 
 
 @inlined
@@ -104,7 +110,7 @@ def _is_in_big(tables: Record, one: Record, small: int, other: Record) -> bool:
     """Whether one partition's small meld is in the other's big group, as the same kind of meld."""
     kind, big_kind = _kind(tables, one, small), min(_kind(tables, other, BIG_SLOT), _TROY)
     can_win = max(one.chances[small], other.chances[BIG_SLOT]) >= JUNK_CHANCE
-    if kind != big_kind or not (kind >= RUN or can_win):
+    if kind != big_kind or kind < COLOUR or not (kind >= RUN or can_win):
         return False
     if kind in (RUN, _TROY):  # their suits do not matter
         guards = 8 * SPADES
