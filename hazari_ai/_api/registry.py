@@ -125,7 +125,7 @@ PLAYERS = {
     "expert": Entry(
         "_reading.expert:Searcher",
         "searches over the hidden hands",
-        options={"samples": 1024, **_EXPERT_OPTIONS},
+        options={"samples": 2048, **_EXPERT_OPTIONS},
         simulates=True,
         searches=True,
     ),
