@@ -1,8 +1,8 @@
 """How does self-play converge?
 
 This trains both presets from nothing, with the default budgets. At full size and seed 0 it also
-rebuilds the shipped models in hazari_ai/models/. Checkpoints go to build/, so a stopped run
-resumes.
+rebuilds the shipped traditional model; `further_training.py` makes the free-order one. Checkpoints
+go to build/, so a stopped run resumes.
 """
 
 from common import PRESETS, RESULTS, Experiment, new_figure, run
@@ -18,7 +18,7 @@ def training(experiment: Experiment) -> None:
         folder = experiment.size(ROOT / "build" / f"{preset}-{experiment.seed}", None)
         steps = experiment.size(None, 1)
         trained = hz.train(rules=preset, steps=steps, seed=experiment.seed, out=folder)
-        if not experiment.quick and experiment.seed == 0:
+        if not experiment.quick and experiment.seed == 0 and preset == "traditional":
             trained.save(ROOT / "hazari_ai" / "models" / f"{preset}.npz")
         trained.plot(ax).set_title(preset, loc="left")
         experiment.say(f"## {preset}")

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 import hazari_ai as hz
 from tests.support.examples import BASELINES, HAND, TEN_CARDS
 
-# Its diamonds take the big trick from players who leave junk there, and seldom from the others.
-SENSITIVE = "AH KS QH 5S 4H 3D TD 7S 7H 9D 8D 4C 2D"
+# Its best partition against players who leave junk in the big group is poor against others.
+SENSITIVE = "KH QS JS JH TS TC 8H 7H 7D 7C 6D 4D 2D"
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 """The reason for advice: every statement of its text is checked against the cards and figures."""
 
 import random
-import re
 
 import pytest
 
@@ -39,7 +38,7 @@ def test_the_check_can_fail():
 def test_it_names_the_idea_in_a_players_words():
     given = "4S 4H 4D | KS KH 9C | 5H 5C 2D | QD 6S 3S 3C"
     why = hz.score_partition(given, rules="traditional").why
-    assert re.match(r"Break the troy of fours.*, to make (two|three) runs\. That gains ", why.text)
+    assert why.text.startswith("Break the troy of fours, to make the big queen-high colour. That ")
 
 
 def test_a_group_that_both_splits_hold_is_not_given_up():

@@ -25,7 +25,7 @@ def test_json_has_the_promised_fields_and_is_what_python_gives(hazari):
 @pytest.mark.parametrize("rules", ["free-order", "traditional"])
 def test_the_defaults_need_no_training(hazari, rules):
     ran = hazari("best", HAND, "--rules", rules, "--json")
-    assert ran.json["against"] == ["equilibrium"] * 3 and ran.json["samples"] == 4096
+    assert ran.json["against"] == ["mixed"] * 3 and ran.json["samples"] == 4096
     assert not ran.json["quick_trained"] and ran.err == ""
 
 

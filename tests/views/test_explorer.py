@@ -1,6 +1,5 @@
 """The kernel's side of the explorer, asked as the page asks it."""
 
-import json
 import re
 import sys
 from pathlib import Path
@@ -9,6 +8,8 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai._views import explorer as page_files
+from hazari_ai._views.phrases import phrases
+from tests.support.examples import TEN_CARDS
 
 FOLDER = Path(page_files.__file__).parent
 HAND = "AS AH AD KS QS JS TS 8H 8C 7H 5D 3D 2C"
@@ -55,7 +56,7 @@ def test_a_forbidden_split_says_why_and_keeps_the_advice(explorer):
     assert answer["yours"]["verdict"].replace("\ufe0e", "").replace("\xa0", " ") == (
         "The big group must be the weakest, but its troy A♠ A♥ A♦ beats your indi 10♠ 7♥ 3♦."
     )
-    assert len(answer["ranked"]) == 5
+    assert answer["ranked"][0]["groups"][3]["kind"].startswith("trick 4")
     assert explorer.advice.given is None
 
 
@@ -79,40 +80,22 @@ def test_bars_that_make_no_split_are_remarked_on(explorer):
     assert "a hand with no split" in answer["error"] and len(answer["cards"]) == 13
 
 
-def test_the_reason_names_the_groups_that_differ_and_adds_up_to_the_loss(explorer):
+def test_the_page_gets_the_reason_as_text_in_its_language(explorer):
     broken = [["AS", "8H", "2C"], ["AH", "7H", "3D"], ["AD", "8C", "5D"], ["KS", "QS", "JS", "TS"]]
-    rows = ask(explorer, groups=broken)["yours"]["why"]["rows"]
-    total = sum(int(points.replace("−", "-")) for points, _ in rows)
-    assert total == pytest.approx(explorer.advice.partitions[0].behind, abs=len(rows))
-    assert rows[0][0].startswith("+") and rows[0][1].startswith("It makes the troy A♠")
-
-
-def test_the_reason_names_a_group_that_both_have_but_that_is_laid_in_another_trick(explorer):
-    broken = [["TS", "AH", "AD"], ["KS", "QS", "JS"], ["AS", "8H", "8C"], ["7H", "5D", "3D", "2C"]]
-    rows = ask(explorer, rules="traditional", groups=broken)["yours"]["why"]["rows"]
-    yours, best = explorer.advice.partitions[:2]
-    assert rows[1][1].startswith("Its colour run K♠")
-    assert rows[1][1].endswith(
-        f"{best.win_chances[1]:.0%}, in place of {yours.win_chances[0]:.0%}."
-    )
-
-
-def test_the_best_is_said_to_be_ahead_only_of_a_second_that_is_clearly_behind(explorer):
-    seen = set()
-    for number in range(8):
-        answer = ask(explorer, typed=str(hz.random_hand(number=number)))
-        seen.add(("ahead" in answer["why"]["title"], explorer.advice.ranked[1].is_clearly_behind))
-    assert seen == {(True, True), (False, False)}
+    answer = ask(explorer, groups=broken)
+    assert answer["yours"]["why"] == explorer.advice.why.text
+    assert "the troy of aces" in answer["yours"]["why"] and "natural split" in answer["why"]
+    assert "টেক্কার ট্রয়" in ask(explorer, language="bn")["yours"]["why"]
 
 
 def test_a_new_question_from_the_page_stops_a_training(explorer, tmp_path, monkeypatch):
     monkeypatch.setenv("HAZARI_CACHE", str(tmp_path))
     monkeypatch.setattr("hazari_ai._learning.training._quick_models", {})
-    table = {"rules": "traditional", "against": "equilibrium"}
-    ask(explorer, number=1, variants=["bust", "top-bonus"], **table)
+    table = {"rules": "free-order", "against": "equilibrium", "cards": TEN_CARDS.split()}
+    ask(explorer, number=1, variants=["partnership", "ten-card"], **table)
     assert explorer.advice is None and explorer._news.startswith("Learning these rules")
-    assert ask(explorer, number=2, variants=[])["question"]["number"] == 2
-    assert explorer.advice.rules.name == "traditional"
+    assert ask(explorer, number=2, variants=["ten-card"])["question"]["number"] == 2
+    assert explorer.advice.rules.name == "free-order,ten-card"
     assert explorer._news == "" and not list(tmp_path.rglob("*.npz"))
 
 
@@ -194,7 +177,7 @@ def test_the_page_loads_nothing_and_writes_no_markup():
 
 
 def test_each_language_has_every_phrase_with_the_same_places():
-    english, bengali = (json.loads((FOLDER / f"{name}.json").read_bytes()) for name in ("en", "bn"))
+    english, bengali = phrases("en"), phrases("bn")
     assert english.keys() == bengali.keys()
     for key, phrase in english.items():
         assert set(re.findall(r"{\w+}", phrase)) == set(re.findall(r"{\w+}", bengali[key])), key

@@ -105,9 +105,7 @@ def test_advice_moving_a_card_a_shared_link_and_bengali(player, browser, server)
 
     player.press(own_card(advice, "AS"), own_card(advice, "TS"))
     loss, split = shows_its_loss(advice, **TABLE), split_of(advice)
-    terms = advice.locator(".hz-why b").all_inner_texts()
-    total = sum(int(term.replace("−", "-")) for term in terms)
-    assert total == pytest.approx(float(loss.split()[0]), abs=len(terms) / 2 + 0.5)
+    expect(advice.locator(".hz-why")).to_contain_text(f"That gains {loss}")
 
     player.press("Share this hand")
     with new_page(browser, server.address, **DEVICES[player.device]) as friends:
@@ -143,7 +141,7 @@ def test_three_drills_are_graded_and_kept_and_the_miss_comes_back(player):
     grade = "Blunder" if loss >= 20 else "Mistake" if loss >= 8 else "Doubtful"
     expect(drills.locator(".hz-result")).to_contain_text(f"{grade} It loses {loss:.1f} ±")
     assert groups_in(drills.locator(".hz-better")) == str(natural.best)
-    expect(drills.locator(".hz-why")).to_contain_text("Why the best is ahead of yours")
+    expect(drills.locator(".hz-why")).to_contain_text("on your split")
     player.inspect("graded")
 
     for _ in range(2):
