@@ -58,8 +58,8 @@ def move(
     --------
     >>> import hazari_ai as hz
     >>> mine = "AS AH AD | KS QS JS | 8H 8C 5D | TS 7H 3D 2C"
-    >>> hz.move(mine, "KH KD KC | 9S 6H 2D | QD 6C 3H", samples=256).best
-    <Group AS AH AD>
+    >>> hz.move(mine, "KH QD JC | 9S 6H 2D | QC 6C 3H", samples=256).best
+    <Group KS QS JS>
     """
     view = read_position(
         partition, laid, rules_for(rules, against, play, cards=[partition]), seat, declared

@@ -30,7 +30,7 @@ def test_the_defaults_need_no_training(hazari, rules):
 
 
 def test_the_answer_for_people_gives_95_percent_intervals(hazari):
-    flags = (*BASELINE_FLAGS, "--samples", 2048)
+    flags = (*BASELINE_FLAGS, "--samples", 2048, "--top", 6)
     best, second, *_ = hazari("best", HAND, *flags, "--json").json["partitions"]
     text = hazari("best", HAND, *flags).out
     assert f"Best: {best['points']:.1f} ± {1.96 * best['stderr']:.1f} points" in text

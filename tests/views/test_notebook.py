@@ -50,7 +50,9 @@ def test_advice_shows_the_given_split_the_best_and_the_loss(advice):
     assert f"It loses {yours.behind:.1f} ±" in seen.text
     assert all([Seen(group).text] in seen.rows for group in advice.best)
     for rank, other in enumerate(advice.ranked[1:], 2):
-        assert f"{rank}. {' '.join(Seen(group).text for group in other.partition)} " in seen.text
+        row = f"{rank}. {' '.join(Seen(group).text for group in other.partition)} "
+        assert (row in seen.text) == (other.behind < 10 or not other.is_clearly_behind)
+    assert advice.why.text in seen.text
     assert "64 fresh deals, seed 0" in seen.text
 
 
