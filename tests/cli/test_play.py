@@ -228,7 +228,7 @@ def test_a_hint_against_greedy_bots_is_for_them_and_is_judged_against_them(hazar
 def test_hints_take_each_bot_in_its_own_seat(hazari):
     flags = ("--bots", "random,hard@samples=8,easy", "--seed", 3)
     ran = hazari("play", "m.json", *flags, stdin="hint\nhint\n")
-    assert ran.out.count("(random and easy), with equilibrium standing in for hard@samples=8") == 1
+    assert ran.out.count("(random and easy), with equilibrium in place of hard@samples=8") == 1
     view = Sitting(hz.MatchRecord.load("m.json")).view(0)
     advice = hz.best_partition(
         view.hand, against="random,equilibrium,balanced", seat=view.place, top=3
