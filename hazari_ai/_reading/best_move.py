@@ -26,8 +26,9 @@ _LISTED_DEALS = 16_384  # the most that a listing plays out
 _MOST_MEASUREMENTS = 3
 _MATCH_REPEATS = 64  # of the match's later deals, which are sampled even after a listing
 _BRANCHES_A_SAMPLE = 8  # how finely the choices of players who choose by chance are followed
-# About how much a deal's points vary, and the chance to win the match with them.
-_POINTS_SPREAD, _CHANCE_SPREAD = 80.0, 0.2
+# How far a deal that was not drawn may be from the mean, in points and in the chance to win the
+# match. With less, intervals that rest on few deals cover too seldom.
+_POINTS_SPREAD, _CHANCE_SPREAD = 40.0, 0.1
 _AS_GOOD_AS_ENDLESS = 1_000_000  # observations, for Student's t
 _EQUAL = 1e-9  # utilities this close differ only by rounding
 _MOST_HOLDINGS, _LEAST_CHANCE = 10, 0.001
