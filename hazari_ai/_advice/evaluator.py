@@ -20,7 +20,7 @@ from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.candidates import Candidates, find_candidates, to_partition
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.partition import Partition
-from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.baselines import Greedy
 
 _FEWEST_IDEAS = 5  # are measured, so that asking for fewer cannot change the winner
@@ -35,16 +35,19 @@ def advise(
 ) -> Advice:
     """The `top` ideas, and before them the `given` partition, if any."""
     candidates = find_candidates(situation.hand, situation.rules)
-    deals = max(samples, _FEWEST_RACE_DEALS) if situation.is_vectorised else samples
+    deals = max(samples, _FEWEST_RACE_DEALS) if situation.speed >= Speed.BATCHED else samples
     count = max(top, _FEWEST_IDEAS)
-    if not situation.is_vectorised:
+    if situation.speed < Speed.BATCHED:
         playouts = count * samples + _RACE_PLAYOUTS_A_DEAL * deals
         wait = estimate_seconds(situation, candidates, samples + deals, playouts)
         run.progress.note(f"Strategies written in Python are slower: this takes {in_words(wait)}.")
     # The reason compares the best with this one. A player first makes the strongest group.
     rival = given or _arranged_by(Greedy("greedy", situation.rules), situation)
     opponent = situation.against[0].styles[0].arranger
-    include = [rival, *([_arranged_by(opponent, situation)] if opponent.is_compiled else [])]
+    include = [
+        rival,
+        *([_arranged_by(opponent, situation)] if opponent.speed is Speed.COMPILED else []),
+    ]
     chosen = choose(situation, candidates, deals, run, include, count + _SPARE_IDEAS)
     (like_rival,) = candidates.numbers_of([rival])
     raced = chosen.ranked[: 4 * count]
@@ -164,7 +167,7 @@ def estimate_seconds(
 ) -> float:
     """How long this much work will take, timed on a few deals after one to load the kernels."""
     own = OwnPartitions.among(candidates, np.zeros(1, np.int64))
-    count = 1 if situation.is_slow else 64 if situation.is_vectorised else 4
+    count = {Speed.SIMULATING: 1, Speed.PYTHON: 4}.get(situation.speed, 64)
     for numbers in (range(1), range(count)):
         start = time.perf_counter()
         sampled = sample_deals(situation, 0, "timing", numbers)

@@ -36,6 +36,7 @@ from hazari_ai._engine.tables import (
     tables_for,
 )
 from hazari_ai._game.cards import SEATS, Group
+from hazari_ai._strategies.base import Speed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -57,7 +58,7 @@ def default_table_samples(situation: Situation) -> int:
         return situation.default_samples
     if _has_proxies(situation):
         return 256
-    return min(512, situation.default_samples) if situation.players_are_compiled else 4
+    return min(512, situation.default_samples) if situation.playing_speed is Speed.COMPILED else 4
 
 
 def score_table(situation: Situation, samples: int, run: Run) -> DataFrame:
@@ -65,10 +66,10 @@ def score_table(situation: Situation, samples: int, run: Run) -> DataFrame:
     from pandas import DataFrame
 
     candidates = find_candidates(situation.hand, situation.rules)
-    if not (situation.is_quickly_scored and situation.is_compiled):
+    if not (situation.is_quickly_scored and situation.speed is Speed.COMPILED):
         playouts = 0 if situation.is_quickly_scored else samples * len(candidates)
         seconds = estimate_seconds(situation, candidates, samples, playouts)
-        seconds /= run.workers.count if situation.is_compiled else 1
+        seconds /= run.workers.count if situation.speed is Speed.COMPILED else 1
         if seconds > _WARNING_SECONDS:
             run.progress.note(f"Scoring every partition takes {in_words(seconds)}.")
     means, errors = _points_of_every(situation, candidates, samples, run)
@@ -103,7 +104,7 @@ def _points_of_every(
 
 def _has_proxies(situation: Situation) -> bool:
     is_many = situation.rules.cards == MAX_CARDS  # ten cards have few candidates to a proxy
-    return is_many and situation.is_compiled and not situation.is_quickly_scored
+    return is_many and situation.speed is Speed.COMPILED and not situation.is_quickly_scored
 
 
 def _find_proxies(situation: Situation, candidates: Candidates, run: Run) -> tuple[Array, Array]:
@@ -142,7 +143,7 @@ def landscape_of(advice: Advice, run: Run) -> Landscape:
     """
     situation = advice._situation
     candidates = find_candidates(situation.hand, situation.rules)
-    has_stand_ins = not situation.players_are_compiled
+    has_stand_ins = situation.playing_speed < Speed.COMPILED
     deals = min(advice.samples, _MOST_DEALS)
     if not (situation.is_quickly_scored or has_stand_ins):
         affordable = _PLAYOUTS // len(candidates) // SEATS * SEATS  # each seat equally often
@@ -188,5 +189,5 @@ def _play_out(
         points = side_points(situation.rules, scores)
         return Moments.of_deals(points if less is None else points - points[less])
 
-    chunks = chunked(range(samples), size if situation.is_vectorised else 1)
+    chunks = chunked(range(samples), size if situation.speed >= Speed.BATCHED else 1)
     return add_up(run.workers.map(score, chunks), run.progress)

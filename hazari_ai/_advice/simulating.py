@@ -19,7 +19,7 @@ from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Arranger, Role, Strategy
+from hazari_ai._strategies.base import Arranger, Role, Speed, Strategy
 from hazari_ai._strategies.fitted import Prior
 from hazari_ai._strategies.fitting import fit_players
 from hazari_ai._strategies.observing import Seen, see_deal
@@ -95,7 +95,7 @@ class Simulating(Role):
     name: str
     samples: int
     assumed: Assumptions
-    is_slow = True
+    speed = Speed.SIMULATING
 
     @classmethod
     def build(cls, name: str, rules: Rules, options: dict[str, Any]) -> Self:

@@ -25,7 +25,7 @@ from hazari_ai._game.cards import SEATS, Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.baselines import STRONGEST_FIRST, THRIFTY, Greedy
 from hazari_ai._strategies.lockstep import Dealt, arrange_alone, play_alone
 from hazari_ai._strategies.views import opening_views
@@ -82,27 +82,12 @@ class Situation:
         return all(player in (STRONGEST_FIRST, THRIFTY) for player in self.players)
 
     @cached_property
-    def players_are_compiled(self) -> bool:
-        return all(player.is_compiled for player in self.players)
+    def playing_speed(self) -> Speed:
+        return min(style.playing_speed for style in self.styles)
 
     @cached_property
-    def is_compiled(self) -> bool:
-        arrangers = (strategy.arranger for strategy in self.against)
-        return self.players_are_compiled and all(each.is_compiled for each in arrangers)
-
-    @cached_property
-    def is_vectorised(self) -> bool:
-        """Whether every decision is made in bulk, by a kernel or by a batch class."""
-        plays = self.play.is_compiled or self.play.plays_many
-        if self.rules.order == "descending":
-            return all(each.arranges_in_bulk for each in self.against)
-        return plays and all(each.is_vectorised for each in self.against)
-
-    @cached_property
-    def is_slow(self) -> bool:
-        """Whether some decision at this table runs simulations of its own."""
-        roles = (*self.players, *(strategy.arranger for strategy in self.against))
-        return any(role.is_slow for role in roles)
+    def speed(self) -> Speed:
+        return min(style.speed for style in self.styles)
 
     @cached_property
     def is_quick_trained(self) -> bool:
@@ -120,16 +105,16 @@ class Situation:
 
     @cached_property
     def default_samples(self) -> int:
-        if self.is_slow:
+        if self.speed is Speed.SIMULATING:
             return 32
-        return 4096 if self.is_vectorised else 512
+        return 4096 if self.speed >= Speed.BATCHED else 512
 
     @cached_property
     def chunk_deals(self) -> int:
         """Deals in one piece of work: few enough that Ctrl-C is answered at once."""
-        if not self.is_vectorised:
-            return 1 if self.is_slow else 8
-        return 1024 if self.is_compiled else 256
+        if self.speed < Speed.BATCHED:
+            return 1 if self.speed is Speed.SIMULATING else 8
+        return 1024 if self.speed is Speed.COMPILED else 256
 
 
 @dataclass(frozen=True)
@@ -226,7 +211,7 @@ def play_in_full(
     situation: Situation, own: OwnPartitions, deals: SampledDeals
 ) -> tuple[Array, Array]:
     """Scores [partition, deal, seat], and what each own group won [partition, deal, slot]."""
-    if not situation.players_are_compiled:
+    if situation.playing_speed < Speed.COMPILED:
         return _play_in_step(situation, own, deals)
     tables, keys = tables_for(situation.rules), subkeys(deals.keys, "play")
     players = _stacked(tuple(style.player for style in situation.styles))
@@ -269,7 +254,7 @@ def score_quickly(
     """Every candidate's total points, ignoring busts, with `thrifty` for any subtler player."""
     layout = screening.index_candidates(tables_for(situation.rules), candidates.groups)
     totals = np.zeros(len(candidates), np.int64)
-    chunks = chunked(range(deals), 4 if situation.is_slow else BATCH_DEALS)
+    chunks = chunked(range(deals), 4 if situation.speed is Speed.SIMULATING else BATCH_DEALS)
     for batch, _ in quick_batches(situation, layout, sample, chunks, run):
         totals += batch
     return totals[inverse_permutation(layout.order)]
@@ -336,7 +321,7 @@ def match_chances(situation: Situation, scores: Array, leaders: Array, keys: Arr
 
 def _later_scores(opponent: Strategy, rules: Rules) -> Array:
     """Sample scores of later deals: the opponent's self-play, or `greedy`'s if not compiled."""
-    if not opponent.is_compiled:
+    if opponent.speed < Speed.COMPILED:
         opponent = Strategy("greedy", Greedy("greedy", rules), THRIFTY)
     return _self_play_scores(opponent, rules)
 

@@ -26,6 +26,7 @@ from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import Workers, current_progress, open_workers, thread_count
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.rules import RulesLike
+from hazari_ai._strategies.base import Speed
 
 DEFAULT_MATCHES = 1000
 MAX_COUNT = 10_000_000_000
@@ -237,7 +238,7 @@ class _Options:
 
             @cache
             def workers() -> Workers:
-                in_python = not contest.plan.is_vectorised
+                in_python = contest.plan.speed < Speed.BATCHED
                 return stack.enter_context(open_workers(self.threads, self.scheduler, in_python))
 
             goal = Goal(self.count(), None if self.precision is None else float(self.precision))

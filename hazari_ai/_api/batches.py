@@ -17,6 +17,7 @@ from hazari_ai._formats.hands import HandLine
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
+from hazari_ai._strategies.base import Speed
 
 MAX_RANDOM = 10_000_000
 
@@ -51,7 +52,7 @@ def advise_with(
 
     `present` runs on the worker, because advice holds its strategies and is costly to send back.
     """
-    in_python = not adviser.situation(Hand()).is_vectorised
+    in_python = adviser.situation(Hand()).speed < Speed.BATCHED
     with open_workers(threads, scheduler, in_python) as workers:
         yield from _answer_each(lines, partial(_advise, adviser, present), workers)
 
@@ -66,7 +67,7 @@ def arrange_each(
 ) -> Iterator[tuple[HandLine, Partition | None]]:
     """`arrange` for each line, or None for a bad one."""
     arranger = arranging(strategy, rules, seat, seed, threads)
-    with open_workers(threads if arranger.strategy.is_slow else 1) as workers:
+    with open_workers(threads if arranger.strategy.speed is Speed.SIMULATING else 1) as workers:
         yield from _answer_each(lines, arranger, workers)
 
 

@@ -13,7 +13,7 @@ from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._formats.positions import read_position
 from hazari_ai._game.rules import RulesLike
 from hazari_ai._reading.move_advice import MoveAdvice
-from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.base import Role, Speed, Strategy
 
 MOVE_SAMPLES = 8192
 
@@ -74,5 +74,5 @@ def move(
     with running(adviser.seed, threads) as run:
         advice = advise_move(view, situation, adviser.samples or MOVE_SAMPLES, run)
     assumed: list[Strategy | Role] = [*adviser.against, adviser.play]
-    in_python = (each.name for each in assumed if not each.is_compiled)
+    in_python = (each.name for each in assumed if each.speed < Speed.COMPILED)
     return replace(advice, stand_ins=tuple(dict.fromkeys(in_python)))

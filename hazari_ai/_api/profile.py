@@ -21,6 +21,7 @@ from hazari_ai._game.cards import SEATS
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._learning.results import Profile, Worth
+from hazari_ai._strategies.base import Speed
 
 ProfileSource: TypeAlias = Source | Partition
 
@@ -161,9 +162,9 @@ def _of_strategy(
     from hazari_ai._learning.profiling import own_deals
 
     strategy = resolver.strategy(given)
-    count = deals or (SLOW_DEALS if strategy.is_slow else QUICK_DEALS)
+    count = deals or (SLOW_DEALS if strategy.speed is Speed.SIMULATING else QUICK_DEALS)
     # Only simulations gain from threads, and a user's class need not be safe on them.
-    with running(seed, resolver.threads if strategy.is_slow else 1) as run:
+    with running(seed, resolver.threads if strategy.speed is Speed.SIMULATING else 1) as run:
         evidence = own_deals(strategy, resolver.rules, count, run)
     return replace(_fitted(evidence, resolver.threads), strategy=strategy.name)
 

@@ -20,7 +20,7 @@ from hazari_ai._formats.strategy_text import (
 )
 from hazari_ai._game.rules import Rules
 from hazari_ai._learning.results import Profile, Training
-from hazari_ai._strategies.base import Mix, OwnStrategy, Role, Strategy
+from hazari_ai._strategies.base import Mix, OwnStrategy, Role, Speed, Strategy
 
 if TYPE_CHECKING:
     from hazari_ai._strategies.fitted import Prior
@@ -298,7 +298,7 @@ class Resolver:
 
     def stand_in(self, strategy: Strategy) -> Strategy:
         """The strategy if it is compiled, and else a compiled one that chooses much as it does."""
-        if strategy.is_compiled:
+        if strategy.speed is Speed.COMPILED:
             return strategy
         from hazari_ai._learning.stand_in import stand_in
 
@@ -310,7 +310,7 @@ class Resolver:
         return tuple(made[id(each)] for each in table)
 
     def stand_in_player(self, player: Role) -> Role:
-        if player.is_compiled:
+        if player.speed is Speed.COMPILED:
             return player
         return self.stand_in(self.strategy(None).with_player(player, player.name)).styles[0].player
 

@@ -15,6 +15,7 @@ from hazari_ai._engine.jit import Array
 from hazari_ai._engine.matches import COUNTS, NOBODY, SCORE_BINS, credit
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.match import MAX_DEALS
+from hazari_ai._strategies.base import Speed
 
 # Rough costs in microseconds. They size the chunks, and have no bearing on results.
 _CHUNK = 250_000
@@ -84,10 +85,8 @@ def _blocks_per_chunk(plan: Plan, raw: bool) -> int:
 
 
 def _deal_cost(table_set: TableSet, raw: bool) -> float:
-    is_slow = any(entrant.strategy.is_slow for entrant in table_set.entrants)
-    plain = int(np.count_nonzero(~table_set.is_vectorised)) * (
-        _SLOW_DEAL if is_slow else _PYTHON_DEAL
-    )
+    deal_in_python = _SLOW_DEAL if table_set.speed is Speed.SIMULATING else _PYTHON_DEAL
+    plain = int(np.count_nonzero(table_set.speeds < Speed.BATCHED)) * deal_in_python
     hands = sum(map(_hand_cost, table_set.entrants)) * min(SEATS, len(table_set.seatings))
     return plain + hands + len(table_set.seatings) * (_RAW_DEAL if raw else _DEAL)
 

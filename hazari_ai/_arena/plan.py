@@ -20,7 +20,7 @@ from hazari_ai._engine.matches import NOBODY
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.match import MAX_DEALS
 from hazari_ai._game.rules import Rules
-from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.base import Speed, Strategy
 
 Seating: TypeAlias = tuple[int, ...]  # the entrant's number for each seat
 _FIRST_PAGE = 16  # blocks
@@ -68,14 +68,14 @@ class TableSet:
         return self._rotated(padded)
 
     @cached_property
-    def is_compiled(self) -> bool:
-        return all(entrant.strategy.is_compiled for entrant in self.entrants)
+    def speeds(self) -> Array:
+        """[seating]: the `Speed` of its slowest strategy."""
+        speeds = np.array([entrant.strategy.speed for entrant in self.entrants])
+        return np.asarray(speeds[self.seatings].min(axis=1))
 
     @cached_property
-    def is_vectorised(self) -> Array:
-        """[seating]: whether all its strategies decide in bulk, in kernels or in batches."""
-        in_bulk = np.array([entrant.strategy.is_vectorised for entrant in self.entrants])
-        return np.asarray(in_bulk[self.seatings].all(axis=1))
+    def speed(self) -> Speed:
+        return min(entrant.strategy.speed for entrant in self.entrants)
 
     def seated(self, seating: int) -> list[Entrant]:
         return [self.entrants[at] for at in self.seatings[seating]]
@@ -140,8 +140,8 @@ class Plan:
         return [entrant.strategy for table_set in self.table_sets for entrant in table_set.entrants]
 
     @property
-    def is_vectorised(self) -> bool:
-        return all(strategy.is_vectorised for strategy in self.strategies)
+    def speed(self) -> Speed:
+        return min(strategy.speed for strategy in self.strategies)
 
     @cached_property
     def has_batches(self) -> bool:
@@ -154,9 +154,9 @@ class Plan:
         Its batches therefore come from fixed pages of blocks, whatever the workers or the length of
         the run. The first pages are short, so that a short run plays little that it does not need.
         """
-        if not self.has_batches or any(strategy.is_slow for strategy in self.strategies):
+        if not self.has_batches or self.speed is Speed.SIMULATING:
             return range(block, block + 1)
-        matches = _PAGE_MATCHES if self.is_vectorised else _PLAIN_PAGE_MATCHES
+        matches = _PAGE_MATCHES if self.speed >= Speed.BATCHED else _PLAIN_PAGE_MATCHES
         longest = _power_of_two_below(matches // self.seatings)
         size = min(max(_power_of_two_below(block), _FIRST_PAGE), longest)
         return range(block // size * size, (block // size + 1) * size)

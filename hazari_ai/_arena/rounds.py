@@ -22,6 +22,7 @@ from hazari_ai._engine.tables import tables_for
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.deal import DealResult
+from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.lockstep import BATCH_DEALS, PLAIN_TABLES, Lockstep, Seats
 
 _TIMED_DEALS = 256
@@ -56,10 +57,10 @@ def replay(plan: Plan, match: int) -> MatchRecord:
 
 def _in_step(table_set: TableSet, blocks: int) -> Iterator[Array]:
     """The numbers of the matches that are played together. They count block by block."""
-    is_vectorised = np.tile(table_set.is_vectorised, blocks)
-    if is_vectorised.any():
-        yield np.flatnonzero(is_vectorised)
-    plain = np.flatnonzero(~is_vectorised)
+    in_bulk = np.tile(table_set.speeds >= Speed.BATCHED, blocks)
+    if in_bulk.any():
+        yield np.flatnonzero(in_bulk)
+    plain = np.flatnonzero(~in_bulk)
     yield from (plain[first : first + PLAIN_TABLES] for first in range(0, len(plain), PLAIN_TABLES))
 
 
@@ -99,7 +100,7 @@ class _Matches:
         self.blocks, self.numbers = np.arange(blocks.start, blocks.stop), numbers
         self.tables, self.history = tables_for(self.rules), _History()
         # Without a strategy in Python or a replay, nobody looks at cards, totals or earlier deals.
-        self.is_watched = is_recorded or not table_set.is_compiled
+        self.is_watched = is_recorded or table_set.speed < Speed.COMPILED
         self.totals = np.zeros(
             (len(blocks) * len(table_set.seatings) * self.is_watched, SEATS), int
         )
@@ -155,7 +156,7 @@ class _Matches:
             part = rows[first : first + BATCH_DEALS]
             batch = self._seat(part, dealt, step)
             for number, style in enumerate(self.seats.styles):
-                if not style.arranger.is_compiled:
+                if style.arranger.speed < Speed.COMPILED:
                     batch.arrange(number, dealt.hands[part["block"]])
             batch.ask_for_declarations()
             batch.play()
@@ -191,7 +192,7 @@ class _Matches:
     def _by_style(self, entrant: int, blocks: Array) -> Iterator[tuple[int, Array]]:
         drawn = self.drawn[entrant, blocks]
         for style in np.flatnonzero(np.bincount(drawn)).tolist():
-            if self.seats.styles[style].arranger.is_compiled:
+            if self.seats.styles[style].arranger.speed is Speed.COMPILED:
                 yield style, blocks[drawn == style]
 
     def _arrange(
@@ -238,7 +239,7 @@ class _Matches:
         laid = len(groups) * SEATS * (self.rules.small_groups + 1)
         moves = np.full(len(groups), stepping.NO_MOVE)
         for drawn in self.drawn:
-            if self.seats.styles[drawn[0]].player.is_compiled:
+            if self.seats.styles[drawn[0]].player.speed is Speed.COMPILED:
                 players = (*self.seats.players, np.full((len(groups), SEATS), drawn[0]))
                 deals = stepping.start_deals(self.tables, groups, leaders)
                 with self.clock.timing(self.labels[drawn[0]], PLAY, laid):

@@ -10,7 +10,7 @@ from hazari_ai._engine.dealing import deal_hands, deal_keys, subkeys
 from hazari_ai._engine.jit import Array
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
-from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.lockstep import Dealt, arrange_alone, play_alone
 from hazari_ai._strategies.views import opening_views
 
@@ -32,15 +32,14 @@ def gains_by_deal(
     one: Strategy, three: Strategy, rules: Rules, deals: int, run: Run, purpose: str = "duel"
 ) -> Array:
     play = partial(_gains, one, three, rules, run.seed, purpose)
-    size = _CHUNK_DEALS if one.is_vectorised and three.is_vectorised else _PLAIN_CHUNK_DEALS
+    size = _CHUNK_DEALS if min(one.speed, three.speed) >= Speed.BATCHED else _PLAIN_CHUNK_DEALS
     return np.concatenate(list(run.workers.map(play, chunked(range(deals), size))))
 
 
 def deals_to_afford(strategy: Strategy, deals: int) -> int:
     """How many deals to play with this strategy, where a compiled one would get `deals`."""
-    if strategy.is_compiled:
-        return deals
-    return max(deals // (256 if strategy.is_slow else 4 if strategy.is_vectorised else 16), 1)
+    slowdown = {Speed.COMPILED: 1, Speed.BATCHED: 4, Speed.PYTHON: 16, Speed.SIMULATING: 256}
+    return max(deals // slowdown[strategy.speed], 1)
 
 
 def _gains(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hazari_ai._base.running import Run, current_progress
 from hazari_ai._game.cards import SEATS
 from hazari_ai._learning.profiling import own_deals
-from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.fitted import Prior
 from hazari_ai._strategies.fitting import fit
 from hazari_ai._strategies.mixed import mixture
@@ -23,7 +23,7 @@ _kept: dict[Hashable, Strategy] = {}
 
 def stand_in(strategy: Strategy, prior: Prior) -> Strategy:
     """The strategy, with a compiled role in place of each that is not."""
-    if strategy.is_compiled:
+    if strategy.speed is Speed.COMPILED:
         return strategy
     styles = [_for_style(style, prior) for style in strategy.styles]
     if len(styles) == 1 and len(styles[0].styles) == 1:
@@ -34,9 +34,13 @@ def stand_in(strategy: Strategy, prior: Prior) -> Strategy:
 def _for_style(style: Strategy, prior: Prior) -> Strategy:
     """`equilibrium` stands in for our own roles that simulate, and a profile for a user's."""
     usual = prior.arrangers["equilibrium"]
-    arranger = usual.arranger if style.arranger.is_slow else style.arranger
-    quick = Strategy(style.name, arranger, usual.player if style.player.is_slow else style.player)
-    if quick.is_compiled:
+    arranger = usual.arranger if style.arranger.speed is Speed.SIMULATING else style.arranger
+    quick = Strategy(
+        style.name,
+        arranger,
+        usual.player if style.player.speed is Speed.SIMULATING else style.player,
+    )
+    if quick.speed is Speed.COMPILED:
         return quick
     roles = (_identity(quick.arranger), _identity(quick.player))
     if None in roles:
@@ -65,8 +69,8 @@ def _fitted(style: Strategy, prior: Prior) -> Strategy:
     seen = sum((see_deal(each.deal, at, prior) for each in deals for at in range(SEATS)), Seen())
     profile, weights = prior.strategy(style.name, fit(seen, prior).styles), dict[Strategy, float]()
     for fitted, chance in zip(profile.styles, profile.chances, strict=True):
-        arranger = style.arranger if style.arranger.is_compiled else fitted.arranger
-        player = style.player if style.player.is_compiled else fitted.player
+        arranger = style.arranger if style.arranger.speed is Speed.COMPILED else fitted.arranger
+        player = style.player if style.player.speed is Speed.COMPILED else fitted.player
         each = Strategy(style.name, arranger, player)
         weights[each] = weights.get(each, 0) + chance
     return mixture(style.name, weights.items())

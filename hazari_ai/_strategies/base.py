@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
 from hazari_ai._base import lazy
@@ -89,6 +91,18 @@ class Partitions(Protocol):
         """[partition, group, card]: whether the group holds that card of the sorted hand."""
 
 
+class Speed(IntEnum):
+    """How a strategy makes its decisions, from the slowest way to the quickest.
+
+    Several strategies together have the speed of the slowest, which is their `min`.
+    """
+
+    SIMULATING = 0  # Each decision runs simulations of its own.
+    PYTHON = 1  # Each decision is one call of a user's method.
+    BATCHED = 2  # One call of a user's method decides for many deals.
+    COMPILED = 3  # Kernels decide, with no call to Python.
+
+
 _NO_LOCK = nullcontext()
 
 
@@ -98,8 +112,6 @@ class Role:
     name: str
     # A hash of the file or model that its behaviour rests on, if there is one.
     fingerprint: str = ""
-    # Whether each decision runs simulations of its own.
-    is_slow: bool = False
     # Whether it rests on the short training that unusual rules get on first use.
     is_quick_trained: bool = False
     # Whether it runs in Python, but decides for a whole batch in one call.
@@ -123,8 +135,9 @@ class Role:
         return None
 
     @property
-    def is_compiled(self) -> bool:
-        return self.record is not None
+    def speed(self) -> Speed:
+        """A class may batch only one of its two decisions, so `Strategy` allows for batches."""
+        return Speed.PYTHON if self.record is None else Speed.COMPILED
 
     @property
     def lock(self) -> AbstractContextManager[object]:
@@ -143,22 +156,19 @@ class Strategy:
     arranger: Role
     player: Role
 
-    @property
-    def is_compiled(self) -> bool:
-        return self.arranger.is_compiled and self.player.is_compiled
+    @cached_property
+    def arranging_speed(self) -> Speed:
+        arrangers = (style.arranger for style in self.styles)
+        return min(Speed.BATCHED if each.arranges_many else each.speed for each in arrangers)
+
+    @cached_property
+    def playing_speed(self) -> Speed:
+        players = (style.player for style in self.styles)
+        return min(Speed.BATCHED if each.plays_many else each.speed for each in players)
 
     @property
-    def arranges_in_bulk(self) -> bool:
-        """Whether it arranges many hands in one call, of a kernel or of `arrange_many`."""
-        return all(each.arranger.is_compiled or each.arranger.arranges_many for each in self.styles)
-
-    @property
-    def plays_in_bulk(self) -> bool:
-        return all(each.player.is_compiled or each.player.plays_many for each in self.styles)
-
-    @property
-    def is_vectorised(self) -> bool:
-        return self.arranges_in_bulk and self.plays_in_bulk
+    def speed(self) -> Speed:
+        return min(self.arranging_speed, self.playing_speed)
 
     @property
     def has_batches(self) -> bool:
@@ -167,19 +177,13 @@ class Strategy:
     @property
     def keeps_notes(self) -> bool:
         """Whether one object arranges a hand and then plays it."""
-        role = self.arranger
-        return role is self.player and not (
-            role.is_compiled or role.arranges_many or role.plays_many
-        )
+        is_one_at_a_time = max(self.arranging_speed, self.playing_speed) < Speed.BATCHED
+        return self.arranger is self.player and is_one_at_a_time
 
     @property
     def file_hashes(self) -> list[str]:
         roles = (role for each in self.styles for role in (each.arranger, each.player))
         return sorted({each for role in roles for each in role.file_hashes})
-
-    @property
-    def is_slow(self) -> bool:
-        return self.arranger.is_slow or self.player.is_slow
 
     @property
     def is_quick_trained(self) -> bool:

@@ -24,7 +24,7 @@ from hazari_ai._game.cards import SEATS, Hand
 from hazari_ai._game.deal import ALL_INDI_SCORE, Deal, DealResult
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View, view_during
-from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.baselines import STRONGEST_FIRST
 from hazari_ai._strategies.seated import Seated
 from hazari_ai._strategies.views import History, Views, group_of, opening_views, partition_of
@@ -48,16 +48,17 @@ class Seats:
     @cached_property
     def players(self) -> tuple[Array, Array]:
         """Each style's player as a record, and whether it runs in Python instead."""
-        in_python = np.array([not each.player.is_compiled for each in self.styles])
+        in_python = np.array([each.player.speed < Speed.COMPILED for each in self.styles])
         roles = [
-            each.player if each.player.is_compiled else STRONGEST_FIRST for each in self.styles
+            each.player if each.player.speed is Speed.COMPILED else STRONGEST_FIRST
+            for each in self.styles
         ]
         return stack_records([role.record for role in roles]), in_python
 
     def arrange(self, style: int, views: Views, owners: Array, keys: Array) -> tuple[Array, Array]:
         """Picks and packed groups, each [row, slot]."""
         role, tables = self.styles[style].arranger, tables_for(views.rules)
-        if role.is_compiled:
+        if role.speed is Speed.COMPILED:
             return arrange_hands(tables, role.record, views._hands, views.place - 1, keys)
         if role.arranges_many:
             seated, rng = self._for_batch(style, keys)
@@ -146,7 +147,7 @@ class Lockstep:
 
     def ask_for_declarations(self) -> None:
         """Compiled arrangers never declare All-Indi. The others are asked in the order of play."""
-        in_python = np.array([not each.arranger.is_compiled for each in self.seats.styles])
+        in_python = np.array([each.arranger.speed < Speed.COMPILED for each in self.seats.styles])
         if not self.rules.all_indi or not in_python.any():
             return
         (small, big), strengths = category_names(self.rules), self.groups >> STRENGTH_SHIFT
@@ -237,7 +238,7 @@ def play_alone(
 
     An object that plays from the notes that it took while arranging arranges its hand again.
     """
-    is_plain = any(not each.plays_in_bulk for each in styles)
+    is_plain = any(each.playing_speed < Speed.BATCHED for each in styles)
     size = PLAIN_TABLES if is_plain else BATCH_DEALS
     for rows in (slice(first, first + size) for first in range(0, len(seated), size)):
         hands, count = dealt.hands[rows], len(seated[rows])
@@ -265,7 +266,7 @@ def play_alone(
 
 def arrange_alone(style: Strategy, views: Views, keys: Array) -> tuple[Array, Array]:
     """Picks and packed groups [row, slot]. A plain class gets a fresh object for each hand."""
-    size = BATCH_DEALS if style.arranges_in_bulk else PLAIN_TABLES
+    size = BATCH_DEALS if style.arranging_speed >= Speed.BATCHED else PLAIN_TABLES
     parts = [
         Seats([style]).arrange(0, views._take(rows), rows, keys[rows])
         for rows in np.array_split(np.arange(len(views)), -(-len(views) // size))

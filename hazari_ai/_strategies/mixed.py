@@ -14,7 +14,7 @@ from hazari_ai._engine.dealing import subkeys
 from hazari_ai._engine.jit import Array, Record, copy_record
 from hazari_ai._game.cards import Group
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.baselines import CompiledArranger
 
 
@@ -26,13 +26,9 @@ class _Varying(Role):
     roles: tuple[Role, ...]
     fingerprint: str = ""
 
-    @cached_property
-    def is_compiled(self) -> bool:
-        return all(role.is_compiled for role in self.roles)
-
     @property
-    def is_slow(self) -> bool:  # type: ignore[override]
-        return any(role.is_slow for role in self.roles)
+    def speed(self) -> Speed:
+        return min(role.speed for role in self.roles)
 
     @property
     def is_quick_trained(self) -> bool:  # type: ignore[override]
@@ -99,7 +95,7 @@ def mixture(name: str, weighted: Iterable[tuple[Strategy, float]]) -> Strategy:
     arranger = _Varying(name, tuple(each.arranger for each in styles), fingerprint)
     players = tuple(each.player for each in styles)
     # A player that they all share can be scored as itself, which may be far quicker.
-    is_shared = all(each.is_compiled and each == players[0] for each in players)
+    is_shared = all(each.speed is Speed.COMPILED and each == players[0] for each in players)
     player = players[0] if is_shared else _Varying(name, players, fingerprint)
     return Mixture(name, arranger, player, styles, chances)
 

@@ -35,7 +35,7 @@ from hazari_ai._game.deal import DealResult, Trick
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.seated import Seated
 from hazari_ai.rl._options import FirstDeal, Task
 
@@ -63,7 +63,7 @@ class Episodes:
     ) -> None:
         self._task, self._rules, self._tables = task, task.rules, tables_for(task.rules)
         self._bots = dict(enumerate(bots, 1))
-        self._in_python = in_python or not all(bot.is_compiled for bot in bots)
+        self._in_python = in_python or not all(bot.speed is Speed.COMPILED for bot in bots)
         self._compiled = {} if self._in_python else self._bots
         self._players, self._first_player = _players_of(self._compiled)
         self._games = np.zeros(count, environment.GAME)

@@ -15,6 +15,7 @@ from hazari_ai._engine.tables import picks_of, tables_for
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.match import Match
 from hazari_ai._game.view import view_during
+from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.lockstep import Lockstep, Seats
 from hazari_ai._strategies.users import role_from_object
 from hazari_ai._strategies.vectorised import PartitionArrays
@@ -324,7 +325,7 @@ class Cubed:
 
 
 def test_a_value_class_is_compiled_and_plays_as_percentile():
-    assert Resolver(hz.Rules()).strategy(Cubed).is_compiled
+    assert Resolver(hz.Rules()).strategy(Cubed).speed is Speed.COMPILED
     own, built_in = (hz.match([each, *GREEDY], deals=2000) for each in (Cubed, "percentile"))
     assert figures(own) == figures(built_in)
 
@@ -423,7 +424,7 @@ def test_a_constant_penalty_stays_compiled():
         def value(self, groups):
             return groups.percentiles**3 - 1e18 * is_kind(groups, "quad")
 
-    assert Resolver(hz.Rules()).strategy(Ban).is_compiled
+    assert Resolver(hz.Rules()).strategy(Ban).speed is Speed.COMPILED
     assert str(hz.arrange(HAND, Ban)) == "QS JS TS | AH 8H 7H | AD 5D 3D | AS KS 8C 2C"
 
 

@@ -22,6 +22,7 @@ from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import is_valid
 from hazari_ai._game.view import view_during
+from hazari_ai._strategies.base import Speed
 from tests.support.deals import random_deal
 from tests.support.examples import HAND, PARTITION
 from tests.support.rules import random_hands, random_rules
@@ -232,7 +233,7 @@ def test_levels_and_mixes_go_wherever_a_strategy_does(use):
 def test_each_level_is_the_strategy_that_the_manual_gives():
     for level, name in {"Medium": "percentile", "hard@samples=16": "expert@samples=16"}.items():
         assert arranged(level) == arranged(name)
-    assert Resolver(FREE).strategy("hard").is_slow
+    assert Resolver(FREE).strategy("hard").speed is Speed.SIMULATING
 
 
 @pytest.mark.parametrize(
