@@ -132,16 +132,18 @@ PLAYERS = {
 }
 
 
-# The pool for a table whose habits are unknown. It is our guess, and no data from people.
+# The pool for a table whose habits are unknown, with each style's weight by the order of laying.
+# It is our guess, and no data from people. In descending order the strongest group first is the
+# natural way to arrange, so `greedy` counts for more there.
 _POOL = {
-    "equilibrium": 12,
-    "greedy": 1,
-    "balanced": 2,
-    "percentile": 2,
-    "rule-of-thumb": 1,
-    "equilibrium@noise=0.1": 1,
-    "greedy@noise=0.1": 1,
-    "percentile@noise=0.2": 1,
+    "equilibrium": {"free": 12, "descending": 20},
+    "greedy": {"free": 1, "descending": 12},
+    "balanced": {"free": 2, "descending": 1},
+    "percentile": {"free": 2, "descending": 1},
+    "rule-of-thumb": {"free": 1, "descending": 1},
+    "equilibrium@noise=0.1": {"free": 1, "descending": 3},
+    "greedy@noise=0.1": {"free": 1, "descending": 3},
+    "percentile@noise=0.2": {"free": 1, "descending": 1},
 }
 # The bots of `hazari play`. The two lower ones need no training, so any match starts at once.
 LEVELS = {"easy": "balanced", "medium": "percentile", "hard": "expert"}
@@ -353,7 +355,8 @@ class Resolver:
         if given.name == "profile":
             data = ProfileData.load(given.options["file"])
             return self._fitted(data, given.options.get("player"), given.text)
-        return self._mixed(mix(_POOL) if given.name == "mixed" else _mix_in(given), given.text)
+        pool = {style: weights[self.rules.order] for style, weights in _POOL.items()}
+        return self._mixed(mix(pool) if given.name == "mixed" else _mix_in(given), given.text)
 
     def _trained(self, training: Training) -> Strategy:
         from hazari_ai._strategies.learnt import check_fits, learnt_strategy
