@@ -19,9 +19,9 @@ from matplotlib.figure import Figure
 import hazari_ai as hz
 from hazari_ai._base.files import write_atomically
 from hazari_ai._learning.results import Gain
-from hazari_ai._views.plots.arena import errors_of, styles
-from hazari_ai._views.plots.figures import write_figure, write_table
-from hazari_ai._views.text.words import with_interval
+from hazari_ai._views.arena_plots import errors_of, styles
+from hazari_ai._views.plotting import write_figure, write_table
+from hazari_ai._views.wording import with_interval
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
 PRESETS = ("free-order", "traditional")

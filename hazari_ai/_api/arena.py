@@ -248,7 +248,7 @@ class _Options:
             store = stack.enter_context(open_store(self.out, about))
             result = contest.run(Runner(workers, store, current_progress(), store.clock), goal)
 
-            from hazari_ai._views.plots.arena import write_reports
+            from hazari_ai._views.arena_plots import write_reports
 
             write_reports(result, store.folder)
             return result

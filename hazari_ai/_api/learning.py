@@ -157,7 +157,7 @@ def _training_folder(folder: Path) -> Iterator[Path]:
 
 
 def _write_results(result: Training, folder: Path) -> None:
-    from hazari_ai._views.plots.learning import training_picture
+    from hazari_ai._views.learning_plots import training_picture
 
     result.save(folder / "model.npz")
     curve = result.to_frame().round(3).to_csv(index=False, lineterminator="\n")

@@ -219,7 +219,7 @@ def _label(line: HandLine | None) -> dict[str, object]:
 
 
 def _present(json: bool, rules_are_assumed: bool, advice: hz.Advice) -> dict[str, Any] | list[str]:
-    from hazari_ai._views.text.advice import advice_lines, traditional_warning
+    from hazari_ai._views.advice_display import advice_lines, traditional_warning
 
     if json:
         return advice.to_dict()
@@ -250,7 +250,7 @@ def _answer_in_rows(
     lines: Iterable[HandLine], options: dict[str, Any], out: str, json: bool
 ) -> None:
     from hazari_ai._api.data_sets import rows_of
-    from hazari_ai._views.text.words import counted
+    from hazari_ai._views.wording import counted
 
     rows = 0
 
@@ -269,7 +269,7 @@ def _answer_in_words(
 ) -> None:
     """Each answer under its id or its `noun` and number, then one warning for them all."""
     from hazari_ai._api.batches import advise_each
-    from hazari_ai._views.text.advice import is_traditional, traditional_batch_warning
+    from hazari_ai._views.advice_display import is_traditional, traditional_batch_warning
 
     illegal = 0
 
@@ -306,7 +306,7 @@ def _write_outputs(
         frame = hz.score_all(advice.hand, **options)
         write_atomically(table, frame.to_csv(index=False, lineterminator="\n"))
     if plot is not None:
-        from hazari_ai._views.plots.advice import save_advice, save_tables
+        from hazari_ai._views.advice_plots import save_advice, save_tables
 
         if advice.tables is not None:
             save_tables(advice, advice.tables, plot)

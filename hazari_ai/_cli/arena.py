@@ -163,7 +163,7 @@ def _hold(
             check_output(record, ARENA_RECORD)  # the run may have written it, in its folder
             result.record().save(record)
 
-    from hazari_ai._views.text.arena import timing_lines
+    from hazari_ai._views.arena_display import timing_lines
 
     show(result.to_dict() if json else [str(result)])
     # Times differ from run to run, so they stay out of the answer.
@@ -176,7 +176,7 @@ def _hold(
 def _show_replay(
     number: int, record: hz.MatchRecord, step: int, path: str | None, json: bool
 ) -> None:
-    from hazari_ai._views.text.arena import replay_lines
+    from hazari_ai._views.arena_display import replay_lines
 
     if path is not None:
         record.save(path)

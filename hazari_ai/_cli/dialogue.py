@@ -21,11 +21,11 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View
 from hazari_ai._play.host import Host
 from hazari_ai._play.record_file import RecordFile
-from hazari_ai._views.text import game as table_text
-from hazari_ai._views.text.advice import declaring_hint, partition_hint
-from hazari_ai._views.text.move import move_hint
-from hazari_ai._views.text.review import opponents_text
-from hazari_ai._views.text.words import partition_text, rules_text
+from hazari_ai._views import game_display
+from hazari_ai._views.advice_display import declaring_hint, partition_hint
+from hazari_ai._views.move_display import move_hint
+from hazari_ai._views.review_display import opponents_text
+from hazari_ai._views.wording import partition_text, rules_text
 
 _Move = TypeVar("_Move")
 
@@ -74,7 +74,7 @@ class Dialogue:
                     self._save()
             self._save()
             self._tell()
-            say("", table_text.ending_text(self._sitting.match.result(), self._names))
+            say("", game_display.ending_text(self._sitting.match.result(), self._names))
 
     def _save(self) -> None:
         self._kept.save(self._sitting.record())
@@ -87,19 +87,21 @@ class Dialogue:
         say(*_HELP, self._totals())
 
     def _totals(self) -> str:
-        return table_text.totals_text(self._sitting.match.totals, self._sitting.rules, self._names)
+        return game_display.totals_text(
+            self._sitting.match.totals, self._sitting.rules, self._names
+        )
 
     def _tell(self) -> None:
         """Say whatever the person has not yet been told of the latest deal."""
         if not self._sitting.has_dealt:
             return
         view, names, match = self._sitting.view(self._seat), self._names, self._sitting.match
-        lines = ["", table_text.heading(view, names), *table_text.hand_lines(view.hand)]
+        lines = ["", game_display.heading(view, names), *game_display.hand_lines(view.hand)]
         if view.partition is not None:
             lines.append(f"Your groups: {partition_text(view.partition)}")
-        lines += table_text.play_lines(view, names)
+        lines += game_display.play_lines(view, names)
         if len(match.deals) > len(view.history):
-            lines += table_text.score_lines(match.deals[-1], match.totals, names)
+            lines += game_display.score_lines(match.deals[-1], match.totals, names)
         is_same_deal = lines[: len(self._told)] == self._told
         if news := lines[len(self._told) :] if is_same_deal else lines:
             say(*news)
@@ -113,7 +115,7 @@ class Dialogue:
             say(f"All your groups are indi. Declare that, and score {ALL_INDI_SCORE}?")
             sitting.declare(self._ask("yes or no> ", view, read_yes_or_no, self._declaring_hint))
         else:
-            say(*table_text.choice_lines(view))
+            say(*game_display.choice_lines(view))
             sitting.lay(self._ask("lay> ", view, read_group, self._move_hint))
 
     def _partition_hint(self, view: View) -> tuple[Partition, list[str]]:

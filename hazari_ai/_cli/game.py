@@ -12,8 +12,8 @@ from hazari_ai._cli.output import say, say_json, show
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.tiers import tiers_by_size
 from hazari_ai._views import to_text
-from hazari_ai._views.text.rules import rules_lines
-from hazari_ai._views.text.words import aligned
+from hazari_ai._views.game_display import rules_lines
+from hazari_ai._views.wording import aligned
 
 
 def compare(

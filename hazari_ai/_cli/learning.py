@@ -41,7 +41,7 @@ def train(
             scheduler=scheduler,
             against=against,
         )
-    from hazari_ai._views.text.learning import training_lines
+    from hazari_ai._views.learning_display import training_lines
 
     show(result.to_dict() if json else training_lines(result, out))
 
@@ -127,7 +127,7 @@ def profile(
             threads=threads,
         )
         worth = result.worth
-    from hazari_ai._views.text.profile import saved_text
+    from hazari_ai._views.learning_display import saved_text
 
     if json:
         show(result.to_dict() | {"worth": worth.to_dict()})

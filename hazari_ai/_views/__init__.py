@@ -1,43 +1,71 @@
 """Results as people see them: text, HTML, plots and the notebook widget.
 
-Each function here dispatches on the result's type. A view registers itself when its module is
-imported, and each function imports only its own kind, so text never waits for Matplotlib.
+A module registers its functions with the dispatchers here when it is imported. The modules of plots
+are imported only for a plot, so that text never waits for Matplotlib.
 """
 
 # ruff: noqa: F401
 
 from __future__ import annotations
 
+from functools import singledispatch
 from typing import Any
 
 from hazari_ai._base import lazy
 from hazari_ai._formats.names import printable
 
 
+@singledispatch
+def lines_of(result: object) -> list[str]:
+    raise TypeError(f"no text is registered for {type(result).__name__}")
+
+
+@singledispatch
+def reason_of(result: object) -> str:
+    raise TypeError(f"no reason is registered for {type(result).__name__}")
+
+
+@singledispatch
+def html_of(result: object) -> str:
+    raise TypeError(f"no HTML is registered for {type(result).__name__}")
+
+
+@singledispatch
+def plot_of(result: object, ax: lazy.Axes | None = None, **options: Any) -> lazy.Axes:
+    raise TypeError(f"no plot is registered for {type(result).__name__}")
+
+
 def to_text(result: object) -> str:
     """A result as the command line prints it."""
-    from hazari_ai._views.text import advice, arena, game, learning, lines_of, move, profile, review
-
+    _register_displays()
     return "\n".join(map(printable, lines_of(result)))
 
 
 def reason_for(result: object) -> str:
     """Why a group takes a trick, why advice is best, or why a reviewed decision was not."""
-    from hazari_ai._views.text import advice, game, reason_of, reasons
-
+    _register_displays()
     return reason_of(result)
 
 
 def to_html(result: object) -> str:
     """A result as a notebook shows it."""
-    from hazari_ai._views.html import advice, arena, game, html_of, learning, move, profile, review
-
+    _register_displays()
     return html_of(result)
 
 
 def to_plot(result: object, ax: lazy.Axes | None = None, **options: Any) -> lazy.Axes:
-    """Draw a result on `ax`, or on new axes. Advice needs `landscape`; the arena takes `kind`."""
-    from hazari_ai._views.plots import advice, arena, game, learning, plot_of, profile, review
-    from hazari_ai._views.plots.fonts import with_fonts_for_names
+    """Draw a result on `ax`, or on new axes. The arena's results take the option `kind`."""
+    from hazari_ai._views import advice_plots, arena_plots, learning_plots, match_plots, plotting
 
-    return with_fonts_for_names(plot_of(result, ax, **options))
+    return plotting.with_fonts_for_names(plot_of(result, ax, **options))
+
+
+def _register_displays() -> None:
+    from hazari_ai._views import (
+        advice_display,
+        arena_display,
+        game_display,
+        learning_display,
+        move_display,
+        review_display,
+    )

@@ -144,7 +144,7 @@ class Episodes:
 
     def render(self, row: int) -> str:
         """What is open to everyone at the table, as text."""
-        from hazari_ai._views.text.game import open_lines
+        from hazari_ai._views.game_display import open_lines
 
         number = self._finished[row] + (not self.is_over[row])
         totals = self._totals[row].tolist()

@@ -10,7 +10,7 @@ from hazari_ai._advice.measuring import measure
 from hazari_ai._base.running import Run
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.ranking import rank_group
-from hazari_ai._views.text.words import cards_text, partition_text
+from hazari_ai._views.wording import cards_text, partition_text
 from tests.support.examples import BASELINES, HAND, PARTITION, TEN_CARDS
 
 TWO_TROYS = "KS KH KD 5S 5H 5C AS QD 10H 9C 7D 3H 2S"

@@ -10,8 +10,8 @@ from scipy import stats
 import hazari_ai as hz
 from hazari_ai._arena.estimates import holm, tiers
 from hazari_ai._arena.nash import Duels, maxent_nash, nash_averaging
-from hazari_ai._views.text.advice import loss_text, worth_text
-from hazari_ai._views.text.words import with_interval
+from hazari_ai._views.advice_display import loss_text, worth_text
+from hazari_ai._views.wording import with_interval
 from tests.support.examples import BASELINES, HAND
 
 TABLE = ["greedy/random", "greedy", "greedy/strongest-first", "random"]

@@ -10,7 +10,7 @@ import hazari_ai as hz
 from hazari_ai._formats.answers import read_group, read_partition
 from hazari_ai._formats.notation import parse_group, parse_partition
 from hazari_ai._play.sitting import Sitting
-from hazari_ai._views.text.advice import partition_hint
+from hazari_ai._views.advice_display import partition_hint
 from tests.support.tables import greedy_profile
 
 QUICK_HINTS = ("--hint-against", "greedy", "--hint-play", "thrifty")

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import hazari_ai as hz
 from hazari_ai._learning import profiling, training, worth
-from hazari_ai._views.text.profile import _habit_text
+from hazari_ai._views.learning_display import _habit_text
 from tests.support.html import Seen
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

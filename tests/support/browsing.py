@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import hazari_ai as hz
-from hazari_ai._views.text.words import with_error
+from hazari_ai._views.wording import with_error
 
 PATIENCE = 45_000  # milliseconds; a busy machine may still be compiling
 expect.set_options(timeout=PATIENCE)

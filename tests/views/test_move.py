@@ -7,7 +7,7 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai._reading.move_advice import Holding
-from hazari_ai._views.text.move import move_hint
+from hazari_ai._views.move_display import move_hint
 from tests.support.html import Seen
 
 # From a deal among four `equilibrium`, in which the player opposite still held 3H 3D 3C.

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, fontManager, get_font
 
 import hazari_ai as hz
-from hazari_ai._views.plots import fonts
-from hazari_ai._views.text.words import aligned
+from hazari_ai._views import plotting
+from hazari_ai._views.wording import aligned
 from tests.support.examples import BASELINES
 from tests.support.surface import DEALS
 
@@ -63,7 +63,7 @@ def test_a_script_with_no_font_is_named_once(review, monkeypatch):
     monkeypatch.setattr(
         fontManager, "ttflist", [f for f in fontManager.ttflist if "DejaVu" in f.name]
     )
-    monkeypatch.setattr(fonts, "_family_with", fonts._family_with.__wrapped__)
-    monkeypatch.setattr(fonts, "_told", set())
+    monkeypatch.setattr(plotting, "_family_with", plotting._family_with.__wrapped__)
+    monkeypatch.setattr(plotting, "_told", set())
     label, (warning,) = drawn(review, JOINED)
     assert "no font with Bengali" in warning and JOINED in label.get_text()

@@ -10,7 +10,7 @@ import hazari_ai as hz
 from hazari_ai._advice.results import Comparison
 from hazari_ai._base.shown import Shown, views
 from hazari_ai._game.match import Match
-from hazari_ai._views.html import html_of
+from hazari_ai._views import html_of
 from tests.support.deals import played_out, random_deal
 from tests.support.html import Seen
 

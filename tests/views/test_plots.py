@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 import hazari_ai as hz
 from hazari_ai._game.match import Match
-from hazari_ai._views.plots.advice import save_advice
+from hazari_ai._views.advice_plots import save_advice
 from tests.support.deals import played_out, random_deal
 
 SPLIT = "AS AH AD | KS QS 9D | TS 8H 7H 5C"

@@ -10,15 +10,15 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import best_three, rank_group
 from hazari_ai._game.rules import Rules
 from hazari_ai._review.results import grade_of
-from hazari_ai._views.phrases import Words
-from hazari_ai._views.phrases.why import why_text
-from hazari_ai._views.text.advice import (
+from hazari_ai._views.advice_display import (
     is_traditional,
     near_runners_up,
     points_text,
     standing_cells,
 )
-from hazari_ai._views.text.words import cards_text
+from hazari_ai._views.phrases import Words
+from hazari_ai._views.phrases.why import why_text
+from hazari_ai._views.wording import cards_text
 
 
 def advice_answer(advice: Advice, words: Words) -> dict[str, Any]:

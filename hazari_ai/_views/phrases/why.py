@@ -5,7 +5,7 @@ from hazari_ai._game.cards import Group
 from hazari_ai._game.ranking import rank_group
 from hazari_ai._game.rules import Rules
 from hazari_ai._views.phrases import Words
-from hazari_ai._views.text.words import percent_with_error, with_error
+from hazari_ai._views.wording import percent_with_error, with_error
 
 _RANKS = "23456789TJQKA"
 _NAME_OF_KIND = {"quad": "set", "troy": "set", "pair": "set", "two-pair": "two-pair"}

@@ -1,19 +1,34 @@
-"""Play at the table, and which group takes a trick, in words.
+"""The rules, cards, deals and matches, as text and as HTML.
 
 Play is worded only from a player's `View` or a finished deal, so no hidden card can be shown.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from hazari_ai._advice.results import Comparison
-from hazari_ai._game.cards import SEATS, SUIT_SYMBOLS, Group, Hand
-from hazari_ai._game.deal import DealResult
+from hazari_ai._base.shown import views
+from hazari_ai._formats.records import MatchRecord
+from hazari_ai._game.cards import SEATS, SUIT_SYMBOLS, Cards, Group, Hand
+from hazari_ai._game.deal import DealResult, Trick
 from hazari_ai._game.match import MatchResult, by_side
+from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import Ranking, rank_group
-from hazari_ai._game.rules import Rules
+from hazari_ai._game.rules import VARIANTS, Rules, assignments_of, describe
+from hazari_ai._game.tiers import Tier
 from hazari_ai._game.view import View
-from hazari_ai._views.text import lines_of, reason_of
-from hazari_ai._views.text.words import aligned, cards_text, kind_text, padded, width_of
+from hazari_ai._views import html, html_of, lines_of, reason_of
+from hazari_ai._views.colours import GREEN
+from hazari_ai._views.html import Html
+from hazari_ai._views.wording import (
+    aligned,
+    cards_text,
+    counted,
+    kind_text,
+    padded,
+    side_name,
+    width_of,
+)
 
 _WIDEST_GROUP = len("10♠ 10♥ 10♦ 10♣")
 # What settles a tie within a category, in the order of `Ranking.deciders`.
@@ -25,6 +40,9 @@ _DECIDERS = {
     "pair": ("pair", "odd card", "second odd card"),
     "low-indi": ("pair", "odd card", "second odd card"),
 }
+
+_SEAT_NAMES = tuple(side_name([seat]) for seat in range(SEATS))
+_MOST_DEALS_LISTED = 30
 
 
 def play_lines(view: View, names: Sequence[str]) -> list[str]:
@@ -157,3 +175,89 @@ def _what_decides(best: Ranking, second: Ranking, group: Group, rules: Rules) ->
     if best.kind.endswith("run"):
         return "its run is the higher"
     return f"its {_DECIDERS.get(best.kind, _CARD_BY_CARD)[at]} is higher"
+
+
+def rules_lines(rules: Rules, tiers: Mapping[str, Sequence[Tier]]) -> list[str]:
+    lines = [f"Rules: {rules.name}", *aligned(describe(rules))]
+    for size, of_size in tiers.items():
+        title = f"{size.capitalize()} groups, from the strongest down:"
+        lines += ["", title, *aligned([_tier_row(tier) for tier in of_size])]
+    variants = [(name, ", ".join(assignments_of(sets))) for name, sets in VARIANTS.items()]
+    return [*lines, "", "Variants, as in --rules traditional,short:", *aligned(variants)]
+
+
+def _tier_row(tier: Tier) -> tuple[str, ...]:
+    return tier.kind.replace("-", " "), cards_text(tier.strongest), "to", cards_text(tier.weakest)
+
+
+@html_of.register
+def cards_html(held: Cards) -> Html:
+    return html.panel(html.cards(held))
+
+
+@html_of.register
+def partition_html(partition: Partition) -> Html:
+    return html.panel(groups_html(partition))
+
+
+def groups_html(partition: Partition, *below: Sequence[str]) -> Html:
+    """Each group as a little table: its cards, its category, and its entry of each row `below`."""
+    kinds = [kind_text(group, partition.rules) for group in partition]
+    columns = zip(map(html.cards, partition), kinds, *below, strict=True)
+    return html.wrapping(html.table([cell] for cell in column) for column in columns)
+
+
+@html_of.register
+def deal_html(deal: DealResult) -> Html:
+    rows = [
+        [f"trick {number}", *(_laid(trick, seat, deal.rules) for seat in range(SEATS))]
+        for number, trick in enumerate(deal.tricks, 1)
+    ]
+    scores = [
+        html.tag("b", str(score), " (declared All-Indi)" * (seat in deal.declared))
+        for seat, score in enumerate(deal.scores)
+    ]
+    return html.panel(html.table([*rows, ["score", *scores]], head=["", *_SEAT_NAMES]))
+
+
+def _laid(trick: Trick, seat: int, rules: Rules) -> Html:
+    group = trick.laid_by(seat)
+    words = kind_text(group, rules) + ", led" * (seat == trick.leader)
+    taken = html.tag("b", f" ★ takes {trick.points}") if seat == trick.winner else ""
+    edge = GREEN if taken else "transparent"
+    return html.tag(
+        "div",
+        html.cards(group, small=True),
+        html.tag("div", words, taken),
+        style=f"padding:3px 5px;border:2px solid {edge};border-radius:6px",
+    )
+
+
+@html_of.register
+def record_html(record: MatchRecord) -> Html:
+    return match_html(record.replay(), record.players)
+
+
+@html_of.register
+def match_html(match: MatchResult, players: Sequence[str] = ()) -> Html:
+    regular = len(match.deals) - match.tie_break_deals
+    rows = [
+        [f"deal {number}" + " (tie-break)" * (number > regular), *map(str, deal.scores)]
+        for number, deal in enumerate(match.deals, 1)
+    ]
+    totals: list[str] = [html.tag("b", cell) for cell in ("total", *map(str, match.totals))]
+    names: list[Sequence[str]] = [["player", *players]] if players else []
+    listed = [*names, *rows[-_MOST_DEALS_LISTED:], totals]
+    return html.panel(
+        html.heading(_outcome(match, players), f"{match.rules.name}, to {match.rules.target:,}"),
+        html.chart(partial(views().to_plot, match, players=players), "The race to the target"),
+        html.table(listed, head=["", *_SEAT_NAMES], right=range(1, SEATS + 1)),
+        html.note("Earlier deals are left out.") if len(rows) > _MOST_DEALS_LISTED else "",
+    )
+
+
+def _outcome(match: MatchResult, players: Sequence[str]) -> str:
+    played = f"after {counted(len(match.deals), 'deal')}"
+    if match.winner is not None:
+        return f"Won by {side_name(match.rules.sides[match.winner], players)} {played}."
+    return f"{'Stopped unfinished' if match.is_over else 'Under way'} {played}."

@@ -1,4 +1,4 @@
-"""A review in words, with the position and the reason for each fault."""
+"""A review, with the position and the reason for each fault, as text and as HTML."""
 
 import re
 from collections.abc import Sequence
@@ -13,10 +13,11 @@ from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._reading.move_advice import Likely
 from hazari_ai._review.results import Choice, Decision, Opponent, PlayerReview, Review
-from hazari_ai._views.text import lines_of
-from hazari_ai._views.text.move import holdings_text
-from hazari_ai._views.text.reasons import trick_name
-from hazari_ai._views.text.words import (
+from hazari_ai._views import html, html_of, lines_of
+from hazari_ai._views.html import Html
+from hazari_ai._views.move_display import holdings_html, holdings_text
+from hazari_ai._views.review_reasons import trick_name
+from hazari_ai._views.wording import (
     aligned,
     cards_text,
     listed,
@@ -34,6 +35,7 @@ _PARTS = (
 _INDENT, _REASON_WIDTH = " " * 4, 84
 _BETWEEN_CARDS = re.compile(r"(?<=[♠♥♦♣]) (?=\w+[♠♥♦♣])")
 _Laid = list[tuple[str, Group]]
+_MOST_FAULTS = 10
 
 
 @lines_of.register
@@ -241,3 +243,57 @@ def choice_text(choice: Choice) -> str:
     what = choice.what
     text = partition_text(what) if isinstance(what, Partition) else cards_text(what)
     return text + ", declaring All-Indi" * choice.declares
+
+
+@html_of.register
+def review_html(review: Review) -> Html:
+    head, *rows = player_rows(review)
+    faults = sorted((each for each in review.decisions if each.is_fault), key=lambda d: -d.loss)
+    shown = faults[:_MOST_FAULTS]
+    return html.panel(
+        html.heading("Review", f"under {review.rules.name}, {judged_text(review)}"),
+        html.table(rows, head, right=range(1, len(head))),
+        *map(html.note, table_notes(review)),
+        *map(html.note, deal_notes(review)),
+        html.chart(review.plot, "The parts of each player's score"),
+        *(_fault(each, review) for each in shown),
+        html.note(
+            f"{len(shown)} of {len(faults)} faults are shown; to_frame() has every decision."
+        ),
+        html.note(method_text(review)),
+    )
+
+
+def _fault(decision: Decision, review: Review) -> Html:
+    names = review.names
+    loss, name = decision_loss_text(decision, review.rules), names[decision.seat]
+    where = f"by {name}, deal {decision.deal}, {stage_text(decision)}: loses {loss}"
+    title = html.heading(decision.grade.capitalize(), where)
+    rows = [("chosen", _choice(decision.chosen)), ("better", _choice(decision.best))]
+    if decision.trick is None:
+        return html.tag("div", title, html.table(rows), html.note(decision.reason))
+    head, *points = points_rows(decision)
+    choices = [
+        [row[0], shown, *row[1:]] for row, (_, shown) in zip(points, rows[::-1], strict=True)
+    ]
+    by_trick = html.table(choices, ["", "points in", *head[1:]], right=range(2, len(head) + 1))
+    return html.tag("div", title, _position(decision, names), by_trick, html.note(decision.reason))
+
+
+def _position(decision: Decision, names: Sequence[str]) -> Html:
+    view = decision.view
+    rows: list[Sequence[str]] = [*declared_rows(view, names)]
+    for title, laid, outcome in tricks_so_far(view, names):
+        groups = [html.joined([name, html.cards(group, small=True)], " ") for name, group in laid]
+        rows.append((title, html.wrapping([*groups, outcome] if outcome else groups)))
+    rows.append(("In hand", html.split(view.unplayed)))
+    rows += [
+        (f"{name} likely has", holdings_html(held, view.rules))
+        for name, held in likely_groups(decision, names)
+    ]
+    return html.table(rows)
+
+
+def _choice(choice: Choice) -> Html:
+    groups = choice.what.groups if isinstance(choice.what, Partition) else (choice.what,)
+    return html.joined([html.split(groups), " All-Indi" * choice.declares])

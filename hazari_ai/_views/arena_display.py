@@ -1,7 +1,8 @@
-"""A table, a tournament and a sweep in words."""
+"""Matches, a tournament and a sweep, as text and as HTML."""
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
@@ -9,9 +10,10 @@ from hazari_ai._formats.names import printable
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.view import View
-from hazari_ai._views.text import lines_of
-from hazari_ai._views.text.game import play_lines
-from hazari_ai._views.text.words import aligned, counted, partition_text, rules_text, with_interval
+from hazari_ai._views import html, html_of, lines_of
+from hazari_ai._views.game_display import play_lines
+from hazari_ai._views.html import Html
+from hazari_ai._views.wording import aligned, counted, partition_text, rules_text, with_interval
 
 _Row = Mapping[str, Any]
 
@@ -27,6 +29,12 @@ _COLUMNS = {
 }
 NASH_HEADING = "Nash averages, which weak or repeated entrants cannot move (0 is the best)"
 _MOST_IN_CROSS_TABLE = 10  # with more entries, it and the differences would not fit a screen
+_NAMES = ("rank", "strategy", "variant", "cards")
+_MEASURES = {  # a heading and a format
+    "win_rate": ("matches won", ".1%"),
+    "points_per_deal": ("points a deal", ".1f"),
+    "tricks_per_deal": ("tricks a deal", ".2f"),
+}
 
 
 @lines_of.register
@@ -203,4 +211,73 @@ def _notes(result: ArenaResult, data: _Row) -> list[str]:
         notes.append(f"The precision of {data['precision']:g} was not reached in this many.")
     if result.quick_trained:
         notes.append(f"Quick-trained for these rules: {', '.join(result.quick_trained)}.")
+    return notes
+
+
+@html_of.register
+def arena_html(result: ArenaResult) -> Html:
+    parts = [
+        html.heading(
+            _title(result), f"{result.rules.name}, {amount_text(result)}, seed {result.seed}"
+        ),
+        _figures_html(result.to_frame().to_dict("records")),
+    ]
+    if isinstance(result, TournamentResult):
+        head, *rows = nash_cells(result)
+        parts += [
+            html.note(f"{NASH_HEADING}:"),
+            html.table(rows, head=head, right=range(1, len(head))),
+        ]
+    parts.append(_chart(result, result.plots[0], "The figures above, with their intervals"))
+    if isinstance(result, TournamentResult):
+        parts.append(_chart(result, "cross_table", "Each entry against each other one"))
+    return html.panel(*parts, *map(html.note, _notes_html(result)))
+
+
+def _chart(result: ArenaResult, kind: str, description: str) -> Html:
+    from hazari_ai._views.arena_plots import size_for
+
+    return html.chart(partial(result.plot, kind=kind), description, size_for(result, kind))
+
+
+def _title(result: ArenaResult) -> str:
+    if isinstance(result, SweepResult):
+        return f"{result.strategy} as {result.name} varies:"
+    return "Tournament:" if isinstance(result, TournamentResult) else "One table:"
+
+
+def _figures_html(rows: list[dict[Any, Any]]) -> Html:
+    names = [name for name in _NAMES if name in rows[0]]
+    measures = [name for name in _MEASURES if name in rows[0]]
+    return html.table(
+        (
+            [*(str(row[n]) for n in names), *(_figure_html(row, m) for m in measures)]
+            for row in rows
+        ),
+        head=[*names, *(_MEASURES[name][0] for name in measures)],
+        right=range(len(names), len(names) + len(measures)),
+    )
+
+
+def _figure_html(row: Mapping[str, Any], measure: str) -> str:
+    form = _MEASURES[measure][1]
+    value, low, high = (row[measure + end] for end in ("", "_low", "_high"))
+    interval = "?" if math.isnan(high - low) else f"{low:{form}} to {high:{form}}"
+    return f"{value:{form}} ({interval})"
+
+
+def _notes_html(result: ArenaResult) -> list[str]:
+    notes = ["In brackets: 95% intervals."]
+    if isinstance(result, TournamentResult):
+        if not result.rules.partnership:
+            notes.append("Each plays alone against three copies of each other strategy.")
+        notes += [f"These beat one another in a cycle: {', '.join(c)}." for c in result.cycles]
+    if isinstance(result, SweepResult):
+        notes.append("The best value was measured again on fresh cards: report that row.")
+    if result.unfinished:
+        notes.append(f"{result.unfinished:,} matches were stopped unfinished.")
+    if result.quick_trained:
+        notes.append(f"Quick-trained for these rules: {', '.join(result.quick_trained)}.")
+    if result.to_dict().get("precision_reached") is False:
+        notes.append("The precision asked for was not reached.")
     return notes

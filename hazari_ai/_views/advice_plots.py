@@ -15,10 +15,8 @@ from matplotlib.ticker import NullFormatter, StrMethodFormatter
 from hazari_ai._advice.results import Advice, Landscape, ScoredPartition, Tables
 from hazari_ai._base.files import PathLike, write_atomically
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
-from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PALE, SUIT_INKS
-from hazari_ai._views.plots import plot_of
-from hazari_ai._views.plots.figures import figure_bytes, new_axes
-from hazari_ai._views.text.advice import (
+from hazari_ai._views import plot_of
+from hazari_ai._views.advice_display import (
     cell_text,
     lettered,
     limits_of,
@@ -28,7 +26,9 @@ from hazari_ai._views.text.advice import (
     verdict_text,
     worth_text,
 )
-from hazari_ai._views.text.words import kind_text, partition_text, with_error
+from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PALE, SUIT_INKS
+from hazari_ai._views.plotting import figure_bytes, new_axes
+from hazari_ai._views.wording import kind_text, partition_text, with_error
 
 # Lengths in a row of cards, in units of one card's width.
 _HEIGHT, _STEP, _GROUP_GAP, _ROW_WIDTH = 1.4, 1.1, 0.55, 15.95

@@ -19,11 +19,11 @@ from matplotlib.transforms import ScaledTranslation
 from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
 from hazari_ai._base import lazy
 from hazari_ai._formats.names import printable
+from hazari_ai._views import plot_of
+from hazari_ai._views.arena_display import amount_text
 from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PURPLE
-from hazari_ai._views.plots import plot_of
-from hazari_ai._views.plots.figures import new_axes, new_figure, write_figure, write_table
-from hazari_ai._views.text.arena import amount_text
-from hazari_ai._views.text.words import with_interval
+from hazari_ai._views.plotting import new_axes, new_figure, write_figure, write_table
+from hazari_ai._views.wording import with_interval
 
 _COLOURS = (BLUE, ORANGE, GREEN, PURPLE, "#e69f00", "#56b4e9", GREY)
 _MARKERS = "os^DvP"

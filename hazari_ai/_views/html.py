@@ -7,9 +7,9 @@ with no style still reads `A♠`. Text keeps the theme's colour; cards and chart
 
 from __future__ import annotations
 
-import html
 from base64 import b64encode
 from collections.abc import Callable, Container, Iterable, Sequence
+from html import escape
 
 from hazari_ai._base import lazy
 from hazari_ai._formats.names import printable
@@ -30,9 +30,7 @@ class Html(str):
 
 
 def joined(parts: Iterable[str], between: str = "") -> Html:
-    return Html(
-        between.join(p if isinstance(p, Html) else html.escape(printable(p)) for p in parts)
-    )
+    return Html(between.join(p if isinstance(p, Html) else escape(printable(p)) for p in parts))
 
 
 def tag(name: str, *parts: str, style: str = "") -> Html:
@@ -114,12 +112,12 @@ def chart(
     plot: Callable[[lazy.Axes], object], description: str, inches: tuple[float, float] = (6.8, 3.4)
 ) -> Html:
     """What `plot` draws, as an SVG image. On a narrow screen it scrolls, and stays legible."""
-    from hazari_ai._views.plots.figures import figure_bytes, new_figure
+    from hazari_ai._views.plotting import figure_bytes, new_figure
 
     figure = new_figure(inches)
     plot(figure.add_subplot())
     svg = figure_bytes(figure, "svg", figure.dpi, Creator=None)
     source = "data:image/svg+xml;base64," + b64encode(svg).decode()
     style = f"border-radius:6px;min-width:{round(inches[0] * _LEAST_PIXELS_AN_INCH)}px"
-    image = f'<img alt="{html.escape(description)}" src="{source}" style="{style}">'
+    image = f'<img alt="{escape(description)}" src="{source}" style="{style}">'
     return tag("div", Html(image), style=f"margin:6px 0;{_SCROLLS}")

@@ -1,13 +1,15 @@
-"""A profile in a player's words."""
+"""Training, best replies and profiles, as text and as HTML."""
 
 import shlex
+from pathlib import PurePath
 
 from hazari_ai._formats.names import printable
 from hazari_ai._formats.profiles import Habits, Likeness, Predicted, ProfileData, Share
 from hazari_ai._game.rules import Rules
-from hazari_ai._learning.results import Profile, Worth
-from hazari_ai._views.text import lines_of
-from hazari_ai._views.text.words import counted, rules_text, with_error
+from hazari_ai._learning.results import Exploit, Gain, Profile, Training, Worth
+from hazari_ai._views import html, html_of, lines_of
+from hazari_ai._views.html import Html
+from hazari_ai._views.wording import aligned, counted, rules_text, with_error
 
 # Each habit in words, and whether it is counted by the deal or by the turn.
 HABITS = {
@@ -30,6 +32,8 @@ GUESSES_NOTE = (
 _MAX_NAME = 60
 _FEWEST_FOR_ALWAYS = 3  # chances, before a habit is said to be shown always or never
 _SURE, _LIKELY = 0.95, 0.6
+
+_STAND_IN = "The reply was prepared against a quick stand-in, and measured against the strategy."
 
 
 @lines_of.register
@@ -147,3 +151,119 @@ def _guess_text(noun: str, predicted: Predicted) -> str:
 
 def _share_text(share: Share) -> str:
     return f"{share.value:.0%} ({100 * share.low:.0f} to {100 * share.high:.0f})"
+
+
+@html_of.register
+def profile_html(profile: Profile) -> Html:
+    subjects = profile._subjects
+    head = ["", *("table" if name is None else name_text(name) for name, _ in subjects)]
+    rows = [
+        [text, *(_count(habits, habit) for _, habits in subjects)]
+        for habit, (text, _) in HABITS.items()
+        if any(habit in habits.counts for _, habits in subjects)
+    ]
+    return html.panel(
+        html.heading("Profile", f"under {profile.rules.name}"),
+        html.chart(profile.plot, "How often each habit was seen", (7.5, 1.6 + 0.36 * len(rows))),
+        html.table(rows, head, right=range(1, len(head))),
+        *(_subject(profile, name, habits) for name, habits in subjects),
+        html.note(" ".join([*notes(profile), "For what knowing this is worth, print its .worth."])),
+    )
+
+
+def _count(habits: Habits, habit: str) -> str:
+    return "{:,} of {:,}".format(*habits.counts[habit]) if habit in habits.counts else ""
+
+
+def _subject(profile: Profile, name: str | None, habits: Habits) -> Html:
+    sentences = [
+        *style_sentences(profile._data, name, habits),
+        *guess_sentences(habits),
+    ]
+    listed = html.tag("ul", *(html.tag("li", each) for each in sentences), style="margin:0 0 8px")
+    return html.tag("div", html.heading(subject_text(profile._data, name, habits)), listed)
+
+
+def training_lines(training: Training, folder: str) -> list[str]:
+    rows = [("step", "against percentile", "against its last self")]
+    rows += [
+        (f"{point.step:,}", with_error(*point[1:3]), with_error(*point[3:5]))
+        for point in training.curve
+    ]
+    return [
+        f"Trained for {training.rules.name}: {training.steps:,} steps, seed {training.seed}.",
+        "Points a deal gained alone against three, on fresh deals; ± is a 95% interval:",
+        *aligned(rows, right=[0, 1, 2]),
+        *([_reply_line(training.against, training.gain)] if training.gain else []),
+        f"Play it as equilibrium@model={PurePath(folder, 'model.npz').as_posix()}",
+    ]
+
+
+def _reply_line(against: str | None, gain: Gain) -> str:
+    return (
+        f"Against three {against} it gains {gain_text(gain)} points a deal over a fourth, "
+        f"on {gain.hands:,} fresh deals."
+    )
+
+
+@lines_of.register
+def exploit_lines(result: Exploit) -> list[str]:
+    total = gain_text(result.total)
+    name = result.strategy + " (quick-trained)" * result.quick_trained
+    parts = {"from arranging": result.arranging, "from playing": result.playing}
+    if result.rules.order == "free":
+        parts["  of which the search adds"] = result.searching
+    by_samples = [(f"{samples:,} samples", gain_text(gain)) for samples, gain in result.by_samples]
+    return [
+        f"Rules: {rules_text(result.rules)}",
+        f"The best reply found to three {name} players gains {total} points a deal:",
+        *aligned([(part, gain_text(gain)) for part, gain in parts.items()], right=[1]),
+        "",
+        "Without the search, as the reply gets more samples:",
+        *aligned(by_samples, right=[0, 1]),
+        f"The last rise is {gain_text(result.last_rise)}: {_verdict(result)}.",
+        "",
+        "This is a lower bound on how exploitable the strategy is: a better reply may exist.",
+        *[_STAND_IN] * result.used_stand_in,
+        f"From {result.hands:,} hands and {result.deals:,} deals, all fresh, seed {result.seed}; "
+        "± is a 95% interval.",
+    ]
+
+
+def gain_text(gain: Gain) -> str:
+    return with_error(gain.points, gain.stderr, 2, gain.hands, gain._limits)
+
+
+def _verdict(result: Exploit) -> str:
+    if len(result.by_samples) < 2:
+        return "more samples are needed to say whether it has levelled off"
+    return (
+        "it has levelled off" if result._has_levelled_off else "more samples might still find more"
+    )
+
+
+@html_of.register
+def training_html(training: Training) -> Html:
+    return html.panel(
+        html.heading("Self-play:", f"{training.steps:,} steps, seed {training.seed}"),
+        html.chart(training.plot, "The learning curve"),
+        html.note("Each point is from deals that training never sees; to_frame() has the figures."),
+    )
+
+
+@html_of.register
+def exploit_html(result: Exploit) -> Html:
+    name = result.strategy + " (quick-trained)" * result.quick_trained
+    total, arranging, playing = map(gain_text, (result.total, result.arranging, result.playing))
+    return html.panel(
+        html.heading(f"The best reply found to {name}", f"gains {total} points a deal"),
+        html.note(f"{arranging} from arranging, {playing} from playing")
+        if result.rules.order == "free"
+        else "",
+        html.chart(result.plot, "The reply's gain as it gets more samples"),
+        html.note("This is a lower bound: a better reply may exist."),
+        html.note(
+            f"From {result.hands:,} fresh hands on {result.deals:,} fresh deals, "
+            f"seed {result.seed}; ± is a 95% interval."
+        ),
+    )

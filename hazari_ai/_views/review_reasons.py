@@ -9,8 +9,8 @@ from hazari_ai._game.cards import Group
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._review.results import Decision
-from hazari_ai._views.text import reason_of
-from hazari_ai._views.text.words import (
+from hazari_ai._views import reason_of
+from hazari_ai._views.wording import (
     cards_text,
     group_names,
     kind_text,

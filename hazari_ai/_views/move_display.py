@@ -1,12 +1,13 @@
-"""Advice on a move in words, with what was read of the hidden hands."""
+"""Advice on a move, with what was read of the hidden hands, as text and as HTML."""
 
 from collections.abc import Sequence
 
 from hazari_ai._game.rules import Rules
 from hazari_ai._reading.move_advice import Likely, MoveAdvice, ScoredMove
-from hazari_ai._views.text import lines_of
-from hazari_ai._views.text.advice import HINT_TITLE, loss_text, opponents_text, worth_text
-from hazari_ai._views.text.words import aligned, cards_text, counted, kind_text, listed, rules_text
+from hazari_ai._views import html, html_of, lines_of
+from hazari_ai._views.advice_display import HINT_TITLE, loss_text, opponents_text, worth_text
+from hazari_ai._views.html import Html
+from hazari_ai._views.wording import aligned, cards_text, counted, kind_text, listed, rules_text
 
 HOLDINGS_TITLE = "What the others probably hold"
 _EQUAL = "equal to the best"
@@ -147,3 +148,39 @@ def method_remarks(advice: MoveAdvice) -> list[str]:
         f"{points} for the whole deal, from {counted(advice.samples, 'deal')} of the hidden "
         f"cards, seed {advice.seed}; ± is a 95% interval.",
     ]
+
+
+@html_of.register
+def move_html(advice: MoveAdvice) -> Html:
+    rules, names = advice.rules, opponent_names(advice.rules)
+    rows = [
+        (
+            html.cards(move.group, small=True),
+            kind_text(move.group, rules),
+            html.bar(move.win_chance),
+            f"takes this trick {move.win_chance:.0%}",
+            standing_text(advice, move),
+        )
+        for move in advice.moves
+    ]
+    laid: list[str] = [html.cards(group, small=True) for group in advice.view.table]
+    likely = zip(names, advice.likely_holdings, strict=True)
+    held = [(name, holdings_html(holdings, rules)) for name, holdings in likely if holdings]
+    return html.panel(
+        html.note(f"Rules: {rules.name} · against {opponents_text(advice)}"),
+        html.table([["This trick:", *(laid or ["you lead"])]]),
+        html.heading("Best move:", move_worth_text(advice, advice.moves[0])),
+        html.table(rows),
+        *([html.heading(HOLDINGS_TITLE), html.table(held)] if held else []),
+        *map(html.note, [*reading_remarks(advice, names), *method_remarks(advice)]),
+    )
+
+
+def holdings_html(holdings: Sequence[Likely], rules: Rules) -> Html:
+    def one(likely: Likely) -> Html:
+        group = (
+            likely_text(likely, rules) if likely.unsure else html.cards(likely.group, small=True)
+        )
+        return html.joined([group, chance_text(likely.chance)], ": ")
+
+    return html.joined(map(one, holdings), ", ")

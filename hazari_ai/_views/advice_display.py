@@ -1,4 +1,4 @@
-"""Advice on a partition in words."""
+"""Advice on a partition, as text and as HTML."""
 
 import math
 import textwrap
@@ -12,10 +12,12 @@ from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._game.rules import TRADITIONAL, Rules
 from hazari_ai._reading.move_advice import MoveAdvice, ScoredMove
+from hazari_ai._views import html, html_of, lines_of, reason_of
+from hazari_ai._views.game_display import groups_html
+from hazari_ai._views.html import Html
 from hazari_ai._views.phrases import Words
 from hazari_ai._views.phrases.why import why_text
-from hazari_ai._views.text import lines_of, reason_of
-from hazari_ai._views.text.words import (
+from hazari_ai._views.wording import (
     aligned,
     cards_text,
     counted,
@@ -360,3 +362,61 @@ def partition_hint(advice: Advice) -> list[str]:
 def declaring_hint(playing_on: ScoredPartition, declaring: ScoredPartition) -> list[str]:
     rows = [("no", worth_text(playing_on)), ("yes", worth_text(declaring))]
     return [HINT_TITLE, *aligned(rows[::-1] if declaring.loss[0] < 0 else rows)]
+
+
+@html_of.register
+def advice_html(advice: Advice) -> Html:
+    best, others = advice.ranked[0], near_runners_up(advice)
+    parts = [html.note(setting_text(advice))]
+    if advice.given is not None:
+        yours = advice.partitions[0]
+        parts.append(_scored_html("Yours:", yours, f". {verdict_text(advice)}"))
+    if advice.given != advice.best:
+        parts.append(_scored_html("Best:", best))
+        parts.append(html.tag("div", advice.why.text, style="margin:4px 0"))
+    if others:
+        parts += [html.heading("Runners-up"), _runners_up_html(others)]
+    parts += map(html.note, remarks(advice))
+    return html.panel(*parts, tables_html(advice.tables) if advice.tables else "")
+
+
+@html_of.register
+def tables_html(tables: Tables) -> Html:
+    partitions = (
+        _listed(letter, partition, f"for {best_for_text(tables, partition)}")
+        for letter, partition in lettered(tables)
+    )
+    head, *rows = tables_grid(tables)
+    return html.panel(
+        html.heading("The best partition for each table"),
+        *partitions,
+        html.heading(tables_title(tables)),
+        html.table(rows, head, right=range(1, len(head))),
+        *map(html.note, tables_remarks(tables)),
+    )
+
+
+def _scored_html(title: str, scored: ScoredPartition, verdict: str = "") -> Html:
+    chances = [
+        f"wins {chance:.0%}: {points:.1f} points"
+        for chance, points in zip(scored.win_chances, scored.group_points, strict=True)
+    ]
+    tricks = trick_labels(scored.partition.rules)
+    bars = [html.bar(chance) for chance in scored.win_chances]
+    return html.joined(
+        [
+            html.heading(title, worth_text(scored) + verdict),
+            groups_html(scored.partition, *([tricks] if tricks else []), bars, chances),
+        ]
+    )
+
+
+def _runners_up_html(others: list[ScoredPartition]) -> Html:
+    ranked = enumerate(others, 2)
+    return html.joined(
+        _listed(f"{at}.", each.partition, standing_text(each)) for at, each in ranked
+    )
+
+
+def _listed(label: str, partition: Partition, remark: str) -> Html:
+    return html.tag("div", f"{label} ", html.split(partition), " ", remark, style="margin:0 0 4px")
