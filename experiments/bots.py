@@ -9,7 +9,7 @@ import pandas as pd
 from common import PRESETS, Experiment, run, with_margin
 
 import hazari_ai as hz
-from hazari_ai._api.registry import LEVELS
+from hazari_ai._strategies.registry import LEVELS
 
 HARD_MATCHES = {"free-order": 16, "traditional": 32}
 

@@ -14,7 +14,6 @@ from hazari_ai._advice.simulation import (
     sample_deals,
     side_points,
 )
-from hazari_ai._api.registry import Resolver
 from hazari_ai._base.running import Run, on_threads
 from hazari_ai._base.statistics import half_width
 from hazari_ai._engine.arranging.arrange import arrange_deals
@@ -22,6 +21,7 @@ from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.dealing import deal_hands, deal_keys
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.resolver import Resolver
 
 _Result = TypeVar("_Result")
 

@@ -21,7 +21,6 @@ from by_hand import advised, for_each, interval, points_at, strategy
 from common import PRESETS, Experiment, crossed, draw_series, new_figure, run, with_margin
 
 import hazari_ai as hz
-from hazari_ai._api.registry import Resolver
 from hazari_ai._base.statistics import half_width
 from hazari_ai._engine.tables import percentiles, tables_for
 from hazari_ai._strategies.base import Strategy
@@ -29,6 +28,7 @@ from hazari_ai._strategies.baselines import FixedArranger
 from hazari_ai._strategies.fitting import fit
 from hazari_ai._strategies.mixed import with_noise
 from hazari_ai._strategies.observing import Seen, see_deal
+from hazari_ai._strategies.resolver import Resolver
 
 HANDS_A_HISTORY = 4
 

@@ -1,15 +1,14 @@
 from ._advice.results import Advice, Comparison, ScoredPartition, Tables
 from ._api.advice import best_partition, score_all, score_partition
 from ._api.arena import match, sweep, tournament
-from ._api.authors import arrange, check_strategy, maximise
 from ._api.data_sets import best_partitions
 from ._api.explorer import explorer
 from ._api.game import compare, play_deal, random_hand, strength
 from ._api.learning import exploit, train
 from ._api.moves import move
 from ._api.profile import profile
-from ._api.registry import StrategyLike, mix, strategies
 from ._api.review import review
+from ._api.strategies import arrange, check_strategy, maximise, mix, strategies
 from ._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
 from ._base.errors import (
     CardError,
@@ -32,6 +31,7 @@ from ._learning.results import Exploit, Profile, Training, Worth
 from ._reading.move_advice import MoveAdvice, ScoredMove
 from ._review.results import Decision, PlayerReview, Review
 from ._strategies.base import Arranger, Mix, Partitions, Player
+from ._strategies.resolver import StrategyLike
 from ._strategies.views import Views
 from ._strategies.weights import load_once
 from ._version import __version__

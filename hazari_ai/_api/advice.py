@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hazari_ai._advice.results import Advice
-from hazari_ai._api.carried_rules import rules_for
-from hazari_ai._api.registry import OpponentsLike, Resolver, RoleLike, check_names
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import at_most, check_range, check_samples, check_seed, quoted
 from hazari_ai._base.errors import OptionError
@@ -19,6 +17,8 @@ from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike, check_seat
 from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.resolver import OpponentsLike, Resolver, RoleLike, rules_for
+from hazari_ai._strategies.strategy_text import check_names
 
 if TYPE_CHECKING:
     from hazari_ai._advice.simulation import Situation

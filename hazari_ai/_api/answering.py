@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import best_partition
-from hazari_ai._api.authors import arranging
 from hazari_ai._api.game import random_hand
 from hazari_ai._api.questions import (
     Menus,
@@ -19,6 +18,7 @@ from hazari_ai._api.questions import (
     read_held,
     read_words,
 )
+from hazari_ai._api.strategies import arranging
 from hazari_ai._base.checks import check_seed
 from hazari_ai._base.errors import CardError, OptionError
 from hazari_ai._base.running import on_threads

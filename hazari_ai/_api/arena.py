@@ -9,7 +9,6 @@ from functools import cache
 from numbers import Real
 from typing import Any, cast
 
-from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.entries import (
     MAX_ENTRIES,
     ContestBuilder,
@@ -18,7 +17,6 @@ from hazari_ai._api.entries import (
     EntryLike,
     entered_strategies,
 )
-from hazari_ai._api.registry import OpponentsLike, StrategyLike
 from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
 from hazari_ai._base.checks import at_most, check_range, check_seed, quoted
 from hazari_ai._base.errors import OptionError
@@ -27,6 +25,7 @@ from hazari_ai._base.running import Workers, current_progress, open_workers, thr
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.rules import RulesLike
 from hazari_ai._strategies.base import Speed
+from hazari_ai._strategies.resolver import OpponentsLike, StrategyLike, rules_for
 
 DEFAULT_MATCHES = 1000
 MAX_COUNT = 10_000_000_000

@@ -8,9 +8,8 @@ from typing import Any, TypeVar
 
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import Adviser
-from hazari_ai._api.authors import arranging
 from hazari_ai._api.game import random_hand
-from hazari_ai._api.registry import StrategyLike
+from hazari_ai._api.strategies import arranging
 from hazari_ai._base.checks import check_range
 from hazari_ai._base.running import SILENT, Workers, current_progress, open_workers, reporting_to
 from hazari_ai._formats.hands import HandLine
@@ -18,6 +17,7 @@ from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._strategies.base import Speed
+from hazari_ai._strategies.resolver import StrategyLike
 
 MAX_RANDOM = 10_000_000
 

@@ -12,8 +12,6 @@ from typing import Any
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import Adviser
 from hazari_ai._api.batches import MAX_RANDOM, advise_with, random_lines
-from hazari_ai._api.carried_rules import rules_for
-from hazari_ai._api.registry import OpponentsLike, RoleLike
 from hazari_ai._base import lazy
 from hazari_ai._base.alerts import alert, screenful
 from hazari_ai._base.checks import check_range, quoted
@@ -25,6 +23,7 @@ from hazari_ai._formats.hands import HandLine, read_hands
 from hazari_ai._formats.notation import CardsLike, parse_hand
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._strategies.resolver import OpponentsLike, RoleLike, rules_for
 
 _DTYPES: dict[type, Any] = {int: "int64", float: "float64", bool: "bool", str: "string"}
 

@@ -9,21 +9,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from hazari_ai._api.registry import (
-    ARRANGERS,
-    LEVELS,
-    STRATEGY_NAMES,
-    OpponentsLike,
-    Resolver,
-    StrategyLike,
-    check_names,
-)
 from hazari_ai._base.checks import at_most, nearest_name, quoted
 from hazari_ai._base.errors import OptionError, StrategyError
 from hazari_ai._formats.names import printable
-from hazari_ai._formats.strategy_text import option_value, split_strategy
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import SETTINGS, Rules
+from hazari_ai._strategies.resolver import OpponentsLike, Resolver, StrategyLike
+from hazari_ai._strategies.strategy_text import check_names, option_value, parse_strategy
 
 if TYPE_CHECKING:
     from hazari_ai._arena.plan import CardSupply
@@ -266,9 +258,9 @@ def _with_option(strategy: StrategyLike, name: str, value: object) -> StrategyLi
             ) from error
     if not isinstance(strategy, str):
         raise OptionError("to vary an option, give the strategy as text or as a class")
-    arranger, player = split_strategy(strategy, STRATEGY_NAMES)
-    entry = ARRANGERS.get(LEVELS.get(arranger.name, arranger.name))
-    if arranger.where or entry is None or name in entry.defaults:
+    parsed = parse_strategy(strategy)
+    arranger, player, entry = parsed.arranger, parsed.player, parsed.arranger.entry
+    if entry is None or name in entry.defaults:
         return f"{arranger.text}@{name}={value}" + (f"/{player.text}" if player else "")
     if player is not None:
         return f"{arranger.text}/{player.text}@{name}={value}"

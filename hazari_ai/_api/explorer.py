@@ -7,12 +7,11 @@ from typing import Any
 
 from hazari_ai._api.advice import Adviser
 from hazari_ai._api.answering import Answering
-from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.questions import Menus, read_held
-from hazari_ai._api.registry import OpponentsLike, RoleLike
 from hazari_ai._base.errors import MissingExtraError
 from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._game.rules import RulesLike
+from hazari_ai._strategies.resolver import OpponentsLike, RoleLike, rules_for
 from hazari_ai._views.explorer import Explorer
 
 

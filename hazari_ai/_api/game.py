@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from hazari_ai._advice.results import Comparison
-from hazari_ai._api.carried_rules import rules_for
-from hazari_ai._api.registry import Resolver, RoleLike
 from hazari_ai._base.checks import at_most, check_range, check_seed
 from hazari_ai._base.errors import CardError, OptionError
 from hazari_ai._formats.notation import CardsLike, PartitionLike, parse_group, parse_partition
@@ -17,6 +15,7 @@ from hazari_ai._game.deal import Deal, DealResult, best_laid
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.resolver import Resolver, RoleLike, rules_for
 
 
 def strength(group: CardsLike, rules: RulesLike = None) -> int:

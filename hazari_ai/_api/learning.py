@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from hazari_ai._api.carried_rules import rules_for
-from hazari_ai._api.registry import Resolver, StrategyLike, check_names
 from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import PathLike, check_writable, expanded, lock_folder, write_atomically
@@ -15,6 +13,8 @@ from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.outputs import check_output_folder
 from hazari_ai._game.rules import RulesLike
 from hazari_ai._learning.results import Exploit, Training
+from hazari_ai._strategies.resolver import Resolver, StrategyLike, rules_for
+from hazari_ai._strategies.strategy_text import check_names
 
 DEFAULT_STEPS = {"free": 3000, "descending": 2000}  # the presets ship with these
 REPLY_STEPS = 600

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hazari_ai._api.advice import Adviser
-from hazari_ai._api.carried_rules import rules_for
-from hazari_ai._api.registry import OpponentsLike, Resolver, RoleLike
 from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._formats.positions import read_position
 from hazari_ai._game.rules import RulesLike
 from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._strategies.base import Role, Speed, Strategy
+from hazari_ai._strategies.resolver import OpponentsLike, Resolver, RoleLike, rules_for
 
 MOVE_SAMPLES = 8192
 

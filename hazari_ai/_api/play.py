@@ -9,10 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hazari_ai._advice.results import Advice, ScoredPartition
 from hazari_ai._api.advice import Adviser, best_partition
-from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.moves import move
-from hazari_ai._api.recorded import names_a_file, names_code, recorded_opponent
-from hazari_ai._api.registry import LEVELS, STRATEGY_NAMES, Resolver, check_names
 from hazari_ai._api.review import check_assumptions
 from hazari_ai._base.checks import check_seed, nearest_name, quoted
 from hazari_ai._base.errors import FileError, OptionError, StrategyError
@@ -25,6 +22,10 @@ from hazari_ai._game.view import View
 from hazari_ai._play.record_file import RecordFile
 from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._review.results import Opponent
+from hazari_ai._review.table import recorded_opponent
+from hazari_ai._strategies.registry import LEVELS, STRATEGY_NAMES
+from hazari_ai._strategies.resolver import Resolver, rules_for
+from hazari_ai._strategies.strategy_text import check_names, parse_strategy
 
 if TYPE_CHECKING:
     from hazari_ai._play.host import Host
@@ -100,7 +101,7 @@ def sit_down(
     resolver = Resolver(record.rules, threads)
     names = {seat: record.players[seat] for seat in _bot_seats(record)}
     seated = {seat: resolver.strategy(name) for seat, name in names.items()}
-    if hint_against is not None and names_a_file(hint_against):
+    if hint_against is not None and parse_strategy(hint_against).names_a_file:
         resolver.strategy(hint_against)  # a bad file is better refused now than at the first hint
     hints = Hints(_hint_opponents(record, hint_against), hint_play, hint_threads)
     return Host(record, seated), kept, hints
@@ -112,7 +113,7 @@ def bots_to_name_again(record: MatchRecord) -> str | None:
     A record is data: it may name a class, but only the command line can have one loaded.
     """
     own = [record.players[seat] for seat in _bot_seats(record)]
-    if not any(map(names_code, own)):
+    if not any(parse_strategy(name).names_code for name in own):
         return None
     return own[0] if len(set(own)) == 1 else ",".join(own)
 

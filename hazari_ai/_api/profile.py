@@ -8,8 +8,6 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from hazari_ai._api.handmade import check_deals
-from hazari_ai._api.recorded import profiles_named
-from hazari_ai._api.registry import Resolver, StrategyLike, check_names
 from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import PathLike
@@ -22,6 +20,8 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._learning.results import Profile, Worth
 from hazari_ai._strategies.base import Speed
+from hazari_ai._strategies.resolver import Resolver, StrategyLike
+from hazari_ai._strategies.strategy_text import check_names, parse_strategy
 
 ProfileSource: TypeAlias = Source | Partition
 
@@ -80,7 +80,8 @@ def profile(
         for each in (given if isinstance(given, list | tuple) else [given])
     ]
     _check_request(listed, strategy, deals)
-    check_output(out, PROFILE, profiles_named(strategy) if isinstance(strategy, str) else listed)
+    inputs = parse_strategy(strategy).profiles if isinstance(strategy, str) else listed
+    check_output(out, PROFILE, inputs)
     if strategy is None:
         data = _of_sources(listed, required, default, threads)
     else:

@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hazari_ai._api.advice import UNKNOWN_TABLE
-from hazari_ai._api.registry import ARRANGERS
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import CardError, OptionError, PartitionError
 from hazari_ai._formats.notation import parse_cards, parse_group, parse_hand, parse_partition
@@ -19,15 +18,13 @@ from hazari_ai._formats.requests import check_types
 from hazari_ai._game.cards import Group, Hand
 from hazari_ai._game.rules import PRESETS, VARIANTS, Rules, check_seat
 from hazari_ai._learning.results import Profile
+from hazari_ai._strategies.registry import QUICK_ARRANGERS
 from hazari_ai._views.phrases import LANGUAGES, Words
 
 # The others change only the match, which the explorer does not look at.
 OFFERED_VARIANTS = ("partnership", "troy-bonus", "top-bonus", "bust", "all-indi", "ten-card")
 # A strategy that simulates is too slow to click through.
-_QUICK_OPPONENTS = [
-    UNKNOWN_TABLE,
-    *(name for name, each in ARRANGERS.items() if not each.simulates),
-]
+_QUICK_OPPONENTS = (UNKNOWN_TABLE, *QUICK_ARRANGERS)
 _HAND_SIZES = {10, 13}
 
 

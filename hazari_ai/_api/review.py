@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from hazari_ai._api.carried_rules import carried_rules
 from hazari_ai._api.handmade import check_deals
-from hazari_ai._api.recorded import PERSON, recorded_opponent
-from hazari_ai._api.registry import Resolver, RoleLike, StrategyLike, check_names
 from hazari_ai._base.checks import check_samples, check_seed
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import running, thread_count
@@ -18,7 +15,10 @@ from hazari_ai._game.deal import DealResult
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
 from hazari_ai._review.results import Opponent, Review
+from hazari_ai._review.table import PERSON, recorded_opponent
 from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.resolver import Resolver, RoleLike, StrategyLike, carried_rules
+from hazari_ai._strategies.strategy_text import check_names
 
 if TYPE_CHECKING:
     from hazari_ai._advice.simulating import Assumptions

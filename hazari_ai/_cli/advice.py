@@ -167,7 +167,7 @@ def _rules(
     given: list[str] | None, assignments: list[str] | None, strategy: str | None
 ) -> tuple[hz.Rules, bool]:
     """The rules, and whether they are only assumed, as nothing names or carries any."""
-    from hazari_ai._api.carried_rules import carried_rules
+    from hazari_ai._strategies.resolver import carried_rules
 
     rules = flags.named_rules(given, assignments) or carried_rules(strategy)
     return rules or hz.Rules(), rules is None

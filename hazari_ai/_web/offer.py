@@ -7,27 +7,24 @@ file that the text names.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import hazari_ai as hz
 from hazari_ai._api.advice import UNKNOWN_TABLE
-from hazari_ai._api.authors import lay
-from hazari_ai._api.carried_rules import rules_for
-from hazari_ai._api.registry import (
-    ARRANGERS,
-    LEVELS,
-    PLAYERS,
-    STRATEGY_NAMES,
-    check_names,
-    seats_of,
-)
+from hazari_ai._api.strategies import lay
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import OptionError, StrategyError
-from hazari_ai._formats.strategy_text import RoleSpec, option_value, read_role, split_strategy
 from hazari_ai._game.rules import PRESETS, Rules, parse_without_files
+from hazari_ai._strategies.registry import QUICK_ARRANGERS, STRATEGY_NAMES
+from hazari_ai._strategies.resolver import rules_for, seats_of
+from hazari_ai._strategies.strategy_text import (
+    option_value,
+    parse_player,
+    parse_strategy,
+)
 
 MAX_SAMPLES = 32_768
 MAX_TOP = 50
@@ -81,12 +78,12 @@ class Offer:
         if asked.get("rules") is None and self.usual_rules == Rules():
             options["rules"] = rules_for(None, options.get("strategy"), options.get("against"))
         if "play" in asked:
-            _check_roles(_roles_in(asked["play"], is_player=True), may_simulate)
+            _check_offered(asked["play"], may_simulate, is_player=True)
         return options
 
     def simulates(self, strategy: str) -> bool:
         """Whether a strategy runs simulations of its own, and so takes a while to answer."""
-        return not self._profile(strategy) and any(map(_simulates, _roles_in(strategy)))
+        return not self._profile(strategy) and parse_strategy(strategy).simulates
 
     def _rules(self, given: str | Mapping[str, object] | None) -> Rules:
         if given is None:
@@ -98,7 +95,7 @@ class Offer:
     def _strategy(self, text: str, may_simulate: bool) -> str | hz.Profile:
         if known := self._profile(text):
             return known
-        _check_roles(_roles_in(text), may_simulate)
+        _check_offered(text, may_simulate)
         return text
 
     def _profile(self, text: str) -> hz.Profile | None:
@@ -118,38 +115,23 @@ def _short(text: str) -> str:
     return text
 
 
-def _roles_in(text: str, is_player: bool = False) -> Iterator[RoleSpec]:
-    """The arrangers and players in a strategy's text, with those of any mix."""
+def _check_offered(text: str, may_simulate: bool, is_player: bool = False) -> None:
     if not _BUILT_IN_TEXT.fullmatch(_short(text)):
         raise _not_offered(text)
-    for role in filter(
-        None, [read_role(text)] if is_player else split_strategy(text, STRATEGY_NAMES)
-    ):
-        if role.name == "mix":
-            yield from (each for part in role.options for each in _roles_in(part))
-        else:
-            yield role
-    check_names(*((None, text) if is_player else (text,)))
-
-
-def _check_roles(roles: Iterable[RoleSpec], may_simulate: bool) -> None:
-    for role in list(roles):
-        if role.options.keys() - _OPTIONS:
+    tree = parse_player(text) if is_player else parse_strategy(text)
+    tree.check()
+    for role in tree.walk():
+        if role.name != "mix" and role.options.keys() - _OPTIONS:
             raise _not_offered(role.text)
+        if "samples" in role.options:
+            check_range("samples", option_value(role.options["samples"]), 1, MAX_SAMPLES)
         if "against" in role.options:
-            _check_roles(_roles_in(role.options["against"]), may_simulate=False)
-        if _simulates(role) and not may_simulate:
+            _check_offered(role.options["against"], may_simulate=False)
+        if role.simulates and not may_simulate:
             raise StrategyError(
                 f"'{role.name}' simulates for each of its choices, which is too slow for the "
                 "server inside another simulation; name a quick strategy, such as equilibrium"
             )
-        if "samples" in role.options:
-            check_range("samples", option_value(role.options["samples"]), 1, MAX_SAMPLES)
-
-
-def _simulates(role: RoleSpec) -> bool:
-    name = LEVELS.get(role.name, role.name)
-    return any(name in known and known[name].simulates for known in (ARRANGERS, PLAYERS))
 
 
 def _not_offered(text: str) -> StrategyError:
@@ -161,10 +143,9 @@ def _not_offered(text: str) -> StrategyError:
 
 def warm_up(offer: Offer, threads: int | None) -> None:
     """Load, compile or train now all that requests will need, so that the first does not wait."""
-    quick = [name for name, entry in ARRANGERS.items() if not entry.simulates]
     for rules in dict.fromkeys([*PRESETS.values(), *offer.rules]):
         hand = hz.random_hand(rules=rules)
-        for strategy in quick:
+        for strategy in QUICK_ARRANGERS:
             hz.arrange(hand, strategy, rules=rules, threads=threads)
         hz.best_partition(hand, rules=rules, against=UNKNOWN_TABLE, threads=threads)
     hand = hz.random_hand()

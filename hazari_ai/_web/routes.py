@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import hazari_ai as hz
-from hazari_ai._api.authors import lay
+from hazari_ai._api.strategies import lay
 from hazari_ai._formats.notation import partition_fields
 from hazari_ai._formats.requests import POSITION
 

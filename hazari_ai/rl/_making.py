@@ -5,12 +5,12 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from hazari_ai._api.carried_rules import rules_for
-from hazari_ai._api.registry import OpponentsLike, Resolver, check_names
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range
 from hazari_ai._base.errors import MissingExtraError
 from hazari_ai._game.rules import RulesLike
+from hazari_ai._strategies.resolver import OpponentsLike, Resolver, rules_for
+from hazari_ai._strategies.strategy_text import check_names
 from hazari_ai.rl._options import read_task
 
 NAME = "Hazari-v1"

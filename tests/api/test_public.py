@@ -9,7 +9,8 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai import rl
-from hazari_ai._api.registry import ARRANGERS, PLAYERS, Resolver
+from hazari_ai._strategies.registry import ARRANGERS, PLAYERS
+from hazari_ai._strategies.resolver import Resolver
 
 PUBLIC = {name: getattr(module, name) for module in (hz, rl) for name in module.__all__}
 FUNCTIONS = [name for name, each in PUBLIC.items() if inspect.isfunction(each)]

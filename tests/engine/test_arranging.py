@@ -8,13 +8,13 @@ import pytest
 from scipy.stats import chisquare
 
 from hazari_ai import Rules
-from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.candidates import to_partition
 from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import is_valid, valid_partitions
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.plain import EveryPartition, greedy_partition, mirrored_hands
 from tests.support.rules import random_hands, random_rules
 

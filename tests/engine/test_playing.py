@@ -8,7 +8,6 @@ import pytest
 from scipy.stats import chisquare
 
 from hazari_ai import Hand, Partition, Rules
-from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.advice import screening
 from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.dealing import deal_keys
@@ -19,6 +18,7 @@ from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.ranking import strength
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.plain import greedy_partition, mirrored_hands, play_plainly
 from tests.support.rules import random_hands, random_partition, random_rules
 

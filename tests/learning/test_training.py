@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.registry import Resolver
 from hazari_ai._base.running import Progress, reporting_to
 from hazari_ai._base.stored import load_arrays, save_arrays
 from hazari_ai._engine.tables import percentiles
@@ -21,6 +20,7 @@ from hazari_ai._strategies.learnt import (
     nearest_shipped_model,
     shipped_files,
 )
+from hazari_ai._strategies.resolver import Resolver
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RULES = "traditional,ten-card"

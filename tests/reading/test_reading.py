@@ -9,7 +9,6 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai._advice.simulation import Situation
-from hazari_ai._api.registry import Resolver
 from hazari_ai._base.running import SERIAL
 from hazari_ai._engine.reading.outcomes import Rollouts, try_moves
 from hazari_ai._engine.reading.pairing import meld_counts, numbered_sets
@@ -18,6 +17,7 @@ from hazari_ai._game.ranking import CATEGORIES, rank_group
 from hazari_ai._game.view import view_during
 from hazari_ai._reading import best_move, opponents, reader
 from hazari_ai._reading.opponents import SLIP
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.rules import random_hands, random_partition
 
 FREE, TEN = hz.Rules.parse("free-order"), hz.Rules.parse("ten-card")

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.recorded import recorded_opponent
-from hazari_ai._api.registry import Resolver
 from hazari_ai._base.running import Run
 from hazari_ai._review.card_luck import card_luck_among
+from hazari_ai._review.table import recorded_opponent
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.deals import played_out, random_deal
 from tests.support.tables import greedy_profile
 

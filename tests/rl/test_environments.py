@@ -224,8 +224,8 @@ class Lowest(rl.Agent):
 
 @pytest.mark.parametrize("rules", ["traditional,short", EXTRAS])
 def test_an_agent_sees_and_does_the_same_as_a_strategy_as_in_the_environment(rules):
-    from hazari_ai._api.registry import Resolver
     from hazari_ai._play.host import Host
+    from hazari_ai._strategies.resolver import Resolver
 
     env, in_env = rl.gym_env(rules, against="greedy", episode="match"), Lowest()
     observation, over = env.reset(seed=0)[0], False

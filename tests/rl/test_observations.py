@@ -8,7 +8,7 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai import rl
-from hazari_ai._api.registry import Resolver
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.plain_environment import PlainMatch
 from tests.support.rules import random_rules
 

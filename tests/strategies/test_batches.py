@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.arranging.arrange import card_sets, pack_hands
 from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.tables import picks_of, tables_for
@@ -17,6 +16,7 @@ from hazari_ai._game.match import Match
 from hazari_ai._game.view import view_during
 from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.lockstep import Lockstep, Seats
+from hazari_ai._strategies.resolver import Resolver
 from hazari_ai._strategies.users import role_from_object
 from hazari_ai._strategies.vectorised import PartitionArrays
 from hazari_ai._strategies.views import as_batch

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._engine.playing import playout
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.view import view_during
+from hazari_ai._strategies.resolver import Resolver
 from hazari_ai._strategies.seated import Seated
 from tests.support.plain import mirrored_hands, play_plainly
 from tests.support.rules import random_hands, random_partition, random_rules

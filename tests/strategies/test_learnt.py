@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.registry import Resolver
 from hazari_ai._engine.playing.playout import play_deals
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.deal import Deal, best_laid
 from hazari_ai._game.view import view_during
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.rules import random_hands, random_partition
 
 PLAYER = Resolver(hz.Rules()).player("equilibrium")

@@ -15,7 +15,6 @@ from scipy.stats import binomtest, chisquare
 import hazari_ai as hz
 from hazari_ai import rl
 from hazari_ai._advice.simulation import Situation, sample_deals
-from hazari_ai._api.registry import _POOL, Resolver
 from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._engine.playing.playout import play_deals
 from hazari_ai._engine.tables import pack_partition, tables_for
@@ -23,6 +22,8 @@ from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import is_valid
 from hazari_ai._game.view import view_during
 from hazari_ai._strategies.base import Speed
+from hazari_ai._strategies.registry import POOL
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.deals import random_deal
 from tests.support.examples import HAND, PARTITION
 from tests.support.rules import random_hands, random_rules
@@ -256,4 +257,4 @@ def test_bad_weights_get_one_line(hazari, weights, message):
 def test_the_manual_gives_the_pools_weights():
     page = (Path(__file__).parents[2] / "docs" / "strategies.md").read_text(encoding="utf-8")
     table = page.partition("| style in `mixed` |")[2].partition("\n\n")[0]
-    assert {name: float(n) for name, n in re.findall(r"`(.+)` \| ([\d.]+)", table)} == _POOL
+    assert {name: float(n) for name, n in re.findall(r"`(.+)` \| ([\d.]+)", table)} == POOL

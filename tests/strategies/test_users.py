@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api.registry import Resolver
+from hazari_ai._strategies.resolver import Resolver
 from tests.support.examples import BASELINES, GREEDY_PARTITION, HAND, TEN_CARDS
 from tests.support.plain import greedy_partition
 

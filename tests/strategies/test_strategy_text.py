@@ -5,16 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hazari_ai as hz
-from hazari_ai._api.registry import STRATEGY_NAMES, Resolver, check_names
-from hazari_ai._formats.strategy_text import option_value, split_strategy
+from hazari_ai._strategies.resolver import Resolver
+from hazari_ai._strategies.strategy_text import check_names, option_value, parse_strategy
 
 
 def parts(text):
-    return [
-        (role.where, role.name, role.options)
-        for role in split_strategy(text, STRATEGY_NAMES)
-        if role
-    ]
+    tree = parse_strategy(text)
+    return [(role.where, role.name, role.options) for role in (tree.arranger, tree.player) if role]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +90,7 @@ def test_brackets_and_profiles_are_read_with_or_without_a_player(text, name, opt
     [
         ("easy/bot.py:Bot", [("easy/bot.py", "Bot", {})]),
         ("mix/bot.py:Bot/random", [("mix/bot.py", "Bot", {}), ("", "random", {})]),
-        ("greedy/bot.py:Bot", [("", "greedy", {}), ("bot.py", "Bot", {})]),
+        ("greedy/bot.py:Bot", [("greedy/bot.py", "Bot", {})]),
         ("./bot.py:Bot@noise=0.1", [("./bot.py", "Bot", {"noise": "0.1"})]),
         ("./bot.py:Bot@shape=(3)", [("./bot.py", "Bot", {"shape": "(3)"})]),
         ("bots:Bot@a=(1@b=2)", [("bots", "Bot", {"a": "(1", "b": "2)"})]),
@@ -121,9 +118,10 @@ def test_a_dot_in_a_folders_name_does_not_end_a_path(path, player, tmp_path, mon
     assert first == ("", "equilibrium", {"model": path}) and len(rest) == bool(player)
 
 
-def test_a_level_takes_a_users_player_where_no_folder_has_its_name(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["easy", "greedy"])
+def test_an_arranger_takes_a_users_player_where_no_folder_has_its_name(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert parts("easy/bot.py:Bot") == [("", "easy", {}), ("bot.py", "Bot", {})]
+    assert parts(f"{name}/bot.py:Bot") == [("", name, {}), ("bot.py", "Bot", {})]
 
 
 def test_noise_and_brackets_reach_a_users_class_as_typed(tmp_path):
@@ -188,4 +186,4 @@ def test_any_text_is_read_or_refused(text):
         check_names(text)
     except hz.StrategyError:
         return
-    assert all(split_strategy(each, STRATEGY_NAMES)[0].name for each in text.split(","))
+    assert all(parse_strategy(each).arranger.name for each in text.split(","))

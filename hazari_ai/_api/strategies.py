@@ -1,16 +1,14 @@
-"""For people who write strategies: run one on a hand, maximise a score, check a class."""
+"""Listing, mixing and running strategies, and helpers for those who write their own."""
 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hazari_ai._api.advice import read_totals
-from hazari_ai._api.carried_rules import rules_for
 from hazari_ai._api.handmade import hand_and_rules
-from hazari_ai._api.registry import Resolver, StrategyLike
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._base.running import thread_count
@@ -20,7 +18,10 @@ from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike, check_seat
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Partitions, Strategy
+from hazari_ai._strategies.base import Mix, Partitions, Strategy
+from hazari_ai._strategies.registry import ARRANGERS, PLAYERS, Entry
+from hazari_ai._strategies.resolver import Resolver, StrategyLike, rules_for
+from hazari_ai._strategies.strategy_text import check_names, check_weights
 
 if TYPE_CHECKING:
     from hazari_ai._strategies.seated import Seated
@@ -202,3 +203,58 @@ def check_strategy(
     deals, seed = check_range("deals", deals, 1, 100_000), check_seed(seed)
     for each in map(Rules.parse, _CHECKED_RULES if rules is None else (rules,)):
         check_conformance(Resolver(each).strategy(strategy, "random"), each, deals, seed)
+
+
+def mix(weights: Mapping[Any, float]) -> Mix:
+    """A strategy that draws one of several by weight.
+
+    Seats that are given the same mix share one draw: one for each sampled deal in advice, and one
+    for each match in the arena. It runs compiled if all its parts do.
+
+    Parameters
+    ----------
+    weights
+        Any strategies, each with a weight of 0 or more.
+
+    Returns
+    -------
+    Mix
+        It can be passed wherever a strategy can.
+
+    Examples
+    --------
+    >>> import hazari_ai as hz
+    >>> table = hz.mix({"greedy": 2, "percentile@noise=0.1": 1})
+    >>> hz.best_partition("AKQJT.A87.A53.82", against=table).against[0]
+    'mix@greedy=2@(percentile@noise=0.1)=1'
+    """
+    check_weights(weights)
+    for strategy in weights:
+        check_names(strategy)
+    return Mix(tuple((strategy, float(weight)) for strategy, weight in weights.items()))
+
+
+def strategies() -> dict[str, list[dict[str, object]]]:
+    """The built-in strategies.
+
+    Returns
+    -------
+    dict
+        The lists `"arrangers"` and `"players"`. Each entry has a `name`, a `summary` and its
+        `options` with their defaults; an arranger also has its `usual_player`.
+
+    Examples
+    --------
+    >>> import hazari_ai as hz
+    >>> [each["name"] for each in hz.strategies()["players"]][:3]
+    ['strongest-first', 'thrifty', 'random']
+    """
+
+    def listed(entries: dict[str, Entry]) -> list[dict[str, object]]:
+        return [
+            {"name": name, "summary": entry.summary, "options": dict(entry.defaults)}
+            | ({"usual_player": entry.usual_player} if entry.usual_player else {})
+            for name, entry in entries.items()
+        ]
+
+    return {"arrangers": listed(ARRANGERS), "players": listed(PLAYERS)}

@@ -1,0 +1,38 @@
+"""What the names in a match record say about its table.
+
+A record is data from anywhere, so its names alone never make us load code or open a file.
+"""
+
+from __future__ import annotations
+
+import re
+
+from hazari_ai._base.errors import HazariError
+from hazari_ai._formats.records import MatchRecord
+from hazari_ai._review.results import Opponent
+from hazari_ai._strategies.strategy_text import parse_strategy
+
+PERSON = "mixed"  # People differ, so each is taken for a blend of styles.
+
+# A sweep labels its strategy with the value that it tries, as in `greedy (target=500)`.
+_SWEPT_VALUE = re.compile(r" \([\w-]+=[^()]*\)$")
+
+
+def recorded_opponent(record: MatchRecord, seat: int) -> Opponent:
+    """The seat's own bot if that is quick and built in, and else a strategy in its place."""
+    name = record.players[seat]
+    text = _SWEPT_VALUE.sub("", name)
+    # `hazari play` keeps names as they were typed. In the arena, `Greedy` is a user's class.
+    may_be_ours = text.islower() if record.person is None else seat != record.person
+    if may_be_ours and _is_quick_and_built_in(text):
+        return Opponent(seat, name, text, "record")
+    return Opponent(seat, name, PERSON if seat == record.person else "equilibrium", "stand-in")
+
+
+def _is_quick_and_built_in(text: str) -> bool:
+    try:
+        strategy = parse_strategy(text)
+        strategy.check()
+    except HazariError:
+        return False
+    return not ("," in text or strategy.names_a_file or strategy.simulates)
