@@ -38,7 +38,7 @@ def test_the_check_can_fail():
 def test_it_names_the_idea_in_a_players_words():
     given = "4S 4H 4D | KS KH 9C | 5H 5C 2D | QD 6S 3S 3C"
     why = hz.score_partition(given, rules="traditional").why
-    assert why.text.startswith("Break the troy of fours, to make the big queen-high colour. That ")
+    assert why.text.startswith("Break the troy of fours and the big pair of threes, to make the ")
 
 
 def test_a_group_that_both_splits_hold_is_not_given_up():
