@@ -10,21 +10,14 @@ from typing import TYPE_CHECKING, Any
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import best_partition
 from hazari_ai._api.game import random_hand
-from hazari_ai._api.questions import (
-    Menus,
-    Table,
-    read_groups,
-    read_hand,
-    read_held,
-    read_words,
-)
-from hazari_ai._api.strategies import arranging
+from hazari_ai._api.questions import Menus, Table, read_groups, read_hand, read_held, read_words
 from hazari_ai._base.checks import check_seed
 from hazari_ai._base.errors import CardError, OptionError
 from hazari_ai._base.running import on_threads
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition, is_valid
+from hazari_ai._strategies.bot import Bot
 from hazari_ai._views.explorer.answers import advice_answer, forbidden_answer, split_answer
 from hazari_ai._views.phrases import Words
 
@@ -64,11 +57,11 @@ class Answering:
 
     def _doubtful_splits(self, table: Table, seed: int) -> Iterator[Partition]:
         """Natural splits of random hands for which `equilibrium` makes other kinds of group."""
-        seated = (table.rules, table.seat or 1, seed, self._options["threads"])
-        natural, learnt = arranging(NATURAL, *seated), arranging("equilibrium", *seated)
+        seated = (table.rules, table.seat, seed, self._options["threads"])
+        natural, learnt = Bot.of(NATURAL, *seated), Bot.of("equilibrium", *seated)
         for number in range(_MOST_DEALT):
             hand = random_hand(rules=table.rules, seed=seed, number=number)
-            if (split := natural(hand)).categories != learnt(hand).categories:
+            if (split := natural.arrange(hand)).categories != learnt.arrange(hand).categories:
                 yield split
 
     def _about_cards(

@@ -2,33 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import cache
-from numbers import Real
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, cast
 
-from hazari_ai._api.entries import (
-    MAX_ENTRIES,
-    ContestBuilder,
-    Entered,
-    EntriesLike,
-    EntryLike,
-    entered_strategies,
-)
+from hazari_ai._arena.contests import ContestOptions, EntriesLike, EntryLike
 from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
-from hazari_ai._base.checks import at_most, check_range, check_seed, quoted
-from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import PathLike
-from hazari_ai._base.running import Workers, current_progress, open_workers, thread_count
-from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.rules import RulesLike
-from hazari_ai._strategies.base import Speed
-from hazari_ai._strategies.resolver import OpponentsLike, StrategyLike, rules_for
-
-DEFAULT_MATCHES = 1000
-MAX_COUNT = 10_000_000_000
+from hazari_ai._strategies.resolver import OpponentsLike, StrategyLike
 
 
 def match(
@@ -82,10 +64,8 @@ def match(
     >>> bool(result.to_frame().win_rate[0] > 0.9)
     True
     """
-    options = _Options(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
-    return cast(
-        TableResult, options.play(options.enter("match", strategies=strategies, rotate=rotate))
-    )
+    options = ContestOptions(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
+    return cast(TableResult, options.play(options.match(strategies, rotate), _write_reports))
 
 
 def tournament(
@@ -124,8 +104,8 @@ def tournament(
     >>> list(hz.tournament(["random", "greedy"], matches=100).to_frame().strategy)
     ['greedy', 'random']
     """
-    options = _Options(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
-    return cast(TournamentResult, options.play(options.enter("tournament", strategies=strategies)))
+    options = ContestOptions(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
+    return cast(TournamentResult, options.play(options.tournament(strategies), _write_reports))
 
 
 def sweep(
@@ -167,101 +147,12 @@ def sweep(
     >>> hz.sweep("greedy", {"target": [1, 1000]}, against="random", matches=200).best
     1000
     """
-    options = _Options(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
-    entered = options.enter("sweep", strategy=strategy, vary=vary, against=against)
-    return cast(SweepResult, options.play(entered))
+    options = ContestOptions(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
+    entered = options.sweep(strategy, vary, against)
+    return cast(SweepResult, options.play(entered, _write_reports))
 
 
-def replay_deal(
-    deal: int, command: str, given: Mapping[str, Any], **options: Any
-) -> tuple[MatchRecord, int]:
-    """One deal of a run, without the rest: the match that holds it, and its place there.
+def _write_reports(result: ArenaResult, folder: Path) -> None:
+    from hazari_ai._views.arena_plots import write_reports
 
-    `command` names one of the three functions above, and `given` has what only that one takes.
-    """
-    entered = _Options(**options).enter(command, **given)
-
-    from hazari_ai._arena.results import find_deal
-
-    return find_deal(entered.contest.plan, deal)
-
-
-@dataclass(frozen=True)
-class _Options:
-    """What the three functions share: how long to play, where, and what to keep."""
-
-    rules: RulesLike
-    matches: int | None
-    deals: int | None
-    precision: float | None
-    seed: int
-    threads: int | None
-    scheduler: str | None
-    out: PathLike | None
-    raw: bool
-
-    def __post_init__(self) -> None:
-        if self.matches is not None and self.deals is not None:
-            raise OptionError("give a number of matches or of deals, not both")
-        if self.raw and self.out is None:
-            raise OptionError("raw rows need a folder to go to: add --out DIR")
-        if self.precision is not None:
-            _check_precision(self.precision, self.deals is None)
-        self.count()
-
-    def count(self) -> int:
-        """Matches or deals at each table. With a precision it is the most that will be played."""
-        if self.deals is not None:
-            return check_range("deals", self.deals, 1, MAX_COUNT)
-        if self.matches is not None:
-            return check_range("matches", self.matches, 1, MAX_COUNT)
-        return DEFAULT_MATCHES if self.precision is None else MAX_COUNT
-
-    def enter(self, command: str, **given: Any) -> Entered:
-        """The contest of the function with this name, from the arguments that only it takes."""
-        seed, threads = check_seed(self.seed), thread_count(self.threads)
-        if isinstance(given.get("strategies"), Iterator):  # it has to be read twice
-            given["strategies"] = at_most(MAX_ENTRIES, "strategies", given["strategies"])
-        entrants = entered_strategies(given.get("strategies", ()))
-        rules = rules_for(self.rules, entrants, given.get("strategy"), given.get("against"))
-        builder = ContestBuilder(rules, seed, self.deals is None, threads)
-        entered: Entered = getattr(builder, command)(**given)
-        return entered
-
-    def play(self, entered: Entered) -> ArenaResult:
-        from hazari_ai._arena.running import Goal, Runner
-        from hazari_ai._arena.store import open_store
-
-        contest = entered.contest
-        with ExitStack() as stack:
-
-            @cache
-            def workers() -> Workers:
-                in_python = contest.plan.speed < Speed.BATCHED
-                return stack.enter_context(open_workers(self.threads, self.scheduler, in_python))
-
-            goal = Goal(self.count(), None if self.precision is None else float(self.precision))
-            if self.out is None:
-                return contest.run(Runner(workers, None, current_progress()), goal)
-            about = entered.about() | {"raw": bool(self.raw)}
-            store = stack.enter_context(open_store(self.out, about))
-            result = contest.run(Runner(workers, store, current_progress(), store.clock), goal)
-
-            from hazari_ai._views.arena_plots import write_reports
-
-            write_reports(result, store.folder)
-            return result
-
-
-def _check_precision(precision: object, whole_matches: bool) -> None:
-    is_number = isinstance(precision, Real) and not isinstance(precision, bool)
-    value = float(cast(float, precision)) if is_number else 0.0
-    if whole_matches and not 0.00001 <= value < 0.5:
-        raise OptionError(
-            f"precision is a share of matches from 0.00001 to below 0.5, such as 0.01, not "
-            f"{quoted(precision)}; for points a deal, also give the most deals to play"
-        )
-    if not whole_matches and not 0.001 <= value <= 1000:
-        raise OptionError(
-            f"precision is from 0.001 to 1,000 points a deal, not {quoted(precision)}"
-        )
+    write_reports(result, folder)

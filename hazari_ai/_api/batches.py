@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import Adviser
 from hazari_ai._api.game import random_hand
-from hazari_ai._api.strategies import arranging
 from hazari_ai._base.checks import check_range
 from hazari_ai._base.running import SILENT, Workers, current_progress, open_workers, reporting_to
 from hazari_ai._formats.hands import HandLine
@@ -17,6 +16,7 @@ from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._strategies.base import Speed
+from hazari_ai._strategies.bot import Bot
 from hazari_ai._strategies.resolver import StrategyLike
 
 MAX_RANDOM = 10_000_000
@@ -66,9 +66,9 @@ def arrange_each(
     threads: int | None,
 ) -> Iterator[tuple[HandLine, Partition | None]]:
     """`arrange` for each line, or None for a bad one."""
-    arranger = arranging(strategy, rules, seat, seed, threads)
-    with open_workers(threads if arranger.strategy.speed is Speed.SIMULATING else 1) as workers:
-        yield from _answer_each(lines, arranger, workers)
+    bot = Bot.of(strategy, rules, seat, seed, threads)
+    with open_workers(threads if bot.strategy.speed is Speed.SIMULATING else 1) as workers:
+        yield from _answer_each(lines, bot.arrange, workers)
 
 
 def _advise(adviser: Adviser, present: Callable[[Advice], _Answer], hand: Hand) -> _Answer:

@@ -1,20 +1,29 @@
-"""Learning a strategy by self-play, and measuring how exploitable one is."""
+"""Learning a strategy by self-play, a best reply to one, and the profile of a table."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import PathLike, check_writable, expanded, lock_folder, write_atomically
 from hazari_ai._base.running import running, thread_count
-from hazari_ai._formats.outputs import check_output_folder
-from hazari_ai._game.rules import RulesLike
-from hazari_ai._learning.results import Exploit, Training
+from hazari_ai._formats.outputs import PROFILE, check_output, check_output_folder
+from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._learning.profile_sources import (
+    ProfileSource,
+    check_request,
+    fit_sources,
+    fit_strategy,
+    worth_of,
+)
+from hazari_ai._learning.results import Exploit, Profile, Training
 from hazari_ai._strategies.resolver import Resolver, StrategyLike, rules_for
-from hazari_ai._strategies.strategy_text import check_names
+from hazari_ai._strategies.strategy_text import check_names, parse_strategy
 
 DEFAULT_STEPS = {"free": 3000, "descending": 2000}  # the presets ship with these
 REPLY_STEPS = 600
@@ -141,6 +150,71 @@ def exploit(
     start, stand_in = resolver.model(), resolver.stand_in(target)
     with running(seed, threads, scheduler) as run:
         return exploit(target, rules, start, Budget(*sizes), run, stand_in)
+
+
+def profile(
+    *sources: ProfileSource | Sequence[ProfileSource],
+    strategy: StrategyLike | None = None,
+    rules: RulesLike = None,
+    default_rules: RulesLike = None,
+    deals: int | None = None,
+    out: PathLike | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Profile:
+    """Learn how a table arranges and lays its groups: as a whole, and player by player.
+
+    Parameters
+    ----------
+    sources
+        Any that `review` takes, partitions one a line, or `Partition`s; one by one or in a list.
+        Up to 2,000 deals and 50 players. The file of a saved profile, alone, is loaded.
+    strategy, deals
+        In place of sources: four copies of this strategy play this many deals, and the profile is
+        a quick stand-in for it. Default: 256 deals, or 32 if it simulates.
+    rules, default_rules
+        Both are for sources that name none. A source that names other rules is refused under
+        `rules`, and overrides `default_rules`.
+    out
+        A file to save it in. It may replace an older profile, and nothing else.
+    seed
+        For the strategy's deals, and for the hands that measure `worth`.
+    threads
+        How many cores to use.
+
+    Returns
+    -------
+    Profile
+        It can be passed wherever a strategy can.
+
+    Examples
+    --------
+    >>> import hazari_ai as hz
+    >>> table = hz.profile([hz.arrange(hz.random_hand(number=n), "greedy") for n in range(12)])
+    >>> print(hz.arrange("AKQJT.A87.A53.82", table))
+    AS AH AD | KS QS JS | TS 8H 8C | 7H 5D 3D 2C
+    """
+    required = None if rules is None else Rules.parse(rules)
+    default = None if default_rules is None else Rules.parse(default_rules)
+    seed, threads = check_seed(seed), thread_count(threads)
+    listed: list[Any] = [
+        each
+        for given in sources
+        for each in (given if isinstance(given, list | tuple) else [given])
+    ]
+    check_request(listed, strategy, deals)
+    inputs = parse_strategy(strategy).profiles if isinstance(strategy, str) else listed
+    check_output(out, PROFILE, inputs)
+    if strategy is None:
+        data = fit_sources(listed, required, default, threads)
+    else:
+        data = fit_strategy(
+            strategy, Resolver(required or default or Rules(), threads), deals, seed
+        )
+    result = Profile(data, partial(worth_of, seed, threads))
+    if out is not None:
+        result.save(out)
+    return result
 
 
 @contextmanager

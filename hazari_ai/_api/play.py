@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from hazari_ai._advice.results import Advice, ScoredPartition
 from hazari_ai._api.advice import Adviser, best_partition
 from hazari_ai._api.moves import move
-from hazari_ai._api.review import check_assumptions
 from hazari_ai._base.checks import check_seed, nearest_name, quoted
 from hazari_ai._base.errors import FileError, OptionError, StrategyError
 from hazari_ai._base.files import path_name
@@ -22,7 +21,7 @@ from hazari_ai._game.view import View
 from hazari_ai._play.record_file import RecordFile
 from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._review.results import Opponent
-from hazari_ai._review.table import recorded_opponent
+from hazari_ai._review.table import check_assumptions, recorded_opponent
 from hazari_ai._strategies.registry import LEVELS, STRATEGY_NAMES
 from hazari_ai._strategies.resolver import Resolver, rules_for
 from hazari_ai._strategies.strategy_text import check_names, parse_strategy

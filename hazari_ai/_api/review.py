@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from hazari_ai._api.handmade import check_deals
 from hazari_ai._base.checks import check_samples, check_seed
-from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import running, thread_count
+from hazari_ai._formats.handmade import check_deals
 from hazari_ai._formats.played import Played, Source
 from hazari_ai._game.cards import SEATS, Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
 from hazari_ai._review.results import Opponent, Review
-from hazari_ai._review.table import PERSON, recorded_opponent
-from hazari_ai._strategies.base import Strategy
+from hazari_ai._review.table import assumptions, check_assumptions, table_of
 from hazari_ai._strategies.resolver import Resolver, RoleLike, StrategyLike, carried_rules
-from hazari_ai._strategies.strategy_text import check_names
-
-if TYPE_CHECKING:
-    from hazari_ai._advice.simulating import Assumptions
 
 REVIEW_SAMPLES = 2048
 
@@ -83,7 +76,7 @@ def review(
     samples = None if samples is None else check_samples(samples)
     resolver = Resolver(rules, thread_count(threads))
     if against is None:
-        table = _table_of(played)
+        table = table_of(played)
         assumed = assumptions(resolver, [each.strategy for each in table], play)
     else:
         assumed = assumptions(resolver, [resolver.strategy(against)] * SEATS, play)
@@ -105,32 +98,3 @@ def review(
     method = (faced, assumed.play.name, assumed.is_quick_trained, judge.samples, seed)
     unmarked = tuple(n for n, each in enumerate(played.named_deals, 1) if each.is_leader_assumed)
     return Review(rules, played.names, played.deals, decisions, *method, card_luck, unmarked)
-
-
-def _table_of(played: Played) -> list[Opponent]:
-    """What each seat is taken for, when the caller does not say."""
-    if played.record is not None:
-        return [recorded_opponent(played.record, seat) for seat in range(SEATS)]
-    return [Opponent(at, name, PERSON, "default") for at, name in enumerate(played.names)]
-
-
-def check_assumptions(against: StrategyLike | None, play: RoleLike | None) -> None:
-    """Refuse mistyped names before anything is loaded or trained."""
-    if isinstance(against, list) or (isinstance(against, str) and "," in against):
-        raise OptionError("against is one strategy here, which stands for every other player")
-    check_names(against, play)
-
-
-def assumptions(
-    resolver: Resolver, by_seat: Sequence[StrategyLike | Strategy], play: RoleLike | None
-) -> Assumptions:
-    """What a review takes the table to be."""
-    from hazari_ai._advice.simulating import Assumptions
-
-    made = {id(each): resolver.strategy(each) for each in {id(e): e for e in by_seat}.values()}
-    against, player = tuple(made[id(each)] for each in by_seat), resolver.player(play)
-    stand_ins = None
-    if resolver.rules.order == "free":
-        quick = resolver.stand_ins(against), resolver.stand_in_player(player)
-        stand_ins = Assumptions(*quick, for_match=True)
-    return Assumptions(against, player, for_match=True, stand_ins=stand_ins)

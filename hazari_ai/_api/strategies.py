@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from hazari_ai._api.advice import read_totals
-from hazari_ai._api.handmade import hand_and_rules
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, check_seed
-from hazari_ai._base.running import thread_count
-from hazari_ai._formats.notation import CardsLike, PartitionLike, parse_hand
-from hazari_ai._formats.positions import read_position
-from hazari_ai._game.cards import SEATS, Group, Hand
+from hazari_ai._formats.handmade import hand_and_rules
+from hazari_ai._formats.notation import CardsLike, parse_hand
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.rules import Rules, RulesLike, check_seat
+from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Mix, Partitions, Strategy
+from hazari_ai._strategies.base import Mix, Partitions
+from hazari_ai._strategies.bot import Bot
 from hazari_ai._strategies.registry import ARRANGERS, PLAYERS, Entry
 from hazari_ai._strategies.resolver import Resolver, StrategyLike, rules_for
 from hazari_ai._strategies.strategy_text import check_names, check_weights
-
-if TYPE_CHECKING:
-    from hazari_ai._strategies.seated import Seated
 
 _CHECKED_RULES = ("free-order", "traditional", "ten-card,partnership,bust,all-indi")
 
@@ -67,64 +59,7 @@ def arrange(
     """
     rules = rules_for(rules, strategy, cards=[hand])
     cards = parse_hand(hand, rules)
-    return arranging(strategy, rules, seat, seed, threads)(cards)
-
-
-@dataclass(frozen=True)
-class _Arranging:
-    strategy: Strategy
-    rules: Rules
-    seat: int
-    seed: int
-
-    def __call__(self, hand: Hand) -> Partition:
-        bot, rng = _seated(self.strategy, hand, self.seed)
-        return bot.arrange(View(self.rules, hand, leader=(1 - self.seat) % SEATS), rng)
-
-
-def _seated(strategy: Strategy, hand: Hand, seed: int, *turn: int) -> tuple[Seated, lazy.Generator]:
-    """Chance comes from the seed and the hand, so a hand gets one answer wherever it is asked.
-
-    A mix draws the same style to arrange a hand and to lay its groups.
-    """
-    from numpy.random import default_rng
-
-    from hazari_ai._strategies.seated import Seated
-
-    code = zlib.crc32(bytes(hand))
-    return Seated(strategy.drawn(seed ^ code << 31)), default_rng([seed, code, *turn])
-
-
-def arranging(
-    strategy: StrategyLike, rules: Rules, seat: int, seed: int, threads: int | None
-) -> _Arranging:
-    """`arrange` with its options checked, ready for any number of hands."""
-    seat, seed = check_seat(seat) or 1, check_seed(seed)
-    return _Arranging(Resolver(rules, thread_count(threads)).strategy(strategy), rules, seat, seed)
-
-
-def lay(
-    partition: PartitionLike,
-    strategy: StrategyLike,
-    laid: str | Sequence[CardsLike] = (),
-    *,
-    rules: RulesLike = None,
-    seat: int | None = None,
-    totals: str | Sequence[int] | None = None,
-    declared: Sequence[int] = (),
-    seed: int = 0,
-    threads: int | None = None,
-) -> Group:
-    """The group that a strategy lays, in a position as `move` takes it."""
-    view = read_position(
-        partition, laid, rules_for(rules, strategy, cards=[partition]), seat, declared
-    )
-    view = replace(view, totals=read_totals(totals, view.rules) or view.totals)
-    seed, made = check_seed(seed), Resolver(view.rules, thread_count(threads)).strategy(strategy)
-    if len(view.legal) == 1:
-        return view.legal[0]
-    bot, rng = _seated(made, view.hand, seed, 1 + len(view.tricks))
-    return bot.play(view, rng)
+    return Bot.of(strategy, rules, seat, seed, threads).arrange(cards)
 
 
 def maximise(

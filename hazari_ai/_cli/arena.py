@@ -12,18 +12,6 @@ from hazari_ai._cli import flags
 from hazari_ai._cli.output import reporting, show, warn
 from hazari_ai._formats.outputs import ARENA_RECORD, check_output
 
-_SHARED_OPTIONS = (
-    "rules",
-    "matches",
-    "deals",
-    "precision",
-    "seed",
-    "threads",
-    "scheduler",
-    "out",
-    "raw",
-)
-
 MatchesFlag = Annotated[
     int | None,
     Option(metavar="N", help="Matches a table, rounded up to whole rotations. Default: 1000."),
@@ -82,9 +70,7 @@ def match(
     json: flags.JsonFlag = False,
 ) -> None:
     """Matches or single deals at one table of four."""
-    shared = (matches, deals, precision, seed, threads, scheduler, out, raw)
-    given = {"strategies": strategies, "rotate": rotate}
-    _hold(hz.match, given, (flags.named_rules(rules, set_), *shared), replay, record, json)
+    _run_contest(hz.match, locals())
 
 
 def tournament(
@@ -110,9 +96,7 @@ def tournament(
     json: flags.JsonFlag = False,
 ) -> None:
     """Rank any number of strategies."""
-    shared = (matches, deals, precision, seed, threads, scheduler, out, raw)
-    given = {"strategies": strategies}
-    _hold(hz.tournament, given, (flags.named_rules(rules, set_), *shared), replay, record, json)
+    _run_contest(hz.tournament, locals())
 
 
 def sweep(
@@ -137,28 +121,20 @@ def sweep(
     json: flags.JsonFlag = False,
 ) -> None:
     """One strategy as an option or a setting varies."""
-    shared = (matches, deals, precision, seed, threads, scheduler, out, raw)
-    given = {"strategy": strategy, "vary": vary[0] if len(vary) == 1 else vary, "against": against}
-    _hold(hz.sweep, given, (flags.named_rules(rules, set_), *shared), replay, record, json)
+    _run_contest(hz.sweep, locals() | {"vary": vary[0] if len(vary) == 1 else vary})
 
 
-def _hold(
-    function: Callable[..., hz.ArenaResult],
-    given: dict[str, Any],
-    shared: tuple[Any, ...],
-    replay: int | None,
-    record: str | None,
-    json: bool,
-) -> None:
-    options = dict(zip(_SHARED_OPTIONS, shared, strict=True))
+def _run_contest(function: Callable[..., hz.ArenaResult], given: dict[str, Any]) -> None:
+    options = flags.as_options(given)
+    replay, record, json = options.pop("replay"), options.pop("record"), given["json"]
     check_output(record, ARENA_RECORD)
     with reporting():
         if replay is not None:
-            from hazari_ai._api.arena import replay_deal
+            from hazari_ai._arena.contests import replay_deal
 
-            replayed = replay_deal(replay, function.__name__, given, **options)
+            replayed = replay_deal(replay, function.__name__, options)
             return _show_replay(replay, *replayed, record, json)
-        result = function(**given, **options)
+        result = function(**options)
         if record is not None:
             check_output(record, ARENA_RECORD)  # the run may have written it, in its folder
             result.record().save(record)

@@ -1,7 +1,7 @@
 """Flags that several commands share."""
 
 import os
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -75,6 +75,18 @@ def read_rules(given: list[str] | None, assignments: list[str] | None) -> Rules:
 def named_rules(given: list[str] | None, assignments: list[str] | None) -> Rules | None:
     """None if no rules were named, so that a profile can supply its own."""
     return read_rules(given, assignments) if rules_spec(given) or assignments else None
+
+
+def as_options(given: dict[str, Any]) -> dict[str, Any]:
+    """A command's flags, as `locals()` holds them at its start, as its function's arguments."""
+    options = {name: value for name, value in given.items() if name not in ("set_", "json")}
+    return options | {"rules": named_rules(given["rules"], given["set_"])}
+
+
+def as_file_options(given: dict[str, Any]) -> dict[str, Any]:
+    """`as_options` where files name their own rules, which HAZARI_RULES must then give way to."""
+    options = as_options(given) | {"default_rules": rules_spec(given["rules"])}
+    return options if given["rules"] or given["set_"] else options | {"rules": None}
 
 
 def partition_text(arguments: list[str]) -> str:

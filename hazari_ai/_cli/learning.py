@@ -30,17 +30,9 @@ def train(
     ] = None,
 ) -> None:
     """Learn the equilibrium strategy for any rules by self-play, or a reply to a strategy."""
-    chosen = flags.named_rules(rules, set_)
+    options = flags.as_options(locals())
     with reporting():
-        result = hz.train(
-            rules=chosen,
-            steps=steps,
-            seed=seed,
-            out=out,
-            threads=threads,
-            scheduler=scheduler,
-            against=against,
-        )
+        result = hz.train(**options)
     from hazari_ai._views.learning_display import training_lines
 
     show(result.to_dict() if json else training_lines(result, out))
@@ -69,20 +61,9 @@ def exploit(
     json: flags.JsonFlag = False,
 ) -> None:
     """What a best reply gains against three copies of a strategy."""
-    chosen = flags.named_rules(rules, set_)
+    options = flags.as_options(locals())
     with reporting():
-        result = hz.exploit(
-            strategy,
-            rules=chosen,
-            hands=hands,
-            samples=samples,
-            steps=steps,
-            searched_deals=searched_deals,
-            search_samples=search_samples,
-            seed=seed,
-            threads=threads,
-            scheduler=scheduler,
-        )
+        result = hz.exploit(**options)
     show(result.to_dict() if json else [to_text(result)])
 
 
@@ -113,19 +94,9 @@ def profile(
     json: flags.JsonFlag = False,
 ) -> None:
     """Learn how a table arranges and lays, for advice that fits it."""
-    chosen = flags.read_rules(rules, set_)
+    options = flags.as_file_options(locals())
     with reporting():
-        result = hz.profile(
-            files or [],
-            strategy=strategy,
-            # HAZARI_RULES is a default, so it gives way to the rules that a file names.
-            rules=chosen if rules or set_ else None,
-            default_rules=flags.rules_spec(rules),
-            deals=deals,
-            out=out,
-            seed=seed,
-            threads=threads,
-        )
+        result = hz.profile(options.pop("files") or [], **options)
         worth = result.worth
     from hazari_ai._views.learning_display import saved_text
 

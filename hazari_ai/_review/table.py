@@ -1,4 +1,4 @@
-"""What the names in a match record say about its table.
+"""What a review and the hints take the other players for.
 
 A record is data from anywhere, so its names alone never make us load code or open a file.
 """
@@ -6,11 +6,20 @@ A record is data from anywhere, so its names alone never make us load code or op
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from hazari_ai._base.errors import HazariError
+from hazari_ai._base.errors import HazariError, OptionError
+from hazari_ai._formats.played import Played
 from hazari_ai._formats.records import MatchRecord
+from hazari_ai._game.cards import SEATS
 from hazari_ai._review.results import Opponent
-from hazari_ai._strategies.strategy_text import parse_strategy
+from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.resolver import Resolver, RoleLike, StrategyLike
+from hazari_ai._strategies.strategy_text import check_names, parse_strategy
+
+if TYPE_CHECKING:
+    from hazari_ai._advice.simulating import Assumptions
 
 PERSON = "mixed"  # People differ, so each is taken for a blend of styles.
 
@@ -36,3 +45,32 @@ def _is_quick_and_built_in(text: str) -> bool:
     except HazariError:
         return False
     return not ("," in text or strategy.names_a_file or strategy.simulates)
+
+
+def table_of(played: Played) -> list[Opponent]:
+    """What each seat is taken for, when the caller does not say."""
+    if played.record is not None:
+        return [recorded_opponent(played.record, seat) for seat in range(SEATS)]
+    return [Opponent(at, name, PERSON, "default") for at, name in enumerate(played.names)]
+
+
+def check_assumptions(against: StrategyLike | None, play: RoleLike | None) -> None:
+    """Refuse mistyped names before anything is loaded or trained."""
+    if isinstance(against, list) or (isinstance(against, str) and "," in against):
+        raise OptionError("against is one strategy here, which stands for every other player")
+    check_names(against, play)
+
+
+def assumptions(
+    resolver: Resolver, by_seat: Sequence[StrategyLike | Strategy], play: RoleLike | None
+) -> Assumptions:
+    """What a review takes the table to be."""
+    from hazari_ai._advice.simulating import Assumptions
+
+    made = {id(each): resolver.strategy(each) for each in {id(e): e for e in by_seat}.values()}
+    against, player = tuple(made[id(each)] for each in by_seat), resolver.player(play)
+    stand_ins = None
+    if resolver.rules.order == "free":
+        quick = resolver.stand_ins(against), resolver.stand_in_player(player)
+        stand_ins = Assumptions(*quick, for_match=True)
+    return Assumptions(against, player, for_match=True, stand_ins=stand_ins)

@@ -14,17 +14,13 @@ from typing import Any
 
 import hazari_ai as hz
 from hazari_ai._api.advice import UNKNOWN_TABLE
-from hazari_ai._api.strategies import lay
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import OptionError, StrategyError
 from hazari_ai._game.rules import PRESETS, Rules, parse_without_files
 from hazari_ai._strategies.registry import QUICK_ARRANGERS, STRATEGY_NAMES
 from hazari_ai._strategies.resolver import rules_for, seats_of
-from hazari_ai._strategies.strategy_text import (
-    option_value,
-    parse_player,
-    parse_strategy,
-)
+from hazari_ai._strategies.strategy_text import option_value, parse_player, parse_strategy
+from hazari_ai._web.routes import ROUTES
 
 MAX_SAMPLES = 32_768
 MAX_TOP = 50
@@ -161,4 +157,4 @@ def _warm_moves(threads: int | None) -> None:
     for turn in (0, len(laid) - 5):
         own = next(partition for partition in deal.partitions if laid[turn] in partition.groups)
         hz.move(own, laid[:turn], samples=_FEW_SAMPLES, threads=threads)
-        lay(own, "equilibrium", laid[:turn], threads=threads)
+        ROUTES["lay"].answer(own, laid[:turn], threads=threads)

@@ -1,12 +1,16 @@
 """The routes of the API. Each is some fields of a request, handed to one public function."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import hazari_ai as hz
-from hazari_ai._api.strategies import lay
+from hazari_ai._api.advice import read_totals
 from hazari_ai._formats.notation import partition_fields
+from hazari_ai._formats.positions import read_position
 from hazari_ai._formats.requests import POSITION
+from hazari_ai._game.rules import FREE_ORDER, Rules
+from hazari_ai._strategies.bot import Bot
 
 Answer = dict[str, Any]
 DEFAULT_STRATEGY = "equilibrium"
@@ -41,9 +45,23 @@ def _move(**options: Any) -> Answer:
     return hz.move(**options).to_dict()
 
 
-def _lay(strategy: Any = DEFAULT_STRATEGY, **options: Any) -> Answer:
+def _lay(
+    partition: Any,
+    laid: Any = (),
+    *,
+    strategy: Any = DEFAULT_STRATEGY,
+    rules: Rules = FREE_ORDER,
+    seat: int | None = None,
+    totals: Any = None,
+    declared: Any = (),
+    seed: int = 0,
+    threads: int | None = None,
+) -> Answer:
     """The group that a strategy lays."""
-    return {"group": [str(card) for card in lay(strategy=strategy, **options)]}
+    view = read_position(partition, laid, rules, seat, declared)
+    view = replace(view, totals=read_totals(totals, rules) or view.totals)
+    group = Bot.of(strategy, rules, None, seed, threads).lay(view)
+    return {"group": [str(card) for card in group]}
 
 
 _ADVICE = ("rules", "against", "play", "seat", "totals", "samples", "top", "seed")

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from hazari_ai._api.handmade import hand_and_rules
 from hazari_ai._base.errors import OptionError
 from hazari_ai._engine import drafts
 from hazari_ai._engine.jit import Array
@@ -28,6 +27,7 @@ from hazari_ai._engine.observations import (
     observe_each,
 )
 from hazari_ai._engine.tables import tables_for
+from hazari_ai._formats.handmade import hand_and_rules
 from hazari_ai._game.cards import SEATS, SMALL, Group
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View

@@ -8,11 +8,11 @@ import pytest
 from matplotlib.figure import Figure
 
 import hazari_ai as hz
-from hazari_ai._api.review import assumptions
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.deal import Deal
 from hazari_ai._play.host import Host, new_record
 from hazari_ai._review.judge import Judge
+from hazari_ai._review.table import assumptions
 from hazari_ai._strategies.resolver import Resolver
 from tests.support.deals import played_out, random_deal
 

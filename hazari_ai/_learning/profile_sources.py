@@ -1,27 +1,24 @@
-"""Learning how a table plays, from its deals or from a strategy's own choices."""
+"""What a profile is fitted to: the deals of a table, or a strategy's own choices."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from hazari_ai._api.handmade import check_deals
-from hazari_ai._base.checks import check_range, check_seed
+from hazari_ai._base.checks import check_range
 from hazari_ai._base.errors import OptionError
-from hazari_ai._base.files import PathLike
-from hazari_ai._base.running import running, thread_count
-from hazari_ai._formats.outputs import PROFILE, check_output
+from hazari_ai._base.running import running
+from hazari_ai._formats.handmade import check_deals
 from hazari_ai._formats.played import Evidence, Opened, Source, open_source, source_name
 from hazari_ai._formats.profiles import ProfileData
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._game.rules import Rules
 from hazari_ai._learning.results import Profile, Worth
 from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.resolver import Resolver, StrategyLike
-from hazari_ai._strategies.strategy_text import check_names, parse_strategy
+from hazari_ai._strategies.strategy_text import check_names
 
 ProfileSource: TypeAlias = Source | Partition
 
@@ -29,72 +26,7 @@ MAX_DEALS = 2_000  # A lone partition counts as a quarter of one.
 QUICK_DEALS, SLOW_DEALS = 256, 32  # that a strategy plays, unless told otherwise
 
 
-def profile(
-    *sources: ProfileSource | Sequence[ProfileSource],
-    strategy: StrategyLike | None = None,
-    rules: RulesLike = None,
-    default_rules: RulesLike = None,
-    deals: int | None = None,
-    out: PathLike | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-) -> Profile:
-    """Learn how a table arranges and lays its groups: as a whole, and player by player.
-
-    Parameters
-    ----------
-    sources
-        Any that `review` takes, partitions one a line, or `Partition`s; one by one or in a list.
-        Up to 2,000 deals and 50 players. The file of a saved profile, alone, is loaded.
-    strategy, deals
-        In place of sources: four copies of this strategy play this many deals, and the profile is
-        a quick stand-in for it. Default: 256 deals, or 32 if it simulates.
-    rules, default_rules
-        Both are for sources that name none. A source that names other rules is refused under
-        `rules`, and overrides `default_rules`.
-    out
-        A file to save it in. It may replace an older profile, and nothing else.
-    seed
-        For the strategy's deals, and for the hands that measure `worth`.
-    threads
-        How many cores to use.
-
-    Returns
-    -------
-    Profile
-        It can be passed wherever a strategy can.
-
-    Examples
-    --------
-    >>> import hazari_ai as hz
-    >>> table = hz.profile([hz.arrange(hz.random_hand(number=n), "greedy") for n in range(12)])
-    >>> print(hz.arrange("AKQJT.A87.A53.82", table))
-    AS AH AD | KS QS JS | TS 8H 8C | 7H 5D 3D 2C
-    """
-    required = None if rules is None else Rules.parse(rules)
-    default = None if default_rules is None else Rules.parse(default_rules)
-    seed, threads = check_seed(seed), thread_count(threads)
-    listed: list[Any] = [
-        each
-        for given in sources
-        for each in (given if isinstance(given, list | tuple) else [given])
-    ]
-    _check_request(listed, strategy, deals)
-    inputs = parse_strategy(strategy).profiles if isinstance(strategy, str) else listed
-    check_output(out, PROFILE, inputs)
-    if strategy is None:
-        data = _of_sources(listed, required, default, threads)
-    else:
-        data = _of_strategy(
-            strategy, Resolver(required or default or Rules(), threads), deals, seed
-        )
-    result = Profile(data, partial(_worth_of, seed, threads))
-    if out is not None:
-        result.save(out)
-    return result
-
-
-def _worth_of(seed: int, threads: int | None, known: Profile) -> Worth:
+def worth_of(seed: int, threads: int | None, known: Profile) -> Worth:
     from hazari_ai._learning.worth import measure_worth
 
     resolver = Resolver(known.rules, threads)
@@ -103,7 +35,7 @@ def _worth_of(seed: int, threads: int | None, known: Profile) -> Worth:
         return measure_worth(table, usual, play, known.rules, run)
 
 
-def _check_request(sources: Sequence[object], strategy: object, deals: int | None) -> None:
+def check_request(sources: Sequence[object], strategy: object, deals: int | None) -> None:
     if strategy is None and not sources:
         raise OptionError(
             "no deals were given; expected match records, typed deals, partitions or a strategy"
@@ -117,7 +49,7 @@ def _check_request(sources: Sequence[object], strategy: object, deals: int | Non
     check_names(strategy)
 
 
-def _of_sources(
+def fit_sources(
     sources: Sequence[ProfileSource], rules: Rules | None, default: Rules | None, threads: int
 ) -> ProfileData:
     opened: list[Opened] = []
@@ -150,14 +82,14 @@ def _saved(data: ProfileData, name: str, sources: int, rules: Rules | None) -> P
 
 def _play_alike(one: Rules, other: Rules) -> bool:
     """Whether one profile serves both. The length of a match, for one, does not matter."""
-    if one == other:
+    if one == other:  # This spares a saved profile the wait for Numba.
         return True
     from hazari_ai._strategies.learnt import as_learnt
 
     return as_learnt(one) == as_learnt(other)
 
 
-def _of_strategy(
+def fit_strategy(
     given: StrategyLike, resolver: Resolver, deals: int | None, seed: int
 ) -> ProfileData:
     from hazari_ai._learning.profiling import own_deals
