@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 
 import hazari_ai as hz
 from hazari_ai._base.files import write_atomically
-from hazari_ai._learning.results import Gain
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._views.arena_plots import errors_of, styles
 from hazari_ai._views.plotting import write_figure, write_table
 from hazari_ai._views.wording import with_interval
@@ -106,8 +106,8 @@ def columns_of(exploit: object, parts: Iterable[str]) -> dict[str, float]:
     return columns
 
 
-def gain_columns(name: str, gain: Gain) -> dict[str, float]:
-    return {name: gain.points, f"{name}_low": gain.ci[0], f"{name}_high": gain.ci[1]}
+def gain_columns(name: str, gain: Estimate) -> dict[str, float]:
+    return {name: gain.value, f"{name}_low": gain.low, f"{name}_high": gain.high}
 
 
 def with_margin(frame: pd.DataFrame, measure: str, digits: int = 1) -> pd.Series:

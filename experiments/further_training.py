@@ -46,7 +46,8 @@ def further_training(experiment: Experiment) -> None:
         }
         mean = replace(end, arrays=arrays)
         pair = learnt_strategy(mean), learnt_strategy(start)
-        gain, stderr = gain_against(*pair, start.rules, deals, work)
+        found = gain_against(*pair, start.rules, deals, work)
+        gain, stderr = found.value, found.stderr
     if not experiment.quick and experiment.seed == 1:
         mean.save(RESULTS.parent / MODEL)
     experiment.say(f"Among three of its start it gains {gain:.2f} ± {1.96 * stderr:.2f} a deal.")

@@ -15,7 +15,6 @@ from deals_seen import STYLES, style_named
 
 from hazari_ai._api.moves import MOVE_SAMPLES
 from hazari_ai._base.running import SERIAL
-from hazari_ai._base.statistics import half_width
 from hazari_ai._reading.best_move import scored_moves, try_each_move
 from hazari_ai._reading.reader import Reader
 
@@ -100,7 +99,7 @@ def misses_in(deals: Deals, samples: int, number: int) -> list[tuple[int, int, f
     sampled = try_each_move(sampler, situation, samples, turn.seed)
     for move in scored_moves(turn.view, situation, sampled, best=0):
         miss = move.points - listed.reading.mean(listed.points[turn.view.legal.index(move.group)])
-        rows.append((number, laid, miss, abs(miss) <= half_width(move.stderr, move._observations)))
+        rows.append((number, laid, miss, abs(miss) <= move.worth.margin))
     return rows
 
 

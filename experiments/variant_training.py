@@ -15,7 +15,6 @@ import hazari_ai as hz
 from hazari_ai._base.running import running
 from hazari_ai._game.rules import PRESETS
 from hazari_ai._learning.duel import gain_against
-from hazari_ai._learning.results import Gain
 from hazari_ai._learning.training import QUICK_STEPS, adapt
 from hazari_ai._strategies import learnt
 
@@ -64,7 +63,7 @@ def variant_training(experiment: Experiment) -> None:
             row = {"rules": name, "uses": "own model" if is_shipped else uses, "steps": steps}
             pair = [learnt.learnt_strategy(m) for m in (model, learnt.carried_over(start, rules))]
             for column, (one, three) in zip(GAINS, (pair, pair[::-1]), strict=True):
-                gain = Gain(*gain_against(one, three, rules, deals, work), deals)
+                gain = gain_against(one, three, rules, deals, work)
                 row |= gain_columns(column, gain)
             rows.append(row)
     frame = pd.DataFrame(rows)

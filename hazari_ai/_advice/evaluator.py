@@ -66,7 +66,7 @@ def advise(
         partitions=tuple(map(fresh.scored, shown)),
         why=fresh.reason(rival, is_given=given is not None),
         given=given,
-        all_indi=declared if declared and declared.loss[0] < 0 else None,
+        all_indi=declared if declared and declared.loss.value < 0 else None,
         _second=fresh.scored(listed[1]) if listed[1:] else None,
         _attempt=fresh.attempt,
     )

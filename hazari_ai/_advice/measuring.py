@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from hazari_ai._advice.results import Reason, ScoredPartition
+from hazari_ai._advice.results import Reason, ScoredPartition, estimates_of
 from hazari_ai._advice.simulation import (
     OwnPartitions,
     SampledDeals,
@@ -143,8 +143,7 @@ class FreshDeals:
         for objective in range(self.objective + 1):
             numbers += figures["worth"][objective].tolist() + figures["behind"][objective].tolist()
         return ScoredPartition(
-            self.samples,
-            *numbers,
+            *estimates_of(numbers, self.samples, partition.rules),
             partition=partition,
             win_chances=tuple(figures["chances"][_slots(partition)].tolist()),
             group_points=tuple(figures["gains"][_slots(partition)].tolist()),

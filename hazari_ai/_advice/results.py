@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from hazari_ai._base import lazy
 from hazari_ai._base.running import running
 from hazari_ai._base.shown import Shown, views
-from hazari_ai._base.statistics import half_width
+from hazari_ai._base.statistics import SHARE, Estimate, nan_to_none
 from hazari_ai._game.cards import Group, Hand
+from hazari_ai._game.limits import score_limits
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import category
 from hazari_ai._game.rules import Rules
@@ -21,38 +22,70 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scored:
-    """The simulated figures of a partition or a move. Errors are standard errors."""
+    """The simulated figures of a partition or a move. The manual knows them by their JSON names."""
 
-    _observations: int = field(repr=False)
-    points: float
-    stderr: float
-    behind: float  # how many points fewer than the best it scores on the same deals
-    behind_stderr: float
-    # Only where totals were given: the chance to win the match, and how far it is behind.
-    match_chance: float | None = None
-    match_chance_stderr: float | None = None
-    match_behind: float | None = None
-    match_behind_stderr: float | None = None
+    worth: Estimate  # the side's points for the deal
+    gap: Estimate  # how many points fewer than the best it scores on the same deals
+    # Where totals were given, these are the same two figures for the chance to win the match.
+    match_worth: Estimate | None = None
+    match_gap: Estimate | None = None
 
     @property
-    def loss(self) -> tuple[float, float]:
-        """How far it is behind, and the error: in `match_chance` if known, else in points."""
-        if self.match_behind is None or self.match_behind_stderr is None:
-            return self.behind, self.behind_stderr
-        return self.match_behind, self.match_behind_stderr
+    def points(self) -> float:
+        return self.worth.value
+
+    @property
+    def stderr(self) -> float:
+        return self.worth.stderr
+
+    @property
+    def behind(self) -> float:
+        return self.gap.value
+
+    @property
+    def behind_stderr(self) -> float:
+        return self.gap.stderr
+
+    @property
+    def match_chance(self) -> float | None:
+        return self.match_worth.value if self.match_worth else None
+
+    @property
+    def match_chance_stderr(self) -> float | None:
+        return self.match_worth.stderr if self.match_worth else None
+
+    @property
+    def match_behind(self) -> float | None:
+        return self.match_gap.value if self.match_gap else None
+
+    @property
+    def match_behind_stderr(self) -> float | None:
+        return self.match_gap.stderr if self.match_gap else None
+
+    @property
+    def loss(self) -> Estimate:
+        """How far it is behind: in the chance to win the match if that is known, else in points."""
+        return self.match_gap or self.gap
 
     @property
     def is_clearly_behind(self) -> bool:
-        return self.loss[0] > half_width(self.loss[1], self._observations)
-
-    @property
-    def _is_clearly_ahead(self) -> bool:
-        return -self.loss[0] > half_width(self.loss[1], self._observations)
+        return self.loss.low > 0
 
     def _figures(self) -> dict[str, float | None]:
-        """The figures by name. JSON has no NaN, so the error of a single sample is None."""
-        numbers = {name: value for name, value in vars(self).items() if isinstance(value, float)}
-        return {name: None if math.isnan(value) else value for name, value in numbers.items()}
+        names = ["points", "stderr", "behind", "behind_stderr"]
+        if self.match_worth:
+            names += ["match_chance", "match_chance_stderr", "match_behind", "match_behind_stderr"]
+        return {name: nan_to_none(getattr(self, name)) for name in names}
+
+
+def estimates_of(figures: Sequence[float], observations: int, rules: Rules) -> list[Estimate]:
+    """The fields of `Scored`, from a list with each figure and then its standard error."""
+    points = score_limits(rules, players=len(rules.side_of(0)))
+    limits = (points, points.of_difference, SHARE, SHARE.of_difference)
+    return [
+        Estimate.of(value, stderr, observations, possible)
+        for value, stderr, possible in zip(figures[::2], figures[1::2], limits, strict=False)
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,12 +107,12 @@ class ScoredPartition(Scored):
 
 
 @dataclass(frozen=True)
-class Landscape:
+class AllLosses:
     """How far each valid partition of a hand is behind the best, for the plot of its advice."""
 
     behind: lazy.NDArray[Any]  # in points a deal
     deals: int
-    has_stand_ins: bool  # whether `thrifty` stood in for players written in Python
+    has_surrogates: bool  # whether `thrifty` stood in for players written in Python
 
 
 @dataclass(frozen=True)
@@ -157,12 +190,12 @@ class Reason:
     best: ScoredPartition = field(repr=False)
     other: ScoredPartition = field(repr=False)
     is_given: bool  # whether the other is the user's own
-    made: tuple[int, ...]  # the best's winning groups that have no like in the other
-    broken: tuple[int, ...]  # the other's good groups that have no like in the best
+    made: tuple[int, ...]  # the best's winning groups that have no counterpart in the other
+    broken: tuple[int, ...]  # the other's good groups that have no counterpart in the best
     into_big: int | None  # the other's small group that is part of the best's big one
     out_of_big: int | None  # the best's small group that is part of the other's big one
-    gainer: int | None  # of the best's groups that have a like, the one that gains most on it
-    twins: tuple[int | None, ...]  # for each of the best's groups, its like in the other
+    gainer: int | None  # of the best's groups with a counterpart, the one that gains most on it
+    twins: tuple[int | None, ...]  # for each of the best's groups, its counterpart in the other
 
     @property
     def text(self) -> str:
@@ -230,12 +263,6 @@ class Advice(Shown):
         return self.partitions[1:] if is_given_first else self.partitions
 
     @property
-    def _is_match_settled(self) -> bool:
-        """Whether the match is as good as won, or lost, with every listed partition."""
-        chances = {each.match_chance and round(each.match_chance, 3) for each in self.partitions}
-        return chances in ({0}, {1})
-
-    @property
     def is_clear(self) -> bool:
         """Whether the best is told apart from the second and every other listed, at 95%."""
         return all(other.is_clearly_behind for other in (self._second, *self.ranked[1:]) if other)
@@ -272,14 +299,14 @@ class Advice(Shown):
 
     def plot(self, ax: lazy.Axes | None = None) -> lazy.Axes:
         """Where the listed partitions stand among all of the hand's."""
-        return views().to_plot(self, ax, landscape=self._landscape())
+        return views().to_plot(self, ax, losses=self.all_losses())
 
-    def _landscape(self, threads: int | None = None) -> Landscape:
-        """Simulate every valid partition, which can take some seconds."""
-        from hazari_ai._advice.scoring import landscape_of
+    def all_losses(self, threads: int | None = None) -> AllLosses:
+        """What every valid partition loses. They are all simulated, which can take seconds."""
+        from hazari_ai._advice.scoring import all_losses_of
 
         with running(self.seed, threads) as run:
-            return landscape_of(self, run)
+            return all_losses_of(self, run)
 
     def __str__(self) -> str:
         return views().to_text(self)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hazari_ai._advice.evaluator import estimate_seconds, in_words
-from hazari_ai._advice.results import Advice, Landscape
+from hazari_ai._advice.results import Advice, AllLosses
 from hazari_ai._advice.simulation import (
     BATCH_DEALS,
     OwnPartitions,
@@ -136,26 +136,26 @@ def _texts(candidates: Candidates, picks: Array) -> list[str]:
     return [" | ".join(groups) for groups in by_pick[picks[:, slots]].tolist()]
 
 
-def landscape_of(advice: Advice, run: Run) -> Landscape:
+def all_losses_of(advice: Advice, run: Run) -> AllLosses:
     """How far every valid partition is behind the advised one.
 
     Good partitions share their luck on a sample of deals, so gaps are less noisy than points.
     """
     situation = advice._situation
     candidates = find_candidates(situation.hand, situation.rules)
-    has_stand_ins = situation.playing_speed < Speed.COMPILED
+    has_surrogates = situation.playing_speed < Speed.COMPILED
     deals = min(advice.samples, _MOST_DEALS)
-    if not (situation.is_quickly_scored or has_stand_ins):
+    if not (situation.is_quickly_scored or has_surrogates):
         affordable = _PLAYOUTS // len(candidates) // SEATS * SEATS  # each seat equally often
         deals = min(deals, max(affordable, _FEWEST_PLAYED_DEALS))
-    if has_stand_ins:
+    if has_surrogates:
         run.progress.start("Scoring every partition", deals)
         sample = partial(sample_deals, situation, run.seed, "all")
         means = score_quickly(situation, candidates, sample, deals, run) / deals
     else:
         means = score_every(situation, candidates, deals, run).mean
     (best,) = np.flatnonzero((candidates.groups == pack_partition(advice.best)).all(axis=1))
-    return Landscape(means[best] - means[candidates.candidate_of], deals, has_stand_ins)
+    return AllLosses(means[best] - means[candidates.candidate_of], deals, has_surrogates)
 
 
 def score_every(situation: Situation, candidates: Candidates, samples: int, run: Run) -> Moments:

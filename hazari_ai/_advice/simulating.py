@@ -134,7 +134,7 @@ class _Evaluating(Arranger):
         self.means_to_declare = False
         if declaring := best_to_declare(candidates, choice):
             declared = measure(situation, [best], best, self.samples, run, declaring)[-1]
-            self.means_to_declare = declared.loss[0] < 0
+            self.means_to_declare = declared.loss.value < 0
         return declaring if declaring and self.means_to_declare else best
 
     def declares(self, view: View) -> bool:

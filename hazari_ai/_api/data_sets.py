@@ -179,7 +179,7 @@ def _answer_of(advice: Advice) -> Row:
         row |= {f"{name}_group": str(group), f"{name}_category": category}
         row[f"{name}_win_chance"] = chance
     if second is not None:
-        loss, stderr = second.loss
+        loss, stderr = second.loss.value, second.loss.stderr
         row |= {"runner_up": str(second.partition), "runner_up_loss": loss}
         row["runner_up_loss_stderr"] = None if math.isnan(stderr) else stderr
     declaring = advice.all_indi and str(advice.all_indi.partition)

@@ -19,9 +19,8 @@ from scipy.special import stdtr
 from hazari_ai._arena.designs import main_accounts
 from hazari_ai._arena.nash import Duels
 from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.results import Estimate
 from hazari_ai._arena.tally import Tally
-from hazari_ai._base.statistics import SHARE, Limits, student_t, wilson
+from hazari_ai._base.statistics import SHARE, Estimate, Limits
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.matches import BUSTS, DEALS, MATCHES, POINTS, TRICKS, WINS
 from hazari_ai._game.limits import score_limits, trick_limits
@@ -68,12 +67,12 @@ class Estimator:
         variance = self._covariance(account, account, self.tally.squares[account], measure)
         stderr = self._stderr(variance + self._variance_floor(account, measure))
         if measure not in _SHARES:
-            return self._around(value, stderr, self._limits(measure))
+            return Estimate.of(value, stderr, self.tally.blocks, self._limits(measure))
         if self.tally.blocks == 1:
             return Estimate(value, 0.0, 1.0, stderr)
         trials = self.tally.sums[account, _RATIOS[measure][1]]
         size = value * (1 - value) / stderr**2 if 0 < value < 1 else trials
-        return Estimate(value, *wilson(value, size, self._t), stderr)
+        return Estimate.of_share(value, stderr, size, self.tally.blocks)
 
     def differences(self, measure: str) -> list[dict[str, Any]]:
         """For each of the plan's pairs, the difference and its test, corrected for the others."""
@@ -109,7 +108,8 @@ class Estimator:
             variance += self._covariance(account, account, self.tally.squares[account], measure)
         value = self._ratio(first, measure) - self._ratio(second, measure)
         stderr = self._stderr(variance + self._variance_floor(first, measure))
-        return self._around(float(value), stderr, self._limits(measure).of_difference)
+        limits = self._limits(measure).of_difference
+        return Estimate.of(float(value), stderr, self.tally.blocks, limits)
 
     def _p_value(self, difference: Estimate) -> float:
         """Of the two-sided t-test that the true difference is zero."""
@@ -117,13 +117,6 @@ class Estimator:
             return 1.0
         t = abs(difference.value) / difference.stderr if difference.stderr else math.inf
         return float(2 * stdtr(self.tally.blocks - 1, -t))
-
-    @property
-    def _t(self) -> float:
-        return student_t(self.tally.blocks)
-
-    def _around(self, value: float, stderr: float, limits: Limits) -> Estimate:
-        return Estimate(value, *limits.interval(value, self._t * stderr), stderr)
 
     def _limits(self, measure: str) -> Limits:
         """The widest under any of the plan's rules, since a sweep may vary a setting."""

@@ -15,7 +15,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import entr, stdtrit
 
-from hazari_ai._arena.results import Estimate
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.jit import Array
 
 DRAWS = 1000

@@ -18,6 +18,7 @@ from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, nearest_name
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.shown import Shown, views
+from hazari_ai._base.statistics import Estimate, nan_to_none
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.deal import DealResult
@@ -32,28 +33,13 @@ Row = dict[str, Any]  # text, numbers and Estimates, by column
 _MAX_DEAL_NUMBER = 2**62
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """A figure and its 95% interval, whose ends are NaN if one block is all there is."""
-
-    value: float
-    low: float
-    high: float
-    stderr: float
-
-    @property
-    def margin(self) -> float:
-        """The interval's longer arm."""
-        return max(self.high - self.value, self.value - self.low)
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class ArenaResult(Shown):
     """What the three kinds of result share. Intervals are 95%."""
 
     _estimator: Estimator
     _clock: Clock
-    _precision: float | None
+    precision: float | None  # the half-width of interval that was asked for
 
     _main_table: ClassVar[str] = "standings"
     _label_column: ClassVar[str] = "strategy"
@@ -70,6 +56,16 @@ class ArenaResult(Shown):
     def blocks(self) -> int:
         """How many independent runs of cards were played, each in every seating."""
         return self._estimator.tally.blocks
+
+    @property
+    def rotations(self) -> int:
+        """In how many seatings each table plays each block."""
+        return self._plan.rotations
+
+    @property
+    def measure(self) -> str:
+        """The column that ranks strategies, and that `precision` is about."""
+        return self._estimator.measure
 
     @property
     def matches(self) -> int:
@@ -118,14 +114,18 @@ class ArenaResult(Shown):
         timed = {key: self._clock.seconds_each(*key) for key in product(names, (ARRANGE, PLAY))}
         return {key: seconds for key, seconds in timed.items() if seconds is not None}
 
+    def rows(self, table: str | None = None) -> list[Row]:
+        """The main table, or another by the name of its CSV file, with an `Estimate` a figure."""
+        tables = self._tables
+        if (name := table or self._main_table) not in tables:
+            raise OptionError(f"there is no table '{name}'; {nearest_name(str(name), tables)}")
+        return tables[name]()
+
     def to_frame(self, table: str | None = None) -> lazy.DataFrame:
         """The main table, or another by the name of its CSV file, such as `"differences"`."""
         from pandas import DataFrame
 
-        tables = self._tables
-        if (name := table or self._main_table) not in tables:
-            raise OptionError(f"there is no table '{name}'; {nearest_name(str(name), tables)}")
-        return DataFrame([_plain(row) for row in tables[name]()])
+        return DataFrame([_plain(row) for row in self.rows(table)])
 
     def plot(self, ax: lazy.Axes | None = None, kind: str | None = None) -> lazy.Axes:
         """The main plot, or another by the name of its file, such as `"scores"`."""
@@ -137,12 +137,12 @@ class ArenaResult(Shown):
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. It leaves out the timings, so one seed gives one output."""
         data = {"rules": self.rules.to_dict(), "seed": self.seed, "blocks": self.blocks}
-        data |= {"rotations": self._plan.rotations, "deals": self.deals}
+        data |= {"rotations": self.rotations, "deals": self.deals}
         if self.matches:
             data |= {"matches": self.matches, "unfinished": self.unfinished}
             data["deals_per_match"] = self.deals_per_match
-        if self._precision is not None:
-            data |= {"precision": self._precision, "precision_reached": self._is_precise}
+        if self.precision is not None:
+            data |= {"precision": self.precision, "precision_reached": self.is_precise}
         data["quick_trained"] = self.quick_trained
         for name, rows in self._short_tables.items():
             data[name] = [_plain(row, for_json=True) for row in rows]
@@ -175,8 +175,8 @@ class ArenaResult(Shown):
         return ["win_rate"] * self._plan.cards.whole_matches + ["points_per_deal"]
 
     @property
-    def _is_precise(self) -> bool:
-        return self._precision is None or self._estimator.widest_margin <= self._precision
+    def is_precise(self) -> bool:
+        return self.precision is None or self._estimator.widest_margin <= self.precision
 
     def _figures(self, account: int, estimator: Estimator | None = None) -> Row:
         measures = [*self._measures, "tricks_per_deal", "bust_rate"]
@@ -242,10 +242,15 @@ class ArenaResult(Shown):
 class TableResult(ArenaResult):
     """Matches or single deals at one table. The players are in the order given."""
 
+    @property
+    def match_length(self) -> Estimate:
+        """`deals_per_match` with its interval. It needs whole matches."""
+        return self._estimator.of(0, "deals_per_match")
+
     def to_dict(self) -> dict[str, Any]:
         data = super().to_dict()
         if self.matches:
-            data["deals_per_match_ci"] = _interval(self._estimator.of(0, "deals_per_match"))
+            data["deals_per_match_ci"] = _interval(self.match_length)
         return {"players" if name == "standings" else name: each for name, each in data.items()}
 
     @property
@@ -291,8 +296,7 @@ class TournamentResult(ArenaResult):
     def _tiers(self) -> list[list[int]]:
         from hazari_ai._arena.estimates import tiers
 
-        measure = self._estimator.measure
-        scores = [self._estimator.of(at, measure).value for at in range(len(self.labels))]
+        scores = [self._estimator.of(at, self.measure).value for at in range(len(self.labels))]
         return tiers(scores, self._wins)
 
     @cached_property
@@ -302,10 +306,9 @@ class TournamentResult(ArenaResult):
         return nash_averaging(self._estimator.duels(), self.seed)
 
     @property
-    def _nash_order(self) -> list[int]:
+    def nash_ranking(self) -> list[Row]:
         """The rows of the standings, from the highest Nash average down."""
-        ranks = [row["nash_rank"].value for row in self._short_tables["standings"]]
-        return sorted(range(len(ranks)), key=ranks.__getitem__)
+        return sorted(self.rows(), key=lambda row: row["nash_rank"].value)
 
     def _long_tables(self) -> dict[str, Callable[[], list[Row]]]:
         return super()._long_tables() | {"payoffs": self._payoffs}
@@ -416,4 +419,4 @@ def _plain(row: Row, for_json: bool = False) -> Row:
 
 
 def _interval(estimate: Estimate) -> list[float | None]:
-    return [None if math.isnan(end) else end for end in (estimate.low, estimate.high)]
+    return [nan_to_none(end) for end in estimate.interval]

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -152,6 +152,17 @@ class Run:
     seed: int = 0
     workers: Workers = SERIAL
     progress: Progress = SILENT
+
+    def map(
+        self, task: str, work: Callable[[_Chunk], _Result], items: Sequence[_Chunk]
+    ) -> list[_Result]:
+        """The work's result for each item, in order. Each is one step of the task's progress."""
+        self.progress.start(task, len(items))
+        results = []
+        for result in self.workers.map(work, items):
+            results.append(result)
+            self.progress.advance()
+        return results
 
 
 def may_start_processes() -> bool:

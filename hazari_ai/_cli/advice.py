@@ -311,4 +311,4 @@ def _write_outputs(
         if advice.tables is not None:
             save_tables(advice, advice.tables, plot)
         else:
-            save_advice(advice, advice._landscape(options["threads"]), plot)
+            save_advice(advice, advice.all_losses(options["threads"]), plot)

@@ -124,7 +124,7 @@ class Dialogue:
 
     def _declaring_hint(self, view: View) -> tuple[bool, list[str]]:
         playing_on, declaring = self._hints.declaring(view)
-        return declaring.loss[0] < 0, declaring_hint(playing_on, declaring)
+        return declaring.loss.value < 0, declaring_hint(playing_on, declaring)
 
     def _move_hint(self, view: View) -> tuple[Group, list[str]]:
         advice = self._hints.laying(view)

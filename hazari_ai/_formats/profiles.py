@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from hazari_ai._base.checks import nearest_name, quoted
 from hazari_ai._base.errors import FileError, StrategyError
 from hazari_ai._base.files import PathLike, path_name, read_text, write_atomically
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
 from hazari_ai._formats.names import folded
 from hazari_ai._game.rules import Rules
@@ -49,21 +50,12 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Share:
-    """A share with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
 class Predicted:
     """The share of some choices that were guessed right, by fits that had not seen their deals."""
 
     choices: int
-    profile: Share
-    mixed: Share  # by the pool, which has seen nothing
+    profile: Estimate
+    mixed: Estimate  # by the pool, which has seen nothing
 
 
 class Likeness(NamedTuple):
@@ -123,7 +115,7 @@ class ProfileData:
         raise StrategyError(f"the profile has no player {quoted(player)}; {hint}")
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, "version": VERSION, **asdict(self)}
+        return {"format": FORMAT, "version": VERSION, **asdict(self, dict_factory=_stored)}
 
     def save(self, path: PathLike) -> None:
         write_atomically(path, json.dumps(self.to_dict(), ensure_ascii=False) + "\n")
@@ -148,6 +140,11 @@ class ProfileData:
             _check_styles(habits.styles)
             _check_figures(habits)
         return profile
+
+
+def _stored(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The file keeps a share's interval, and not its standard error."""
+    return {name: value for name, value in fields if name != "stderr"}
 
 
 def _likeness(roles: list[tuple[object, float, float]]) -> Likeness:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from hazari_ai._base.running import Run, chunked
-from hazari_ai._base.statistics import Moments
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.dealing import deal_hands, deal_keys, subkeys
 from hazari_ai._engine.jit import Array
 from hazari_ai._game.cards import SEATS
@@ -19,13 +19,12 @@ _CHUNK_DEALS, _PLAIN_CHUNK_DEALS = 1024, 16
 
 def gain_against(
     one: Strategy, three: Strategy, rules: Rules, deals: int, run: Run, purpose: str = "duel"
-) -> tuple[float, float]:
-    """Points a deal over what a fourth copy scores with the same cards, and the standard error.
+) -> Estimate:
+    """Points a deal over what a fourth copy scores with the same cards.
 
     Each deal is played from all four seats, and is one observation.
     """
-    tally = Moments.of_deals(gains_by_deal(one, three, rules, deals, run, purpose))
-    return float(tally.mean), float(tally.stderr)
+    return Estimate.of_means(gains_by_deal(one, three, rules, deals, run, purpose))
 
 
 def gains_by_deal(

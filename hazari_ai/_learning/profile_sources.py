@@ -27,7 +27,7 @@ QUICK_DEALS, SLOW_DEALS = 256, 32  # that a strategy plays, unless told otherwis
 
 
 def worth_of(seed: int, threads: int | None, known: Profile) -> Worth:
-    from hazari_ai._learning.worth import measure_worth
+    from hazari_ai._learning.exploit import measure_worth
 
     resolver = Resolver(known.rules, threads)
     table, usual, play = resolver.strategy(known), resolver.strategy(None), resolver.player(None)

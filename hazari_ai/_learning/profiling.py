@@ -10,11 +10,11 @@ import numpy as np
 
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import Run
-from hazari_ai._base.statistics import student_t, wilson
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
 from hazari_ai._formats.played import Evidence, LonePartition, WholeDeal
-from hazari_ai._formats.profiles import Habits, Predicted, ProfileData, Share, Style
+from hazari_ai._formats.profiles import Habits, Predicted, ProfileData, Style
 from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
@@ -67,12 +67,7 @@ def own_deals(strategy: Strategy, rules: Rules, count: int, run: Run) -> Evidenc
         deal = play_dealt(seats, views, generator(keys[number]).spawn(SEATS))
         return WholeDeal(deal, (None,) * SEATS)
 
-    run.progress.start("Playing deals", count)
-    deals = []
-    for deal in run.workers.map(play, range(count)):
-        deals.append(deal)
-        run.progress.advance()
-    return Evidence(rules, tuple(deals))
+    return Evidence(rules, tuple(run.map("Playing deals", play, range(count))))
 
 
 def fit_profile(evidence: Evidence, prior: Prior, run: Run) -> ProfileData:
@@ -124,12 +119,8 @@ def _observe(evidence: Evidence, prior: Prior, run: Run) -> list[_Seat]:
         ]
 
     everything: list[WholeDeal | LonePartition] = [*evidence.deals, *evidence.partitions]
-    run.progress.start("Reading the choices", len(everything))
-    seats = []
-    for part in run.workers.map(see, enumerate(everything)):
-        seats += part
-        run.progress.advance()
-    return seats
+    by_deal = run.map("Reading the choices", see, list(enumerate(everything)))
+    return [seat for seats in by_deal for seat in seats]
 
 
 def _fit(seats: Sequence[_Seat], prior: Prior) -> _Fitted:
@@ -207,11 +198,12 @@ def _predicted(by_deal: Array) -> Predicted | None:
     return Predicted(int(choices.sum()), _share(by_profile, choices), _share(by_pool, choices))
 
 
-def _share(right: Array, choices: Array) -> Share:
+def _share(right: Array, choices: Array) -> Estimate:
     """The choices of one deal go together, so the interval is at their effective number (Kish)."""
     deals, size = len(choices), float(choices.sum())
     share = float(right.sum()) / size
     variance = float(((right - share * choices) ** 2).sum()) / size**2 * deals / (deals - 1)
     if variance > 0:
         size = min(size, share * (1 - share) / variance)
-    return Share(*(round(each, 4) for each in (share, *wilson(share, size, student_t(deals)))))
+    exact = Estimate.of_share(share, variance**0.5, size, deals)
+    return Estimate(round(share, 4), round(exact.low, 4), round(exact.high, 4), exact.stderr)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hazari_ai._base import lazy
 from hazari_ai._base.shown import Shown, views
-from hazari_ai._base.statistics import UNLIMITED, Limits, half_width
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.profiles import Habits, ProfileData
 from hazari_ai._game.rules import Rules
 
@@ -28,29 +28,17 @@ class CurvePoint(NamedTuple):
     gain_on_earlier: float  # against its own model at the curve's previous point
     gain_on_earlier_stderr: float
 
-
-class _Estimate(NamedTuple):
-    points: float
-    stderr: float
-    hands: int  # the independent observations behind it
-
-
-class Gain(_Estimate):
-    """Points a deal over what the strategy itself scores with the same cards."""
-
-    _limits = UNLIMITED  # outside the tuple, which programs unpack into three names
-
-    def _within(self, limits: Limits) -> Gain:
-        gain = Gain(*self)
-        gain._limits = limits
-        return gain
-
     @property
-    def ci(self) -> tuple[float, float]:
-        return self._limits.interval(self.points, half_width(self.stderr, self.hands))
+    def gains(self) -> tuple[Estimate, Estimate]:
+        """The gain on `percentile`, and the gain on the earlier model."""
+        return (
+            Estimate.of(self.gain_on_percentile, self.gain_on_percentile_stderr),
+            Estimate.of(self.gain_on_earlier, self.gain_on_earlier_stderr),
+        )
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"gain": self.points, "gain_ci": list(self.ci)}
+
+def _gain_fields(gain: Estimate) -> dict[str, Any]:
+    return {"gain": gain.value, "gain_ci": list(gain.interval)}
 
 
 @dataclass(frozen=True)
@@ -60,7 +48,8 @@ class Training(Shown):
     _model: Model = field(repr=False)
     curve: tuple[CurvePoint, ...]
     against: str | None = None  # the strategy that it learnt to reply to; None after self-play
-    gain: Gain | None = None  # alone against three of that strategy, on fresh deals
+    gain: Estimate | None = None  # alone against three of that strategy, on fresh deals
+    deals: int = 0  # how many fresh deals `gain` comes from
 
     @property
     def rules(self) -> Rules:
@@ -84,7 +73,7 @@ class Training(Shown):
             "steps": self.steps,
             "seed": self.seed,
             "curve": [point._asdict() for point in self.curve],
-        } | ({"against": self.against, **self.gain.to_dict()} if self.gain else {})
+        } | ({"against": self.against, **_gain_fields(self.gain)} if self.gain else {})
 
     def to_frame(self) -> lazy.DataFrame:
         """The learning curve."""
@@ -106,27 +95,27 @@ class Exploit(Shown):
     seed: int
     hands: int
     deals: int
-    total: Gain
-    arranging: Gain  # from the reply's partitions alone, laid by the strategy's own player
-    playing: Gain  # `total` less `arranging`
-    searching: Gain  # the part of `playing` that the search adds to the reply's learnt player
-    by_samples: tuple[tuple[int, Gain], ...]  # without the search, as the evaluator gets more
-    last_rise: Gain  # the difference between the last two gains in `by_samples`
+    total: Estimate
+    arranging: Estimate  # from the reply's partitions alone, laid by the strategy's own player
+    playing: Estimate  # `total` less `arranging`
+    searching: Estimate  # the part of `playing` that the search adds to the reply's learnt player
+    by_samples: tuple[tuple[int, Estimate], ...]  # without the search, as the evaluator gets more
+    last_rise: Estimate  # the difference between the last two gains in `by_samples`
     quick_trained: bool
-    used_stand_in: bool = False  # whether the reply was prepared against a compiled stand-in
+    used_stand_in: bool = False  # whether the reply was prepared against a compiled surrogate
 
     @property
     def gain(self) -> float:
-        return self.total.points
+        return self.total.value
 
     @property
     def gain_ci(self) -> tuple[float, float]:
-        return self.total.ci
+        return self.total.interval
 
     @property
-    def _has_levelled_off(self) -> bool:
+    def has_levelled_off(self) -> bool:
         """Whether the last rise is clearly under half a point, or under 2% of the gain."""
-        return self.last_rise.ci[1] < max(0.5, 0.02 * self.gain)
+        return self.last_rise.high < max(0.5, 0.02 * self.gain)
 
     def to_dict(self) -> dict[str, Any]:
         parts = ("arranging", "playing", "searching", "last_rise")
@@ -138,9 +127,11 @@ class Exploit(Shown):
             "hands": self.hands,
             "deals": self.deals,
             "used_stand_in": self.used_stand_in,
-            **self.total.to_dict(),
-            **{part: getattr(self, part).to_dict() for part in parts},
-            "by_samples": [{"samples": count} | gain.to_dict() for count, gain in self.by_samples],
+            **_gain_fields(self.total),
+            **{part: _gain_fields(getattr(self, part)) for part in parts},
+            "by_samples": [
+                {"samples": count} | _gain_fields(gain) for count, gain in self.by_samples
+            ],
         }
 
     def to_frame(self) -> lazy.DataFrame:
@@ -150,7 +141,7 @@ class Exploit(Shown):
         names = ("total", "arranging", "playing", "searching")
         parts = [(name, getattr(self, name)) for name in names]
         parts += [(f"{count} samples, no search", gain) for count, gain in self.by_samples]
-        rows = [(name, gain.points, *gain.ci) for name, gain in parts]
+        rows = [(name, gain.value, *gain.interval) for name, gain in parts]
         return DataFrame(rows, columns=["part", "gain", "low", "high"])
 
     def plot(self, ax: lazy.Axes | None = None) -> lazy.Axes:
@@ -162,7 +153,8 @@ class Exploit(Shown):
 class Worth:
     """What advice for a profile gains over the default advice, if the profile is right."""
 
-    total: Gain
+    total: Estimate
+    hands: int
     samples: int  # the deals from which each advice chose
     seed: int
     quick_trained: bool
@@ -170,15 +162,15 @@ class Worth:
     @property
     def gain(self) -> float:
         """In points a deal."""
-        return self.total.points
+        return self.total.value
 
     @property
     def gain_ci(self) -> tuple[float, float]:
-        return self.total.ci
+        return self.total.interval
 
     def to_dict(self) -> dict[str, Any]:
-        method = {"hands": self.total.hands, "samples": self.samples, "seed": self.seed}
-        return self.total.to_dict() | method | {"quick_trained": self.quick_trained}
+        method = {"hands": self.hands, "samples": self.samples, "seed": self.seed}
+        return _gain_fields(self.total) | method | {"quick_trained": self.quick_trained}
 
     def __str__(self) -> str:
         return views().to_text(self)
@@ -211,6 +203,16 @@ class Profile(Shown):
         """The profile of one player, which plays as they do. The case of the name is free."""
         return replace(self, _player=self._data.name_of(name))
 
+    @property
+    def shares_one_style(self) -> bool:
+        """Whether it is likelier than not that all the players have one style."""
+        return self._data.one_style >= 0.5
+
+    @property
+    def fitted_to(self) -> str | None:
+        """The strategy whose deals it was fitted to, if it was made as a surrogate for one."""
+        return self._data.strategy
+
     @cached_property
     def worth(self) -> Worth:
         """What knowing it is worth. It is measured on first use, which takes some seconds."""
@@ -230,7 +232,7 @@ class Profile(Shown):
 
         rows = [
             (name, habit, *habits.counts[habit], share)
-            for name, habits in self._subjects
+            for name, habits in self.subjects
             for habit, share in habits.shares.items()
         ]
         return DataFrame(rows, columns=["player", "habit", "seen", "chances", "share"])
@@ -248,14 +250,14 @@ class Profile(Shown):
         return replace(self._data, table=habits, players={self._player: habits}, one_style=1.0)
 
     @property
-    def _subjects(self) -> list[tuple[str | None, Habits]]:
+    def subjects(self) -> list[tuple[str | None, Habits]]:
         """Whom it describes: the table, as None, and then each player; or else the one player."""
         if self._player is not None:
             return [(self._player, self._data.habits_of(self._player))]
         return [(None, self._data.table), *self._data.players.items()]
 
     def __hash__(self) -> int:
-        """So that it can be a key of the weights of `mix`."""
+        """A profile must be hashable, since it can be a key of the weights of `mix`."""
         return hash((self.rules, self._player))
 
     def __str__(self) -> str:

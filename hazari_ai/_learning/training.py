@@ -26,7 +26,7 @@ from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
 from hazari_ai._learning.duel import deals_to_afford, gain_against
 from hazari_ai._learning.learner import Learner
-from hazari_ai._learning.results import CurvePoint, Gain, Training
+from hazari_ai._learning.results import CurvePoint, Training
 from hazari_ai._strategies.base import Strategy
 from hazari_ai._strategies.baselines import THRIFTY, Percentile
 from hazari_ai._strategies.learnt import (
@@ -148,7 +148,7 @@ def _measured_against(opponent: Strategy, trained: Training, run: Run) -> Traini
     deals = max(deals_to_afford(opponent, 4 * _curve_deals(trained.steps)), _FEWEST_DUEL_DEALS)
     run.progress.start("Playing the trained reply", 0)
     gain = gain_against(learnt_strategy(trained._model), opponent, trained.rules, deals, run)
-    return replace(trained, against=opponent.name, gain=Gain(*gain, deals))
+    return replace(trained, against=opponent.name, gain=gain, deals=deals)
 
 
 def _curve_deals(steps: int) -> int:
@@ -191,11 +191,11 @@ def _measure(model: Model, earlier: Model, steps: int, run: Run) -> CurvePoint:
     rules, now = model.rules, learnt_strategy(model)
     deals = _curve_deals(steps)
     yardstick = Strategy("percentile", Percentile("percentile", rules), THRIFTY)
-    return CurvePoint(
-        model.steps,
-        *gain_against(now, yardstick, rules, deals, run, "curve"),
-        *gain_against(now, learnt_strategy(earlier), rules, deals, run, "curve"),
+    first, second = (
+        gain_against(now, other, rules, deals, run, "curve")
+        for other in (yardstick, learnt_strategy(earlier))
     )
+    return CurvePoint(model.steps, first.value, first.stderr, second.value, second.stderr)
 
 
 def _save(

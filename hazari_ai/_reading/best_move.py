@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hazari_ai._advice.results import estimates_of
 from hazari_ai._advice.simulation import Situation, match_chances, side_points, utility
 from hazari_ai._base.running import Run
-from hazari_ai._base.statistics import half_width
+from hazari_ai._base.statistics import ENDLESS
 from hazari_ai._engine.dealing import deal_keys, generator
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.packing import BIG_SLOT
@@ -29,7 +30,6 @@ _BRANCHES_A_SAMPLE = 8  # how finely the choices of players who choose by chance
 # How far a deal that was not drawn may be from the mean, in points and in the chance to win the
 # match. With less, intervals that rest on few deals cover too seldom.
 _POINTS_SPREAD, _CHANCE_SPREAD = 40.0, 0.1
-_AS_GOOD_AS_ENDLESS = 1_000_000  # observations, for Student's t
 _EQUAL = 1e-9  # utilities this close differ only by rounding
 _MOST_HOLDINGS, _LEAST_CHANCE = 10, 0.001
 
@@ -70,8 +70,8 @@ def advise_move(view: View, situation: Situation, samples: int, run: Run) -> Mov
     is_listed = reader.weighs_every_set and tried.reading.is_listed
     for attempt in range(0 if is_listed else _MOST_MEASUREMENTS):
         tried = try_each_move(reader, situation, samples, _key(run.seed, f"report move {attempt}"))
-        leader = min(scored_moves(view, situation, tried, best), key=lambda move: move.loss[0])
-        if -leader.loss[0] <= half_width(leader.loss[1], leader._observations):
+        leader = min(scored_moves(view, situation, tried, best), key=lambda move: move.loss.value)
+        if leader.loss.high >= 0:
             break
         best = view.legal.index(leader.group)
     reading = tried.reading
@@ -171,15 +171,13 @@ def scored_moves(
                 wins[best] - wins[move], _CHANCE_SPREAD * is_other, repeats[best] - repeats[move]
             )
         return ScoredMove(
-            observations,
-            *figures,
-            _rules=view.rules,
+            *estimates_of(figures, observations, view.rules),
             group=view.legal[move],
             win_chance=round(float(tried.takes[move]), 9),
             trick_points=tuple(tried.trick_points[move].round(9).tolist()),
         )
 
-    most = _AS_GOOD_AS_ENDLESS if situation.totals is None else _MATCH_REPEATS
+    most = ENDLESS if situation.totals is None else _MATCH_REPEATS
     observations = int(np.clip(reading.effective_deals, 2, most))
     utilities = tried.utilities(situation)
     order = sorted(range(len(utilities)), key=lambda move: (move != best, -utilities[move]))

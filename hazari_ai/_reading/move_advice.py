@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from hazari_ai._advice.results import Scored
 from hazari_ai._base import lazy
 from hazari_ai._base.shown import Shown, views
-from hazari_ai._base.statistics import half_width
 from hazari_ai._game.cards import SEATS, Card, Group
 from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import Rules
@@ -24,7 +23,6 @@ UNEXPLAINED = 0.05  # below this share, `explained` says that an opponent must h
 class ScoredMove(Scored):
     """One move's figures. Its points are those of the whole deal."""
 
-    _rules: Rules = field(repr=False)
     group: Group
     win_chance: float  # to take this trick
     trick_points: tuple[float, ...]  # what the side wins in each small trick in turn, then the big
@@ -33,6 +31,7 @@ class ScoredMove(Scored):
         return {
             "group": [str(card) for card in self.group],
             **self._figures(),
+            "win_chance": self.win_chance,
             "trick_points": list(self.trick_points),
         }
 
@@ -101,12 +100,6 @@ class MoveAdvice(Shown):
     def is_unexplained(self) -> bool:
         """Whether the assumed opponents could hardly have reached this position without erring."""
         return self.explained < UNEXPLAINED
-
-    @property
-    def _match_margin(self) -> float:
-        """The widest 95% half-interval among the match chances that are shown."""
-        errors = (self.moves[0].match_chance_stderr, *(m.match_behind_stderr for m in self.moves))
-        return half_width(max(each or 0.0 for each in errors), self.moves[0]._observations)
 
     def to_dict(self) -> dict[str, Any]:
         return {

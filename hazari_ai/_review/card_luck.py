@@ -8,9 +8,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from hazari_ai._advice.measuring import measure
-from hazari_ai._advice.results import ScoredPartition
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Run
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.arranging.arrange import arrange_deals
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.playing.playout import play_deals
@@ -26,42 +26,37 @@ _PAR_DEALS = 4096
 
 def card_luck_among(
     equal: Strategy, deals: Sequence[DealResult], seats: Collection[int], samples: int, run: Run
-) -> dict[int, tuple[float, float]]:
-    """By seat, the sum of its hands' expected scores above par, and the sum's standard error.
+) -> dict[int, Estimate]:
+    """For each seat, the sum of its hands' expected scores above par.
 
     `equal` takes all four seats and sets par too, so the sum owes nothing to how anyone played.
     """
     if not deals:
-        return dict.fromkeys(seats, (0.0, 0.0))
+        return dict.fromkeys(seats, Estimate.of(0.0, 0.0))
     rules, by_seat = deals[0].rules, {}
-    par, par_stderr = _par(equal, rules, run.seed)
-    shares = len(deals) * len(rules.side_of(0))
-    run.progress.start("Valuing the hands", len(deals) * len(seats))
+    par, shares = _par(equal, rules, run.seed), len(deals) * len(rules.side_of(0))
     for seat in seats:
         keys = deal_keys(run.seed, f"review: cards of seat {seat}", range(len(deals))).tolist()
         views = (View(rules, deal.partitions[seat].hand, seat, deal.leader) for deal in deals)
-        hands = []
         cases = list(zip(views, keys, strict=True))
-        for worth in run.workers.map(lambda case: _worth(equal, samples, *case), cases):
-            hands.append(worth)
-            run.progress.advance()
-        stderr = math.hypot(shares * par_stderr, *(each.stderr for each in hands))
-        by_seat[seat] = sum(each.points for each in hands) - shares * par, stderr
+        hands = run.map("Valuing the hands", lambda case: _worth(equal, samples, *case), cases)
+        above_par = sum(each.value for each in hands) - shares * par.value
+        stderr = math.hypot(shares * par.stderr, *(each.stderr for each in hands))
+        by_seat[seat] = Estimate.of(above_par, stderr)
     return by_seat
 
 
-def _worth(equal: Strategy, samples: int, view: View, key: int) -> ScoredPartition:
+def _worth(equal: Strategy, samples: int, view: View, key: int) -> Estimate:
     # The hand is arranged as the others are. At its best partition, every hand would look lucky.
     own = equal.arranger.new().arrange(view, generator(key))
     situation = Situation(view.hand, view.rules, (equal,) * (SEATS - 1), equal.player, view.place)
-    return measure(situation, [own], own, samples, Run(key % 2**63))[0]
+    return measure(situation, [own], own, samples, Run(key % 2**63))[0].worth
 
 
-def _par(equal: Strategy, rules: Rules, seed: int) -> tuple[float, float]:
-    """A seat's mean score, and its error. Bonuses and busts make it depend on the players."""
+def _par(equal: Strategy, rules: Rules, seed: int) -> Estimate:
+    """A seat's mean score. Bonuses and busts make it depend on the players."""
     tables, keys = tables_for(rules), deal_keys(seed, "review: par", range(_PAR_DEALS))
     hands, leaders = deal_hands(rules.deck, rules.cards, keys), np.zeros(len(keys), np.int64)
     _, groups = arrange_deals(tables, (equal.arranger.record,) * SEATS, hands, leaders, keys)
     played = play_deals(tables, (equal.player.record,) * SEATS, groups, leaders, keys)
-    means = played.scores.mean(axis=1)
-    return float(means.mean()), float(means.std(ddof=1)) / math.sqrt(len(means))
+    return Estimate.of_means(played.scores.mean(axis=1))

@@ -12,6 +12,7 @@ from hazari_ai._advice.results import ScoredPartition
 from hazari_ai._advice.simulating import Assumptions, is_endgame
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Run
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._formats.deals import PartialDeal
 from hazari_ai._formats.played import AnyDeal
@@ -52,24 +53,25 @@ class Judge:
             # The advice's deals decided whether to declare, so measure on others to avoid bias.
             ours, theirs, loss = self._compared(situation, made, best, seed ^ 1)
         choices = _choice(ours, made[1]), _choice(theirs, best[1])
-        decision = Decision(deal, view, *choices, *loss, self.samples)
+        decision = Decision(deal, view, *choices, loss)
         if ours is theirs:
             return replace(decision, best=decision.chosen)
         if decision.is_fault and is_endgame(view):
             situation = self._assuming(for_match=True).situation(view)
-            behind, _ = self._compared(situation, made, best, seed ^ 2)[2]
-            return replace(decision, is_for_match=behind < 0)
+            _, _, behind = self._compared(situation, made, best, seed ^ 2)
+            return replace(decision, is_for_match=behind.value < 0)
         return decision
 
     def laying(self, deal: int, view: View, group: Group, seed: int) -> Decision:
         advice = rank_moves(view, self._assuming(for_match=False), self.samples, seed)
         (ours,) = (move for move in advice.moves if move.group == group)
         best = ours if advice.exact and ours.behind == 0 else advice.moves[0]
-        figures = (_move_choice(ours), _move_choice(best), *ours.loss, ours._observations)
         decision = Decision(
             deal,
             view,
-            *figures,
+            _move_choice(ours),
+            _move_choice(best),
+            ours.loss,
             advice.explained,
             exact=advice.exact,
             holdings=advice.holdings,
@@ -77,7 +79,7 @@ class Judge:
         )
         if decision.is_fault and is_endgame(view):
             for_match = rank_moves(view, self._assuming(for_match=True), self.samples, seed ^ 2)
-            behind = {move.group: move.loss[0] for move in for_match.moves}
+            behind = {move.group: move.loss.value for move in for_match.moves}
             return replace(decision, is_for_match=behind[group] < behind[best.group])
         return decision
 
@@ -86,28 +88,25 @@ class Judge:
 
     def _compared(
         self, situation: Situation, ours: Arrangement, theirs: Arrangement, seed: int
-    ) -> tuple[ScoredPartition, ScoredPartition, tuple[float, float]]:
+    ) -> tuple[ScoredPartition, ScoredPartition, Estimate]:
         """Two arrangements on the same deals, and what the first loses against the second."""
         if theirs[1] and not ours[1]:
-            second, first, (gain, stderr) = self._compared(situation, theirs, ours, seed)
-            return first, second, (-gain, stderr)
+            second, first, gain = self._compared(situation, theirs, ours, seed)
+            return first, second, -gain
         partitions = [theirs[0]] if ours[1] else [theirs[0], ours[0]]
         declaring = ours[0] if ours[1] else None
         scored = measure(situation, partitions, theirs[0], self.samples, Run(seed), declaring)
         if theirs[1]:  # a declarer scores the same with any partition
-            return scored[-1], scored[-1], (0.0, 0.0)
+            return scored[-1], scored[-1], Estimate.of(0.0, 0.0)
         return scored[-1], scored[0], scored[-1].loss
 
 
 def _choice(scored: ScoredPartition, declares: bool) -> Choice:
-    figures = (scored.points, scored.stderr, scored.win_chances, scored.group_points)
-    return Choice(scored.partition, *figures, declares)
+    return Choice(scored.partition, scored.worth, scored.win_chances, scored.group_points, declares)
 
 
 def _move_choice(move: ScoredMove) -> Choice:
-    return Choice(
-        move.group, move.points, move.stderr, (move.win_chance,), trick_points=move.trick_points
-    )
+    return Choice(move.group, move.worth, (move.win_chance,), trick_points=move.trick_points)
 
 
 def judge_deals(
@@ -124,12 +123,7 @@ def judge_deals(
         for seat, case in _cases(number, deal, before, judge, run.seed)
         if seat in seats
     ]
-    run.progress.start("Reviewing", len(cases))
-    decisions = []
-    for decision in run.workers.map(lambda case: case(), cases):
-        decisions.append(decision)
-        run.progress.advance()
-    return tuple(decisions)
+    return tuple(run.map("Reviewing", lambda case: case(), cases))
 
 
 def _cases(

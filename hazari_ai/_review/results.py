@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from hazari_ai._base import lazy
 from hazari_ai._base.shown import Shown, views
-from hazari_ai._base.statistics import half_width
+from hazari_ai._base.statistics import Estimate, nan_to_none
 from hazari_ai._formats.deals import PartialDeal
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import DealResult
@@ -45,13 +45,16 @@ class Choice:
     """A partition or a group to lay, with its figures from fresh deals."""
 
     what: Partition | Group
-    points: float  # the side's expected score for the deal
-    stderr: float
+    worth: Estimate  # the side's expected score for the deal
     win_chances: tuple[float, ...]  # of each group, to take its trick
     group_points: tuple[float, ...] = ()  # what each group of a partition wins on average
     declares: bool = False
     # After a play: what the side wins in each small trick in turn, then in the big one.
     trick_points: tuple[float, ...] = ()
+
+    @property
+    def points(self) -> float:
+        return self.worth.value
 
     def __str__(self) -> str:
         return str(self.what) + " (all-indi)" * self.declares
@@ -65,15 +68,21 @@ class Decision:
     view: View = field(repr=False)
     chosen: Choice
     best: Choice
-    loss: float  # measured on other deals than chose the best, so noise can make it negative
-    loss_stderr: float
-    observations: int = field(repr=False)  # independent samples behind `loss_stderr`
-    explained: float = 1.0  # how far the assumed opponents account for what was laid, 0 to 1
+    gap: Estimate  # It comes from other deals than chose the best, so noise can make it negative.
+    explained: float = 1.0  # how far the assumed opponents explain what was laid, 0 to 1
     is_for_match: bool = False  # whether it gave points up for a better chance to win the match
     exact: bool = False  # whether the deals of the unseen cards were listed rather than sampled
     # For each opponent in the order of play: what it may have held, and what is worth naming.
     holdings: tuple[tuple[Holding, ...], ...] = field(default=(), repr=False)
     likely_holdings: tuple[tuple[Likely, ...], ...] = field(default=(), repr=False)
+
+    @property
+    def loss(self) -> float:
+        return self.gap.value
+
+    @property
+    def loss_stderr(self) -> float:
+        return self.gap.stderr
 
     @property
     def seat(self) -> int:
@@ -88,7 +97,7 @@ class Decision:
     def grade(self) -> str:
         if self.chosen == self.best:
             return "best"
-        grade = grade_of(self.loss, self.loss > half_width(self.loss_stderr, self.observations))
+        grade = grade_of(self.loss, self.gap.low > 0)
         return "match play" if self.is_for_match and grade in FAULTS else grade
 
     @property
@@ -162,6 +171,10 @@ class PlayerReview:
     partial_skill: float = 0.0  # minus the sum of the losses in such deals
     partial_skill_stderr: float = 0.0
 
+    def estimate(self, part: str) -> Estimate:
+        """One of the fields that have a standard error, such as `"skill"`, with its interval."""
+        return Estimate.of(getattr(self, part), getattr(self, f"{part}_stderr"))
+
 
 @dataclass(frozen=True, repr=False)
 class Review(Shown):
@@ -176,7 +189,7 @@ class Review(Shown):
     is_quick_trained: bool
     samples: int
     seed: int
-    _equal_card_luck: Mapping[int, tuple[float, float]] = field(hash=False)  # by seat, with errors
+    _equal_card_luck: Mapping[int, Estimate] = field(hash=False)  # by seat
     assumed_leaders: tuple[int, ...] = ()  # the typed deals whose first line was taken to lead
 
     @property
@@ -197,7 +210,7 @@ class Review(Shown):
         return tuple(n for n, deal in numbered if isinstance(deal, PartialDeal) and any(deal.hands))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints. JSON has no NaN, so the error of a single sample is None."""
+        """What `--json` prints."""
         return {
             "rules": self.rules.to_dict(),
             "against": self.against,
@@ -245,7 +258,7 @@ class Review(Shown):
         grades = [each.grade for each in made]
         # Each decision is judged on deals of its own, so the errors add in quadrature.
         skill_stderr = math.hypot(*(each.loss_stderr for each in own))
-        cards, cards_stderr = self._equal_card_luck[seat]
+        cards = self._equal_card_luck[seat]
         return PlayerReview(
             seat,
             self.names[seat],
@@ -255,11 +268,11 @@ class Review(Shown):
             skill_stderr,
             luck=score - par - skill,
             card_luck=sum(best.points for best in hands) - par * len(self.rules.side_of(seat)),
-            card_luck_stderr=math.hypot(*(best.stderr for best in hands)),
-            equal_card_luck=cards,
-            equal_card_luck_stderr=cards_stderr,
-            other_luck=score - par - skill - cards,
-            other_luck_stderr=math.hypot(skill_stderr, cards_stderr),
+            card_luck_stderr=math.hypot(*(best.worth.stderr for best in hands)),
+            equal_card_luck=cards.value,
+            equal_card_luck_stderr=cards.stderr,
+            other_luck=score - par - skill - cards.value,
+            other_luck_stderr=math.hypot(skill_stderr, cards.stderr),
             decisions=len(made),
             doubtful=grades.count("doubtful"),
             mistakes=grades.count("mistake"),
@@ -277,7 +290,7 @@ class Review(Shown):
             "chosen": str(decision.chosen),
             "best": str(decision.best),
             "points": decision.chosen.points,
-            "stderr": decision.chosen.stderr,
+            "stderr": decision.chosen.worth.stderr,
             "loss": decision.loss,
             "loss_stderr": decision.loss_stderr,
             "grade": decision.grade,
@@ -307,7 +320,4 @@ def _play_details(decision: Decision) -> dict[str, Any] | None:
 
 
 def _without_nan(row: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: None if isinstance(value, float) and math.isnan(value) else value
-        for name, value in row.items()
-    }
+    return {name: nan_to_none(value) for name, value in row.items()}

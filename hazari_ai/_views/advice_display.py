@@ -6,18 +6,18 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 from hazari_ai._advice.results import Advice, AtTable, Reason, Scored, ScoredPartition, Tables
-from hazari_ai._base.statistics import SHARE, Limits, half_width
-from hazari_ai._game.limits import score_limits
 from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._game.rules import TRADITIONAL, Rules
-from hazari_ai._reading.move_advice import MoveAdvice, ScoredMove
+from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._views import html, html_of, lines_of, reason_of
 from hazari_ai._views.game_display import groups_html
 from hazari_ai._views.html import Html
 from hazari_ai._views.phrases import Words
 from hazari_ai._views.phrases.why import why_text
 from hazari_ai._views.wording import (
+    Grid,
+    Report,
     aligned,
     cards_text,
     counted,
@@ -27,11 +27,13 @@ from hazari_ai._views.wording import (
     other_points_text,
     partition_text,
     percent_with_error,
+    report_lines,
     rules_text,
     with_error,
 )
 
 HINT_TITLE = "Hint, best first (± is a 95% interval):"
+_TABLES_TITLE = "The best partition for each table"
 _WIDTH = 100
 _USUAL_LIST, _FAR_POINTS, _FAR_CHANCE = 5, 10, 0.05
 _MIXED_IS_A_GUESS = "mixed is our guess at an unknown table, not data from people."
@@ -49,10 +51,12 @@ def advice_lines(advice: Advice) -> list[str]:
         lines += [*_partition_lines("Best", best), ""]
         if advice.given is not None:
             lines += [*_explanation(advice.partitions[0], best), ""]
-    if advice.given != advice.best:
         lines += [*textwrap.wrap(f"Why: {advice.why.text}", _WIDTH), ""]
-    if others := near_runners_up(advice):
-        lines += [*_runners_up(others), ""]
+    if rows := [
+        (f"{rank}.", partition_text(other.partition), *standing_cells(other))
+        for rank, other in enumerate(near_runners_up(advice), 2)
+    ]:
+        lines += ["Runners-up:", *aligned(rows, right=[0, 3]), ""]
     lines += remarks(advice)
     return [*lines, "", *tables_lines(advice.tables)] if advice.tables else lines
 
@@ -64,40 +68,16 @@ def opponents_text(advice: Advice | MoveAdvice) -> str:
 
 
 def worth_text(scored: Scored) -> str:
-    points = f"{points_text(scored)} points"
+    points = f"{with_error(scored.worth)} points"
     if isinstance(scored, ScoredPartition) and scored.partition.rules.partnership:
         points += " for your side"
-    if scored.match_chance is None or scored.match_chance_stderr is None:
+    if scored.match_worth is None:
         return points
-    chance = percent_with_error(
-        scored.match_chance, scored.match_chance_stderr, scored._observations
-    )
-    return f"{chance} to win the match, {points}"
+    return f"{percent_with_error(scored.match_worth)} to win the match, {points}"
 
 
 def loss_text(scored: Scored) -> str:
-    return _gap_text(scored, scored.loss[0])
-
-
-def points_text(scored: Scored) -> str:
-    return with_error(scored.points, scored.stderr, 1, scored._observations, limits_of(scored))
-
-
-def _gap_text(scored: Scored, gap: float) -> str:
-    stderr, deals = scored.loss[1], scored._observations
-    if scored.match_chance is None:
-        return with_error(gap, stderr, 1, deals, _gap_limits(scored))
-    return percent_with_error(gap, stderr, deals, _gap_limits(scored))
-
-
-def _gap_limits(scored: Scored) -> Limits:
-    return (limits_of(scored) if scored.match_chance is None else SHARE).of_difference
-
-
-def limits_of(scored: Scored) -> Limits:
-    assert isinstance(scored, ScoredPartition | ScoredMove)
-    rules = scored._rules if isinstance(scored, ScoredMove) else scored.partition.rules
-    return score_limits(rules, players=len(rules.side_of(0)))
+    return percent_with_error(scored.match_gap) if scored.match_gap else with_error(scored.gap)
 
 
 def _differs_only_in_points(scored: Scored) -> bool:
@@ -108,18 +88,16 @@ def _differs_only_in_points(scored: Scored) -> bool:
 def standing_cells(scored: Scored) -> tuple[str, str]:
     """How a partition stands beside the best: a word, and by how much."""
     if _differs_only_in_points(scored):
-        word, amount = standing_cells(replace(scored, match_chance=None, match_behind=None))
+        word, amount = standing_cells(replace(scored, match_worth=None, match_gap=None))
         return word, f"{amount} points"
-    loss, stderr = scored.loss
     if scored.is_clearly_behind:
         return "loses", loss_text(scored)
-    if scored._is_clearly_ahead:
+    if scored.loss.high < 0:
         return "gains", loss_text(scored).removeprefix("-")
-    # The far end of the interval, which is the most that the two are likely to differ by.
-    most = abs(loss) + half_width(stderr, scored._observations)
+    # The two are unlikely to differ by more than the far end of the interval.
+    most = max(scored.loss.high, -scored.loss.low)
     if math.isnan(most):
         return "equal", "within ?"
-    most = min(most, _gap_limits(scored).high)
     return "equal", f"within {most:.1f}" if scored.match_chance is None else f"within {most:.1%}"
 
 
@@ -185,38 +163,22 @@ def _gain_cells(points: float) -> tuple[str, str]:
     return "gains" if points > 0 else "loses", f"{abs(points):.1f}"
 
 
-def _runners_up(others: list[ScoredPartition]) -> list[str]:
-    rows = [
-        (f"{rank}.", partition_text(other.partition), *standing_cells(other))
-        for rank, other in enumerate(others, 2)
-    ]
-    return ["Runners-up:", *aligned(rows, right=[0, 3])]
-
-
 @lines_of.register
 def tables_lines(tables: Tables) -> list[str]:
-    partitions = [
-        (letter, partition_text(partition), f"for {best_for_text(tables, partition)}")
-        for letter, partition in lettered(tables)
-    ]
-    grid = tables_grid(tables)
+    rows = [(letter, partition_text(each), use) for letter, each, use in lettered(tables)]
+    return [f"{_TABLES_TITLE}:", *aligned(rows), "", *report_lines(_tables_report(tables))]
+
+
+def lettered(tables: Tables) -> list[tuple[str, Partition, str]]:
+    """Each best partition with its letter, and the tables that it is best for."""
     return [
-        "The best partition for each table:",
-        *aligned(partitions),
-        "",
-        f"{tables_title(tables)}:",
-        *aligned(grid, right=range(1, len(grid[0]))),
-        "",
-        *tables_remarks(tables),
+        (
+            letter,
+            each,
+            "for " + ", ".join(name for name in tables.best if tables.best[name] == each),
+        )
+        for letter, each in zip(ascii_uppercase, tables.partitions, strict=False)
     ]
-
-
-def lettered(tables: Tables) -> list[tuple[str, Partition]]:
-    return list(zip(ascii_uppercase, tables.partitions, strict=False))
-
-
-def best_for_text(tables: Tables, partition: Partition) -> str:
-    return ", ".join(name for name, best in tables.best.items() if best == partition)
 
 
 def tables_title(tables: Tables) -> str:
@@ -226,14 +188,14 @@ def tables_title(tables: Tables) -> str:
     return f"What each partition loses at each table, in {unit}"
 
 
-def tables_grid(tables: Tables) -> list[list[str]]:
-    """A heading, then a row for each table: what its best is worth, and what each other loses."""
-    head = ["table", "its best", *(letter for letter, _ in lettered(tables))]
-    rows = (
+def _tables_report(tables: Tables) -> Report:
+    """A row for each table: what its best is worth, and what each other partition loses."""
+    head = ["table", "its best", *ascii_uppercase[: len(tables.partitions)]]
+    rows = [
         [row.against, _utility_text(row.scored_best), *(cell_text(row, s) for s in row.partitions)]
         for row in tables.rows
-    )
-    return [head, *rows]
+    ]
+    return [f"{tables_title(tables)}:", Grid.of_figures(head, rows), "", *tables_remarks(tables)]
 
 
 def cell_text(row: AtTable, scored: ScoredPartition) -> str:
@@ -243,10 +205,8 @@ def cell_text(row: AtTable, scored: ScoredPartition) -> str:
     return {"loses": amount, "gains": f"gains {amount}", "equal": "equal"}[word]
 
 
-def _utility_text(scored: Scored) -> str:
-    if scored.match_chance is None or scored.match_chance_stderr is None:
-        return points_text(scored)
-    return percent_with_error(scored.match_chance, scored.match_chance_stderr, scored._observations)
+def _utility_text(best: Scored) -> str:
+    return percent_with_error(best.match_worth) if best.match_worth else with_error(best.worth)
 
 
 def tables_remarks(tables: Tables) -> list[str]:
@@ -265,7 +225,8 @@ def _unclear_lines(advice: Advice) -> list[str]:
     close = [str(rank) for rank, each in others.items() if not each.is_clearly_behind]
     if not close:
         return []
-    if advice._is_match_settled:
+    chances = {each.match_chance and round(each.match_chance, 3) for each in advice.partitions}
+    if chances in ({0}, {1}):
         return ["The match is as good as decided, whichever you choose."]
     which = "the second" if close == ["2"] else f"number {listed(close)}"
     return [f"The best is not yet told apart from {which}; more samples may tell."]
@@ -277,11 +238,13 @@ def reason_text(reason: Reason) -> str:
 
 
 def near_runners_up(advice: Advice) -> list[ScoredPartition]:
-    """Those that are far behind are left out, unless a long list was asked for."""
+    """Runners-up that are far behind are left out, unless a long list was asked for."""
     far = _FAR_POINTS if advice.totals is None else _FAR_CHANCE
     others = advice.ranked[1:]
     is_long = len(advice.ranked) > _USUAL_LIST
-    return [each for each in others if is_long or not each.is_clearly_behind or each.loss[0] < far]
+    return [
+        each for each in others if is_long or not each.is_clearly_behind or each.loss.value < far
+    ]
 
 
 def trick_labels(rules: Rules) -> list[str]:
@@ -332,7 +295,7 @@ def is_traditional(partition: Partition) -> bool:
 
 
 def traditional_warning(advice: Advice) -> list[str]:
-    """For a person who named no rules, and so may be sitting at a traditional table."""
+    """For a person who named no rules, and so may be playing at a traditional table."""
     if not is_traditional(advice.best):
         return [_illegal_text("the best partition")]
     return []
@@ -361,7 +324,7 @@ def partition_hint(advice: Advice) -> list[str]:
 
 def declaring_hint(playing_on: ScoredPartition, declaring: ScoredPartition) -> list[str]:
     rows = [("no", worth_text(playing_on)), ("yes", worth_text(declaring))]
-    return [HINT_TITLE, *aligned(rows[::-1] if declaring.loss[0] < 0 else rows)]
+    return [HINT_TITLE, *aligned(rows[::-1] if declaring.loss.value < 0 else rows)]
 
 
 @html_of.register
@@ -375,25 +338,17 @@ def advice_html(advice: Advice) -> Html:
         parts.append(_scored_html("Best:", best))
         parts.append(html.tag("div", advice.why.text, style="margin:4px 0"))
     if others:
-        parts += [html.heading("Runners-up"), _runners_up_html(others)]
+        parts.append(html.heading("Runners-up"))
+    for rank, other in enumerate(others, 2):
+        parts.append(_listed(f"{rank}.", other.partition, standing_text(other)))
     parts += map(html.note, remarks(advice))
     return html.panel(*parts, tables_html(advice.tables) if advice.tables else "")
 
 
 @html_of.register
 def tables_html(tables: Tables) -> Html:
-    partitions = (
-        _listed(letter, partition, f"for {best_for_text(tables, partition)}")
-        for letter, partition in lettered(tables)
-    )
-    head, *rows = tables_grid(tables)
-    return html.panel(
-        html.heading("The best partition for each table"),
-        *partitions,
-        html.heading(tables_title(tables)),
-        html.table(rows, head, right=range(1, len(head))),
-        *map(html.note, tables_remarks(tables)),
-    )
+    partitions = (_listed(*each) for each in lettered(tables))
+    return html.panel(html.heading(_TABLES_TITLE), *partitions, html.report(_tables_report(tables)))
 
 
 def _scored_html(title: str, scored: ScoredPartition, verdict: str = "") -> Html:
@@ -408,13 +363,6 @@ def _scored_html(title: str, scored: ScoredPartition, verdict: str = "") -> Html
             html.heading(title, worth_text(scored) + verdict),
             groups_html(scored.partition, *([tricks] if tricks else []), bars, chances),
         ]
-    )
-
-
-def _runners_up_html(others: list[ScoredPartition]) -> Html:
-    ranked = enumerate(others, 2)
-    return html.joined(
-        _listed(f"{at}.", each.partition, standing_text(each)) for at, each in ranked
     )
 
 

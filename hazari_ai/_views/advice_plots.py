@@ -12,14 +12,13 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from hazari_ai._advice.results import Advice, Landscape, ScoredPartition, Tables
+from hazari_ai._advice.results import Advice, AllLosses, ScoredPartition, Tables
 from hazari_ai._base.files import PathLike, write_atomically
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
 from hazari_ai._views import plot_of
 from hazari_ai._views.advice_display import (
     cell_text,
     lettered,
-    limits_of,
     setting_text,
     tables_remarks,
     tables_title,
@@ -35,12 +34,12 @@ _HEIGHT, _STEP, _GROUP_GAP, _ROW_WIDTH = 1.4, 1.1, 0.55, 15.95
 
 
 @plot_of.register
-def plot_advice(advice: Advice, ax: Axes | None = None, *, landscape: Landscape) -> Axes:
+def plot_advice(advice: Advice, ax: Axes | None = None, *, losses: AllLosses) -> Axes:
     """A histogram of all the hand's partitions, with the listed ones marked."""
     ax = ax or new_axes()
-    counts, _, _ = ax.hist(landscape.behind, bins=70, color=PALE, log=True)
+    counts, _, _ = ax.hist(losses.behind, bins=70, color=PALE, log=True)
     ax.set_ylim(0.6, float(np.max(counts)) * 40)  # room for the legend
-    _mark_listed(ax, advice, float(np.median(landscape.behind)))
+    _mark_listed(ax, advice, float(np.median(losses.behind)))
     side = " for your side" * advice.rules.partnership
     ax.set_xlabel(f"points a deal behind the best{side}")
     ax.xaxis.set_inverted(True)
@@ -49,7 +48,7 @@ def plot_advice(advice: Advice, ax: Axes | None = None, *, landscape: Landscape)
     ax.yaxis.set_minor_formatter(NullFormatter())
     ax.set_title(f"All {advice.valid:,} valid partitions", loc="left", fontsize=11)
     under_label: dict[str, Any] = {"xycoords": ax.xaxis.label, "textcoords": "offset points"}
-    caption = textwrap.fill(_caption(advice, landscape), 115)
+    caption = textwrap.fill(_caption(advice, losses), 115)
     ax.annotate(caption, (0.5, 0), (0, -4), ha="center", va="top", fontsize=8, **under_label)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
@@ -58,25 +57,23 @@ def plot_advice(advice: Advice, ax: Axes | None = None, *, landscape: Landscape)
 def _mark_listed(ax: Axes, advice: Advice, median: float) -> None:
     best, *others = advice.ranked
     below_legend = 0.8
-    limits = limits_of(best)
-    label = f"best: {with_error(best.points, best.stderr, 1, advice.samples, limits)} points"
+    label = f"best: {with_error(best.worth)} points"
     ax.axvline(0, ymax=below_legend, color=BLUE, lw=2, label=label)
     if others:
         gaps = [other.behind for other in others]
         ax.plot(gaps, [1] * len(gaps), "v", color=GREEN, label="runners-up")
     if advice.given not in (None, advice.best):
         yours = advice.partitions[0]
-        gap = with_error(yours.behind, yours.behind_stderr, 1, advice.samples, limits.of_difference)
-        label = f"yours: {gap} behind" if yours.behind > 0 else "yours"
+        label = f"yours: {with_error(yours.gap)} behind" if yours.behind > 0 else "yours"
         ax.axvline(yours.behind, ymax=below_legend, color=ORANGE, lw=2, ls="--", label=label)
     ax.axvline(median, ymax=below_legend, color=GREY, ls=":", label="median")
     ax.legend(loc="upper left", ncols=4, frameon=False, fontsize=9, columnspacing=1.2)
 
 
-def _caption(advice: Advice, landscape: Landscape) -> str:
-    text = f"Bars: {landscape.deals:,} deals"
-    if landscape.has_stand_ins:
-        text += ", without busts, and with thrifty standing in for all but the simplest players"
+def _caption(advice: Advice, losses: AllLosses) -> str:
+    text = f"Bars: {losses.deals:,} deals"
+    if losses.has_surrogates:
+        text += ", without busts, and with thrifty in place of all but the simplest players"
     if advice.totals:
         text += "; the best is chosen to win the match, not for points"
     else:
@@ -84,7 +81,7 @@ def _caption(advice: Advice, landscape: Landscape) -> str:
     return f"{text}. Marks: {advice.samples:,} other deals, ± a 95% interval. Seed {advice.seed}."
 
 
-def save_advice(advice: Advice, landscape: Landscape, path: PathLike) -> None:
+def save_advice(advice: Advice, losses: AllLosses, path: PathLike) -> None:
     """The cards and the histogram, in the format that the file's name ends in."""
     shown = [(advice.ranked[0], f"Best: {worth_text(advice.ranked[0])}")]
     if advice.given not in (None, advice.best):
@@ -98,7 +95,7 @@ def save_advice(advice: Advice, landscape: Landscape, path: PathLike) -> None:
     *rows, below = figure.subfigures(len(heights), height_ratios=heights, squeeze=False).flat
     for row, (scored, title) in zip(rows, shown, strict=True):
         _draw_partition(row.add_subplot(), scored, textwrap.fill(title, 85))
-    plot_advice(advice, below.add_subplot(), landscape=landscape)
+    plot_advice(advice, below.add_subplot(), losses=losses)
     _save(figure, path)
 
 
@@ -106,7 +103,7 @@ def save_advice(advice: Advice, landscape: Landscape, path: PathLike) -> None:
 def plot_tables(tables: Tables, ax: Axes | None = None) -> Axes:
     """A row for each partition and a column for each table, shaded by what it loses there."""
     ax = ax or new_axes(_grid_inches(tables))
-    losses = np.array([[each.loss[0] for each in row.partitions] for row in tables.rows]).T
+    losses = np.array([[each.loss.value for each in row.partitions] for row in tables.rows]).T
     # Where every loss is slight, the worst of them must not look grave.
     grave = 10 if tables.rows[0].scored_best.match_chance is None else 0.02
     shades = LinearSegmentedColormap.from_list("loss", ["white", ORANGE])
@@ -123,7 +120,7 @@ def plot_tables(tables: Tables, ax: Axes | None = None) -> Axes:
 
 def _label_grid(ax: Axes, tables: Tables) -> None:
     names = [textwrap.fill(name, 14) for name in tables.best]
-    partitions = [f"{letter}:  {partition_text(each)}" for letter, each in lettered(tables)]
+    partitions = [f"{letter}:  {partition_text(each)}" for letter, each, _ in lettered(tables)]
     ax.set_xticks(np.arange(len(names)) + 0.5, names, size=9, parse_math=False)
     ax.set_yticks(np.arange(len(partitions)) + 0.5, partitions, size=9, family="DejaVu Sans")
     ax.yaxis.set_inverted(True)

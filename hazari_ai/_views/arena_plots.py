@@ -22,7 +22,7 @@ from hazari_ai._formats.names import printable
 from hazari_ai._views import plot_of
 from hazari_ai._views.arena_display import amount_text
 from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PURPLE
-from hazari_ai._views.plotting import new_axes, new_figure, write_figure, write_table
+from hazari_ai._views.plotting import error_bars, new_axes, new_figure, write_figure, write_table
 from hazari_ai._views.wording import with_interval
 
 _COLOURS = (BLUE, ORANGE, GREEN, PURPLE, "#e69f00", "#56b4e9", GREY)
@@ -103,20 +103,21 @@ def _even_share(result: ArenaResult, measure: str) -> float:
 
 def _draw_nash(ax: Axes, result: ArenaResult) -> str:
     assert isinstance(result, TournamentResult)
-    frame = result.to_frame().iloc[result._nash_order]
-    rows, times = np.arange(len(frame)), 100 if result.matches else 1
-    averages, errors = times * frame.nash_average, times * errors_of(frame, "nash_average")
+    ranking, times = result.nash_ranking, 100 if result.matches else 1
+    rows, figures = np.arange(len(ranking)), [row["nash_average"] for row in ranking]
+    averages, errors = times * np.array([f.value for f in figures]), times * error_bars(figures)
     ax.barh(rows, averages, 0.6, xerr=errors, color=BLUE)
+    weights = [row["nash_weight"].value for row in ranking]
     texts = [
         f"{average:.1f}" + f" (weight {weight:.0%})" * (weight > 0)
-        for average, weight in zip(averages, frame.nash_weight, strict=True)
+        for average, weight in zip(averages, weights, strict=True)
     ]
     for row, text, end in zip(rows, texts, averages - np.nan_to_num(errors[0]), strict=True):
         ax.annotate(text, (end, row), (-4, 0), textcoords="offset points", **_LEFT_OF)
     ax.axvline(0, color=GREY, lw=1)
-    names = zip(frame.nash_rank, map(_plain_label, frame.strategy), strict=True)
-    ax.set_yticks(rows, [f"{rank}. {name}" for rank, name in names])
-    ax.set_ylim(len(frame) - 0.4, -0.6)
+    names = [f"{row['nash_rank'].value}. {_plain_label(row['strategy'])}" for row in ranking]
+    ax.set_yticks(rows, names)
+    ax.set_ylim(len(rows) - 0.4, -0.6)
     reach = float(np.max(np.nan_to_num(errors[0]) - averages)) or 1
     ax.set_xlim(-1.15 * reach, 0.02 * reach)
     unit = "percentage points of matches won" if result.matches else "points a deal"
@@ -165,7 +166,7 @@ def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
 
 
 def _draw_cross_table(ax: Axes, result: ArenaResult) -> str:
-    measure, names = result._estimator.measure, list(result.to_frame().strategy)
+    measure, names = result.measure, list(result.to_frame().strategy)
     frame, even = result.to_frame("cross_table"), _even_share(result, measure)
     grid, low, high = (
         frame.pivot(index="strategy", columns="against", values=column).loc[names, names].to_numpy()
@@ -195,7 +196,7 @@ def _draw_cross_table(ax: Axes, result: ArenaResult) -> str:
 
 def _draw_sweep(ax: Axes, result: ArenaResult) -> str:
     assert isinstance(result, SweepResult)
-    frame, measure = result.to_frame(), result._estimator.measure
+    frame, measure = result.to_frame(), result.measure
     common, fresh = frame[frame.cards == "common"], frame[frame.cards == "fresh"]
     bars: dict[str, Any] = {"yerr": errors_of(common, measure), "label": "common cards"}
     places = _sweep_axis(ax, result.values)
@@ -206,7 +207,7 @@ def _draw_sweep(ax: Axes, result: ArenaResult) -> str:
     bars = {"yerr": errors_of(fresh, measure), "label": "the best again, on fresh cards"}
     best = [places[result.values.index(result.best)]]
     again = ax.errorbar(best, fresh[measure], fmt="D", color=ORANGE, capsize=3, **bars)
-    # It is moved aside on the page, so that it hides nothing and keeps its true value.
+    # It is moved aside in the picture, so that it hides nothing and keeps its true value.
     aside = ScaledTranslation(8 / 72, 0, ax.figure.dpi_scale_trans)
     for part in again.get_children():
         part.set_transform(part.get_transform() + aside)
@@ -232,9 +233,9 @@ def _sweep_axis(ax: Axes, values: Sequence[Any]) -> list[float]:
         return list(range(len(values)))
     places = list(map(float, values))
     _choose_scale(ax, places)
-    on_page = np.sort(ax.xaxis.get_transform().transform(np.array(places)))
+    drawn_at = np.sort(ax.xaxis.get_transform().transform(np.array(places)))
     # Values that crowd each other leave the axis its own round ticks.
-    if (np.diff(on_page) >= np.ptp(on_page) * max(map(len, labels)) / 60).all():
+    if (np.diff(drawn_at) >= np.ptp(drawn_at) * max(map(len, labels)) / 60).all():
         ax.set_xticks(places, labels)
         ax.set_xticks([], minor=True)
     return places

@@ -6,8 +6,10 @@ Play is worded only from a player's `View` or a finished deal, so no hidden card
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from rich.cells import cell_len
+
 from hazari_ai._advice.results import Comparison
-from hazari_ai._base.shown import views
+from hazari_ai._formats.names import printable
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS, SUIT_SYMBOLS, Cards, Group, Hand
 from hazari_ai._game.deal import DealResult, Trick
@@ -17,7 +19,7 @@ from hazari_ai._game.ranking import Ranking, rank_group
 from hazari_ai._game.rules import VARIANTS, Rules, assignments_of, describe
 from hazari_ai._game.tiers import Tier
 from hazari_ai._game.view import View
-from hazari_ai._views import html, html_of, lines_of, reason_of
+from hazari_ai._views import html, html_of, lines_of, reason_of, to_plot
 from hazari_ai._views.colours import GREEN
 from hazari_ai._views.html import Html
 from hazari_ai._views.wording import (
@@ -27,7 +29,6 @@ from hazari_ai._views.wording import (
     kind_text,
     padded,
     side_name,
-    width_of,
 )
 
 _WIDEST_GROUP = len("10♠ 10♥ 10♦ 10♣")
@@ -126,7 +127,7 @@ def _beats_table_text(group: Group, view: View) -> str:
 def _trick_lines(
     number: int, leader: int, groups: Sequence[Group], rules: Rules, names: Sequence[str]
 ) -> list[str]:
-    width = max(map(width_of, names))
+    width = max(cell_len(printable(name)) for name in names)
     return [f"Trick {number}:"] + [
         f"  {padded(names[(leader + turn) % SEATS], width)}  {cards_text(group):{_WIDEST_GROUP}}  "
         + kind_text(group, rules)
@@ -142,12 +143,9 @@ def _comparison_lines(result: Comparison) -> list[str]:
 
 
 @reason_of.register
-def _(result: Comparison) -> str:
-    return comparison_reason(result.groups, result.winner, result.rules)
-
-
-def comparison_reason(groups: Sequence[Group], winner: int, rules: Rules) -> str:
+def _comparison_reason(result: Comparison) -> str:
     """Why the winner beats the best of the other groups."""
+    groups, winner, rules = result.groups, result.winner, result.rules
     rankings = [rank_group(group, rules) for group in groups]
     best = rankings.pop(winner)
     second = max(rankings)
@@ -250,7 +248,7 @@ def match_html(match: MatchResult, players: Sequence[str] = ()) -> Html:
     listed = [*names, *rows[-_MOST_DEALS_LISTED:], totals]
     return html.panel(
         html.heading(_outcome(match, players), f"{match.rules.name}, to {match.rules.target:,}"),
-        html.chart(partial(views().to_plot, match, players=players), "The race to the target"),
+        html.chart(partial(to_plot, match, players=players), "The race to the target"),
         html.table(listed, head=["", *_SEAT_NAMES], right=range(1, SEATS + 1)),
         html.note("Earlier deals are left out.") if len(rows) > _MOST_DEALS_LISTED else "",
     )

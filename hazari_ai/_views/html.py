@@ -15,6 +15,7 @@ from hazari_ai._base import lazy
 from hazari_ai._formats.names import printable
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
 from hazari_ai._views.colours import BLUE, SUIT_INKS
+from hazari_ai._views.wording import Grid, Report
 
 _AS_TEXT = "\ufe0e"  # without this selector, phones draw the suits as emoji
 _FAINT = "rgba(128,128,128,0.25)"
@@ -105,6 +106,14 @@ def table(
     body = tag("tbody", *(row("td", cells) for cells in rows))
     return tag(
         "div", tag("table", top, body, style="margin:0 0 6px;font-size:13px"), style=_SCROLLS
+    )
+
+
+def report(parts: Report) -> Html:
+    return joined(
+        table(part.rows, part.head, part.right) if isinstance(part, Grid) else note(part)
+        for part in parts
+        if part
     )
 
 

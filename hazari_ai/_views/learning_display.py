@@ -3,13 +3,21 @@
 import shlex
 from pathlib import PurePath
 
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.names import printable
-from hazari_ai._formats.profiles import Habits, Likeness, Predicted, ProfileData, Share
+from hazari_ai._formats.profiles import Habits, Likeness, Predicted
 from hazari_ai._game.rules import Rules
-from hazari_ai._learning.results import Exploit, Gain, Profile, Training, Worth
+from hazari_ai._learning.results import Exploit, Profile, Training, Worth
 from hazari_ai._views import html, html_of, lines_of
 from hazari_ai._views.html import Html
-from hazari_ai._views.wording import aligned, counted, rules_text, with_error
+from hazari_ai._views.wording import (
+    Grid,
+    Report,
+    counted,
+    report_lines,
+    rules_text,
+    with_error,
+)
 
 # Each habit in words, and whether it is counted by the deal or by the turn.
 HABITS = {
@@ -31,29 +39,29 @@ GUESSES_NOTE = (
 )
 _MAX_NAME = 60
 _FEWEST_FOR_ALWAYS = 3  # chances, before a habit is said to be shown always or never
-_SURE, _LIKELY = 0.95, 0.6
+_DOUBTS = ((0.95, ""), (0.6, "probably "), (0, "perhaps "))  # each with its least chance
 
-_STAND_IN = "The reply was prepared against a quick stand-in, and measured against the strategy."
+_SURROGATE = "The reply was prepared against a quick surrogate, and measured against the strategy."
 
 
 @lines_of.register
 def profile_lines(profile: Profile) -> list[str]:
     lines = [f"Rules: {rules_text(profile.rules)}"]
-    for name, habits in profile._subjects:
-        sentences = [*habit_sentences(habits), *style_sentences(profile._data, name, habits)]
-        lines += ["", subject_text(profile._data, name, habits) + ":"]
+    for name, habits in profile.subjects:
+        sentences = [*habit_sentences(habits), *style_sentences(profile, name, habits)]
+        lines += ["", subject_text(profile, name, habits) + ":"]
         lines += [f"  {each}" for each in (*sentences, *guess_sentences(habits))]
     return [*lines, "", *notes(profile)]
 
 
 @lines_of.register
 def worth_lines(worth: Worth) -> list[str]:
-    gain = with_error(worth.gain, worth.total.stderr, 1, worth.total.hands)
+    gain = with_error(worth.total)
     default = "equilibrium" + " (quick-trained)" * worth.quick_trained
     return [
         f"Knowing this is worth {gain} points a deal, if the profile is right.",
         f"That is what advice for it gains, at such a table, over advice for {default}.",
-        f"From {worth.total.hands} fresh hands, scored on deals that chose neither partition, "
+        f"From {worth.hands} fresh hands, scored on deals that chose neither partition, "
         f"seed {worth.seed}; ± is a 95% interval.",
     ]
 
@@ -65,7 +73,7 @@ def saved_text(profile: Profile, path: str) -> str:
 
 
 def notes(profile: Profile) -> list[str]:
-    was_checked = any(habits.predicted_partitions for _, habits in profile._subjects)
+    was_checked = any(habits.predicted_partitions for _, habits in profile.subjects)
     return [COUNTS_NOTE, *(GUESSES_NOTE.splitlines() if was_checked else [])]
 
 
@@ -74,18 +82,16 @@ def name_text(name: str) -> str:
     return printable(name[:_MAX_NAME]) + "..." * (len(name) > _MAX_NAME)
 
 
-def subject_text(data: ProfileData, name: str | None, habits: Habits) -> str:
+def subject_text(profile: Profile, name: str | None, habits: Habits) -> str:
     """Who is described, and from how much."""
     seen = counted(habits.partitions, "partition")
     seen += f" and {counted(habits.moves, 'move')}" * bool(habits.moves)
     if name is not None:
-        return (
-            name_text(name)
-            + " (not counted in the table)" * (not habits.in_table)
-            + f", from {seen}"
-        )
-    who = "The table" if data.strategy is None else f"A stand-in for {name_text(data.strategy)}"
-    return f"{who}, from {seen}"
+        apart = "" if habits.in_table else " (not counted in the table)"
+        return f"{name_text(name)}{apart}, from {seen}"
+    if profile.fitted_to is None:
+        return f"The table, from {seen}"
+    return f"A surrogate for {name_text(profile.fitted_to)}, from {seen}"
 
 
 def habit_sentences(habits: Habits) -> list[str]:
@@ -96,12 +102,12 @@ def habit_sentences(habits: Habits) -> list[str]:
     ]
 
 
-def style_sentences(data: ProfileData, name: str | None, habits: Habits) -> list[str]:
+def style_sentences(profile: Profile, name: str | None, habits: Habits) -> list[str]:
     """Whom it is like, and how often it errs."""
     sentences = [_like_text("arranges", habits.arranges_like, "partition")]
     if habits.moves:
         sentences.append(_like_text("lays", habits.lays_like, "move"))
-    if name is None and data.one_style < 0.5:
+    if name is None and not profile.shares_one_style:
         sentences.append("its players differ, so their own profiles say more than this one")
     return sentences
 
@@ -130,13 +136,7 @@ def _habit_text(words: str, unit: str, seen: int, chances: int) -> str:
 
 def _like_text(verb: str, likeness: Likeness, noun: str) -> str:
     like = "none of our styles" if likeness.name is None else name_text(likeness.name)
-    doubt = (
-        ""
-        if likeness.chance >= _SURE
-        else "probably "
-        if likeness.chance >= _LIKELY
-        else "perhaps "
-    )
+    doubt = next(word for least, word in _DOUBTS if likeness.chance >= least)
     if likeness.noise >= 0.025:
         errors = f", and errs in about 1 {noun} of {round(1 / likeness.noise)}"
     else:  # the chance in a fitted style covers its errors, so they cannot be told apart
@@ -149,13 +149,13 @@ def _guess_text(noun: str, predicted: Predicted) -> str:
     return f"the profile guesses {own} of {counted(predicted.choices, noun)}; mixed, {pool}"
 
 
-def _share_text(share: Share) -> str:
+def _share_text(share: Estimate) -> str:
     return f"{share.value:.0%} ({100 * share.low:.0f} to {100 * share.high:.0f})"
 
 
 @html_of.register
 def profile_html(profile: Profile) -> Html:
-    subjects = profile._subjects
+    subjects = profile.subjects
     head = ["", *("table" if name is None else name_text(name) for name, _ in subjects)]
     rows = [
         [text, *(_count(habits, habit) for _, habits in subjects)]
@@ -177,93 +177,76 @@ def _count(habits: Habits, habit: str) -> str:
 
 def _subject(profile: Profile, name: str | None, habits: Habits) -> Html:
     sentences = [
-        *style_sentences(profile._data, name, habits),
+        *style_sentences(profile, name, habits),
         *guess_sentences(habits),
     ]
     listed = html.tag("ul", *(html.tag("li", each) for each in sentences), style="margin:0 0 8px")
-    return html.tag("div", html.heading(subject_text(profile._data, name, habits)), listed)
+    return html.tag("div", html.heading(subject_text(profile, name, habits)), listed)
 
 
 def training_lines(training: Training, folder: str) -> list[str]:
-    rows = [("step", "against percentile", "against its last self")]
-    rows += [
-        (f"{point.step:,}", with_error(*point[1:3]), with_error(*point[3:5]))
-        for point in training.curve
-    ]
-    return [
+    model = PurePath(folder, "model.npz").as_posix()
+    return [*report_lines(_training_report(training)), f"Play it as equilibrium@model={model}"]
+
+
+@html_of.register
+def training_html(training: Training) -> Html:
+    curve = html.chart(training.plot, "The learning curve")
+    return html.panel(html.report(_training_report(training)), curve)
+
+
+def _training_report(training: Training) -> Report:
+    rows = [(f"{point.step:,}", *map(with_error, point.gains)) for point in training.curve]
+    report: Report = [
         f"Trained for {training.rules.name}: {training.steps:,} steps, seed {training.seed}.",
         "Points a deal gained alone against three, on fresh deals; ± is a 95% interval:",
-        *aligned(rows, right=[0, 1, 2]),
-        *([_reply_line(training.against, training.gain)] if training.gain else []),
-        f"Play it as equilibrium@model={PurePath(folder, 'model.npz').as_posix()}",
+        Grid(rows, [0, 1, 2], ("step", "against percentile", "against its last self")),
     ]
-
-
-def _reply_line(against: str | None, gain: Gain) -> str:
-    return (
-        f"Against three {against} it gains {gain_text(gain)} points a deal over a fourth, "
-        f"on {gain.hands:,} fresh deals."
-    )
+    if training.gain:
+        report.append(
+            f"Against three {training.against} it gains {with_error(training.gain, 2)} points a "
+            f"deal over a fourth, on {training.deals:,} fresh deals."
+        )
+    return report
 
 
 @lines_of.register
 def exploit_lines(result: Exploit) -> list[str]:
-    total = gain_text(result.total)
+    return report_lines(_exploit_report(result))
+
+
+@html_of.register
+def exploit_html(result: Exploit) -> Html:
+    gains = html.chart(result.plot, "The reply's gain as it gets more samples")
+    return html.panel(html.report(_exploit_report(result)), gains)
+
+
+def _exploit_report(result: Exploit) -> Report:
+    total = with_error(result.total, 2)
     name = result.strategy + " (quick-trained)" * result.quick_trained
     parts = {"from arranging": result.arranging, "from playing": result.playing}
     if result.rules.order == "free":
         parts["  of which the search adds"] = result.searching
-    by_samples = [(f"{samples:,} samples", gain_text(gain)) for samples, gain in result.by_samples]
+    by_samples = [(f"{count:,} samples", with_error(gain, 2)) for count, gain in result.by_samples]
     return [
         f"Rules: {rules_text(result.rules)}",
         f"The best reply found to three {name} players gains {total} points a deal:",
-        *aligned([(part, gain_text(gain)) for part, gain in parts.items()], right=[1]),
+        Grid([(part, with_error(gain, 2)) for part, gain in parts.items()], right=[1]),
         "",
         "Without the search, as the reply gets more samples:",
-        *aligned(by_samples, right=[0, 1]),
-        f"The last rise is {gain_text(result.last_rise)}: {_verdict(result)}.",
+        Grid(by_samples, right=[0, 1]),
+        f"The last rise is {with_error(result.last_rise, 2)}: {_verdict(result)}.",
         "",
         "This is a lower bound on how exploitable the strategy is: a better reply may exist.",
-        *[_STAND_IN] * result.used_stand_in,
+        *([_SURROGATE] if result.used_stand_in else []),
         f"From {result.hands:,} hands and {result.deals:,} deals, all fresh, seed {result.seed}; "
         "± is a 95% interval.",
     ]
-
-
-def gain_text(gain: Gain) -> str:
-    return with_error(gain.points, gain.stderr, 2, gain.hands, gain._limits)
 
 
 def _verdict(result: Exploit) -> str:
     if len(result.by_samples) < 2:
         return "more samples are needed to say whether it has levelled off"
     return (
-        "it has levelled off" if result._has_levelled_off else "more samples might still find more"
-    )
-
-
-@html_of.register
-def training_html(training: Training) -> Html:
-    return html.panel(
-        html.heading("Self-play:", f"{training.steps:,} steps, seed {training.seed}"),
-        html.chart(training.plot, "The learning curve"),
-        html.note("Each point is from deals that training never sees; to_frame() has the figures."),
-    )
-
-
-@html_of.register
-def exploit_html(result: Exploit) -> Html:
-    name = result.strategy + " (quick-trained)" * result.quick_trained
-    total, arranging, playing = map(gain_text, (result.total, result.arranging, result.playing))
-    return html.panel(
-        html.heading(f"The best reply found to {name}", f"gains {total} points a deal"),
-        html.note(f"{arranging} from arranging, {playing} from playing")
-        if result.rules.order == "free"
-        else "",
-        html.chart(result.plot, "The reply's gain as it gets more samples"),
-        html.note("This is a lower bound: a better reply may exist."),
-        html.note(
-            f"From {result.hands:,} fresh hands on {result.deals:,} fresh deals, "
-            f"seed {result.seed}; ± is a 95% interval."
-        ),
+        "it has levelled off" if result.has_levelled_off else "more samples might still find more"
     )

@@ -1,18 +1,19 @@
 """Plots of a learning curve, a best reply's gain, and a profile's habits."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from hazari_ai._base.statistics import Z95
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.profiles import Habits
 from hazari_ai._learning.results import Exploit, Profile, Training
 from hazari_ai._views import plot_of
 from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE
 from hazari_ai._views.learning_display import HABITS, name_text
-from hazari_ai._views.plotting import figure_bytes, new_axes, new_figure
+from hazari_ai._views.plotting import error_bars, figure_bytes, new_axes, new_figure
 
 _MARKS = (("o", BLUE), ("s", ORANGE), ("^", GREEN), ("D", PURPLE), ("X", GREY))
 _LABEL_LENGTH = 18
@@ -20,13 +21,10 @@ _LABEL_LENGTH = 18
 
 @plot_of.register
 def plot_training(training: Training, ax: Axes | None = None) -> Axes:
-    ax, curve = ax or new_axes(), training.to_frame()
-    for column, label, colour in (
-        ("gain_on_percentile", "against three percentile", BLUE),
-        ("gain_on_earlier", "against three of its last self", ORANGE),
-    ):
-        errors = Z95 * curve[f"{column}_stderr"]
-        ax.errorbar(curve["step"], curve[column], errors, marker="o", color=colour, label=label)
+    ax, steps = ax or new_axes(), [point.step for point in training.curve]
+    on_percentile, on_earlier = zip(*(point.gains for point in training.curve), strict=True)
+    _draw_gains(ax, steps, on_percentile, "o-", BLUE, "against three percentile")
+    _draw_gains(ax, steps, on_earlier, "o-", ORANGE, "against three of its last self")
     ax.legend(frameon=False)
     what = "Self-play" if training.against is None else f"A reply to {training.against}"
     return _finish(ax, f"{what} under {training.rules.name}", "steps of 1,024 deals")
@@ -36,11 +34,9 @@ def plot_training(training: Training, ax: Axes | None = None) -> Axes:
 def plot_exploit(result: Exploit, ax: Axes | None = None) -> Axes:
     ax = ax or new_axes()
     samples, gains = zip(*result.by_samples, strict=True)
-    points, errors = [gain.points for gain in gains], [gain.ci[1] - gain.points for gain in gains]
-    ax.errorbar(samples, points, errors, marker="o", color=BLUE, label="without the search")
+    _draw_gains(ax, samples, gains, "o-", BLUE, "without the search")
     if result.rules.order == "free":
-        error = result.gain_ci[1] - result.gain
-        ax.errorbar(1.15 * samples[-1], result.gain, error, fmt="s", color=ORANGE, label="with it")
+        _draw_gains(ax, [1.15 * samples[-1]], [result.total], "s", ORANGE, "with it")
         ax.legend(frameon=False, loc="upper left")
     ax.set_xscale("log")
     ax.set_xticks(samples, [f"{count:,}" for count in samples])
@@ -55,6 +51,13 @@ def training_picture(training: Training) -> bytes:
     return figure_bytes(figure, "png", dpi=110)
 
 
+def _draw_gains(
+    ax: Axes, xs: Sequence[float], gains: Sequence[Estimate], style: str, colour: str, label: str
+) -> None:
+    values = [gain.value for gain in gains]
+    ax.errorbar(xs, values, error_bars(gains), fmt=style, color=colour, label=label)
+
+
 def _finish(ax: Axes, title: str, xlabel: str) -> Axes:
     ax.axhline(0, color=GREY, lw=0.8)
     ax.set_title(title, loc="left", parse_math=False)
@@ -65,7 +68,7 @@ def _finish(ax: Axes, title: str, xlabel: str) -> Axes:
 
 @plot_of.register
 def plot_profile(profile: Profile, ax: Axes | None = None) -> Axes:
-    (first, whole), *everyone = profile._subjects
+    (first, whole), *everyone = profile.subjects
     players = sorted(everyone, key=lambda each: -each[1].partitions)[: len(_MARKS)]
     drawn = [whole, *(habits for _, habits in players)]
     shown = [habit for habit in HABITS if any(habit in each.counts for each in drawn)]

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from hazari_ai._base.statistics import Z95
 from hazari_ai._formats.names import printable
 from hazari_ai._game.match import MatchResult, by_side
 from hazari_ai._review.results import Review
@@ -55,7 +54,7 @@ def plot_review(review: Review, ax: Axes | None = None) -> Axes:
     rows, height = np.arange(len(players)), _ROW_HEIGHT / len(bars)
     for at, (label, field, colour, hatch) in enumerate(bars):
         lengths = [getattr(each, field) for each in players]
-        errors = [Z95 * getattr(each, f"{field}_stderr") for each in players]
+        errors = [each.estimate(field).margin for each in players]
         lane = rows + height * (at - (len(bars) - 1) / 2)
         ax.barh(lane, lengths, height, xerr=errors, color=colour, hatch=hatch, label=label)
     ax.axvline(0, color=GREY, lw=0.8)

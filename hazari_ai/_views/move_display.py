@@ -131,9 +131,11 @@ def _style_remarks(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
 
 
 def _match_remarks(advice: MoveAdvice) -> list[str]:
-    if not advice.exact or round(advice._match_margin, 3) == 0:
+    shown = (advice.moves[0].match_worth, *(move.match_gap for move in advice.moves))
+    margin = max((each.margin for each in shown if each), default=0)
+    if not advice.exact or round(margin, 3) == 0:
         return []
-    return [f"Later deals are simulated, so match chances are good to {advice._match_margin:.1%}."]
+    return [f"Later deals are simulated, so match chances are good to {margin:.1%}."]
 
 
 def method_remarks(advice: MoveAdvice) -> list[str]:

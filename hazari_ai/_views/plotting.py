@@ -5,19 +5,23 @@ from __future__ import annotations
 import io
 import unicodedata
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, fontManager, get_font
 from matplotlib.text import Text
+from numpy.typing import NDArray
 
 from hazari_ai._base import lazy
 from hazari_ai._base.alerts import alert
 from hazari_ai._base.files import csv_safe, write_atomically
+from hazari_ai._base.statistics import Estimate
 
 _told: set[str] = set()  # the scripts that were said to have no font
 
@@ -32,6 +36,11 @@ def new_axes(inches: tuple[float, float] = (7.5, 4)) -> Axes:
     from matplotlib import pyplot
 
     return pyplot.figure(figsize=inches, layout="constrained").add_subplot()
+
+
+def error_bars(figures: Iterable[Estimate]) -> NDArray[np.float64]:
+    """How far each interval reaches below its figure and above it, as Matplotlib takes them."""
+    return np.array([(each.value - each.low, each.high - each.value) for each in figures]).T
 
 
 def figure_bytes(

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from textwrap import wrap
 
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.deals import PartialDeal
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import DealResult
-from hazari_ai._game.limits import gain_limits
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._reading.move_advice import Likely
 from hazari_ai._review.results import Choice, Decision, Opponent, PlayerReview, Review
@@ -18,10 +17,13 @@ from hazari_ai._views.html import Html
 from hazari_ai._views.move_display import holdings_html, holdings_text
 from hazari_ai._views.review_reasons import trick_name
 from hazari_ai._views.wording import (
+    Grid,
+    Report,
     aligned,
     cards_text,
     listed,
     partition_text,
+    report_lines,
     rules_text,
     with_error,
 )
@@ -46,19 +48,12 @@ def review_lines(review: Review) -> list[str]:
         if number in review.assumed_leaders:
             lines.append(_leader_text(deal, review.names))
         lines += _deal_lines([each for each in review.decisions if each.deal == number], review)
-    head, *rows = player_rows(review)
-    table = aligned([head, *rows], right=range(1, len(head)))
     title = "Where the points came from:" if has_scores(review) else "Skill, in points:"
-    return [*lines, "", title, *table, "", *table_notes(review), method_text(review)]
+    return [*lines, "", title, *report_lines(_players_report(review)), method_text(review)]
 
 
 def has_scores(review: Review) -> bool:
     return any(isinstance(deal, DealResult) for deal in review.deals)
-
-
-def table_notes(review: Review) -> list[str]:
-    notes = list(_PARTS) if has_scores(review) else []
-    return [*notes, _IN_PART] if review.partial_deals else notes
 
 
 def deal_notes(review: Review) -> list[str]:
@@ -116,20 +111,18 @@ def stage_text(decision: Decision) -> str:
     return "partition" if decision.trick is None else f"trick {decision.trick}"
 
 
-def decision_loss_text(decision: Decision, rules: Rules) -> str:
+def _loss_text(decision: Decision) -> str:
     if decision.grade == "best":
         return ""
-    if decision.exact:
-        return f"{decision.loss:.1f}"
-    return with_error(
-        decision.loss, decision.loss_stderr, 1, decision.observations, gain_limits(rules)
-    )
+    return f"{decision.loss:.1f}" if decision.exact else with_error(decision.gap)
 
 
-def player_rows(review: Review) -> list[list[str]]:
-    """The headings, then a row for each player."""
+def _players_report(review: Review) -> Report:
+    """A row for each player, and what its columns mean."""
     rows = [_player_cells(each, review) for each in review.players]
-    return [list(rows[0]), *(list(row.values()) for row in rows)]
+    grid = Grid.of_figures(list(rows[0]), [list(row.values()) for row in rows])
+    notes = list(_PARTS) if has_scores(review) else []
+    return [grid, "", *notes, _IN_PART] if review.partial_deals else [grid, "", *notes]
 
 
 def _player_cells(each: PlayerReview, review: Review) -> dict[str, str]:
@@ -139,12 +132,13 @@ def _player_cells(each: PlayerReview, review: Review) -> dict[str, str]:
         par, skill, cards = (
             round(part, 1) for part in (each.par, each.skill, each.equal_card_luck)
         )
+        others = each.score - par - skill - cards
         cells["score"], cells["= par"] = str(each.score), f"{par:.1f}"
-        cells["+ skill"] = with_error(skill, each.skill_stderr)
-        cells["+ own cards"] = with_error(cards, each.equal_card_luck_stderr)
-        cells["+ the others"] = with_error(each.score - par - skill - cards, each.other_luck_stderr)
+        cells["+ skill"] = with_error(Estimate.of(skill, each.skill_stderr))
+        cells["+ own cards"] = with_error(Estimate.of(cards, each.equal_card_luck_stderr))
+        cells["+ the others"] = with_error(Estimate.of(others, each.other_luck_stderr))
     if review.partial_deals:
-        cells["skill, in part"] = with_error(each.partial_skill, each.partial_skill_stderr)
+        cells["skill, in part"] = with_error(each.estimate("partial_skill"))
     cells["choices"], cells["doubtful"] = str(each.decisions), str(each.doubtful)
     cells["mistakes"], cells["blunders"] = str(each.mistakes), str(each.blunders)
     return cells
@@ -156,7 +150,7 @@ def _deal_lines(decisions: list[Decision], review: Review) -> list[str]:
             review.names[each.seat],
             stage_text(each),
             each.grade.upper() if each.is_fault else each.grade,
-            decision_loss_text(each, review.rules),
+            _loss_text(each),
             choice_text(each.chosen),
         )
         for each in decisions
@@ -247,13 +241,11 @@ def choice_text(choice: Choice) -> str:
 
 @html_of.register
 def review_html(review: Review) -> Html:
-    head, *rows = player_rows(review)
     faults = sorted((each for each in review.decisions if each.is_fault), key=lambda d: -d.loss)
     shown = faults[:_MOST_FAULTS]
     return html.panel(
         html.heading("Review", f"under {review.rules.name}, {judged_text(review)}"),
-        html.table(rows, head, right=range(1, len(head))),
-        *map(html.note, table_notes(review)),
+        html.report(_players_report(review)),
         *map(html.note, deal_notes(review)),
         html.chart(review.plot, "The parts of each player's score"),
         *(_fault(each, review) for each in shown),
@@ -266,7 +258,7 @@ def review_html(review: Review) -> Html:
 
 def _fault(decision: Decision, review: Review) -> Html:
     names = review.names
-    loss, name = decision_loss_text(decision, review.rules), names[decision.seat]
+    loss, name = _loss_text(decision), names[decision.seat]
     where = f"by {name}, deal {decision.deal}, {stage_text(decision)}: loses {loss}"
     title = html.heading(decision.grade.capitalize(), where)
     rows = [("chosen", _choice(decision.chosen)), ("better", _choice(decision.best))]

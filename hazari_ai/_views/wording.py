@@ -1,10 +1,12 @@
 """Cards, rules and figures in words, for people."""
 
 import math
-import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from hazari_ai._base.statistics import SHARE, UNLIMITED, Limits, half_width
+from rich.cells import cell_len
+
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.names import printable
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
 from hazari_ai._game.partition import Partition
@@ -62,22 +64,12 @@ def other_points_text(rules: Rules) -> str:
     return " and ".join(name for name, applies in sources if applies)
 
 
-def with_error(
-    value: float,
-    stderr: float,
-    digits: int = 1,
-    observations: int = 10**6,
-    limits: Limits = UNLIMITED,
-) -> str:
-    """A figure with its 95% interval."""
-    return with_interval(value, *limits.interval(value, half_width(stderr, observations)), digits)
+def with_error(figure: Estimate, digits: int = 1) -> str:
+    return with_interval(figure.value, figure.low, figure.high, digits)
 
 
-def percent_with_error(
-    value: float, stderr: float, observations: int = 10**6, limits: Limits = SHARE
-) -> str:
-    low, high = limits.interval(value, half_width(stderr, observations))
-    return with_interval(100 * value, 100 * low, 100 * high, 1, "%")
+def percent_with_error(share: Estimate) -> str:
+    return with_interval(100 * share.value, 100 * share.low, 100 * share.high, 1, "%")
 
 
 def with_interval(value: float, low: float, high: float, digits: int, unit: str = "") -> str:
@@ -102,9 +94,35 @@ def _passes_a_limit(low: float, high: float, shown_low: float, shown_high: float
     return any(shown_low < each <= low or high <= each < shown_high for each in (-100, 0, 100))
 
 
+class Grid(NamedTuple):
+    """Rows of cells, which can be shown as text or as HTML."""
+
+    rows: Sequence[Sequence[str]]
+    right: Sequence[int]  # the columns that are aligned to the right
+    head: Sequence[str] = ()
+
+    @classmethod
+    def of_figures(cls, head: Sequence[str], rows: Sequence[Sequence[str]]) -> "Grid":
+        """A grid whose first column holds names, and whose other columns hold figures."""
+        return cls(rows, range(1, len(head)), head)
+
+    def lines(self) -> list[str]:
+        return aligned([self.head, *self.rows] if self.head else self.rows, self.right)
+
+
+# A report is a list of lines and grids, from which both text and HTML are made.
+Report = list[str | Grid]
+
+
+def report_lines(report: Report) -> list[str]:
+    return [line for part in report for line in ([part] if isinstance(part, str) else part.lines())]
+
+
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
     """Rows of cells as indented lines. The columns in `right` are aligned to the right."""
-    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    widths = [
+        max(cell_len(printable(cell)) for cell in column) for column in zip(*rows, strict=True)
+    ]
     return [
         "  "
         + "  ".join(padded(cell, widths[at], at in right) for at, cell in enumerate(row)).rstrip()
@@ -114,11 +132,5 @@ def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[st
 
 def padded(text: str, width: int, to_right: bool = False) -> str:
     """Text on one line, filled out to this many columns of a terminal."""
-    space = " " * (width - width_of(text))
+    space = " " * (width - cell_len(printable(text)))
     return space + printable(text) if to_right else printable(text) + space
-
-
-def width_of(text: str) -> int:
-    """In a terminal an accent or a joiner takes no column, and a Chinese character takes two."""
-    spacing = (c for c in printable(text) if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)

@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import hazari_ai as hz
+from hazari_ai._advice.results import estimates_of
 from hazari_ai._arena.estimates import holm, tiers
 from hazari_ai._arena.nash import Duels, maxent_nash, nash_averaging
 from hazari_ai._views.advice_display import loss_text, worth_text
@@ -200,8 +201,9 @@ def test_plus_or_minus_is_shown_only_where_both_ends_are_possible(figure, text):
 def test_advice_from_two_deals_keeps_to_what_is_possible():
     t = stats.t.ppf(0.975, 1)
     advice = hz.best_partition(HAND, samples=2, **BASELINES)
-    scored = replace(advice.partitions[0], points=300, stderr=100 / t, behind=9, behind_stderr=99)
+    worth, gap, chance = estimates_of([300, 100 / t, 9, 99, 0.99, 0.05 / t], 2, advice.rules)
+    scored = replace(advice.partitions[0], worth=worth, gap=gap)
     assert worth_text(scored) == "300.0 (200.0 to 360.0) points"
     assert loss_text(scored) == "9.0 (-360.0 to 360.0)"
-    sure = replace(scored, match_chance=0.99, match_chance_stderr=0.05 / t)
+    sure = replace(scored, match_worth=chance)
     assert worth_text(sure).startswith("99.0% (94.0 to 100.0) to win the match")

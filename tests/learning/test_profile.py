@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import hazari_ai as hz
-from hazari_ai._learning import profiling, training, worth
+from hazari_ai._learning import exploit, profiling, training
 from hazari_ai._views.learning_display import _habit_text
 from tests.support.html import Seen
 
@@ -20,8 +20,8 @@ NAMES = ("Rina", "Amit", "Joy", "Mita")
 
 @pytest.fixture(autouse=True)
 def few_hands(monkeypatch):
-    monkeypatch.setattr(worth, "HANDS", 4)
-    monkeypatch.setattr(worth, "SAMPLES", 64)
+    monkeypatch.setattr(exploit, "WORTH_HANDS", 4)
+    monkeypatch.setattr(exploit, "WORTH_SAMPLES", 64)
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +97,7 @@ def test_names_match_across_sources(record):
 
 
 def test_worth_is_clear_at_a_greedy_table_and_nothing_at_the_default(table, monkeypatch):
-    monkeypatch.setattr(worth, "HANDS", 12)
+    monkeypatch.setattr(exploit, "WORTH_HANDS", 12)
     assert table.worth.gain_ci[0] > 0 and table.worth is table.worth
     assert abs(hz.profile(strategy="equilibrium", deals=4).worth.gain) < 3
 

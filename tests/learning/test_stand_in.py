@@ -57,7 +57,7 @@ def test_exploit_takes_a_class_and_says_how_long_it_will_take():
 def test_a_reply_is_trained_against_a_class_and_resumes_only_against_it(tmp_path):
     trained = hz.train(against=Greedy, steps=2, out=tmp_path)
     assert trained.to_dict()["against"] == "Greedy"
-    assert trained.gain.ci[0] > 0
+    assert trained.gain.low > 0
     for other in ("peaks", None):
         with pytest.raises(hz.FileError, match="other opponents"):
             hz.train(against=other, steps=2, out=tmp_path)

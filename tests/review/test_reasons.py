@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 import hazari_ai as hz
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._review.results import Choice, Decision
 from tests.support.html import Seen
@@ -56,12 +57,12 @@ def test_a_plays_position_can_be_put_to_the_move_command(review, hazari):
 
 
 def lead(group, chance, *tricks):
-    return Choice(hz.Group(group), sum(tricks), 0, (chance,), trick_points=tricks)
+    return Choice(hz.Group(group), Estimate.of(sum(tricks), 0), (chance,), trick_points=tricks)
 
 
 def reason(chosen, best, partition=None):
     view = hz.View(chosen.what.rules if partition is None else RULES, OWN.hand, partition=partition)
-    return Decision(1, view, chosen, best, best.points - chosen.points, 0, 100).reason
+    return Decision(1, view, chosen, best, Estimate.of(best.points - chosen.points, 0)).reason
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_a_play_that_gives_this_trick_up_is_argued_from_the_later_ones(best, pla
 
 
 def split(groups, chances, points, rules=RULES):
-    return Choice(parse_partition(groups, rules), sum(points), 0, chances, points)
+    return Choice(parse_partition(groups, rules), Estimate.of(sum(points), 0), chances, points)
 
 
 @pytest.mark.parametrize(

@@ -152,4 +152,4 @@ def test_card_luck_averages_zero(text):
     equal = Resolver(rules).strategy("equilibrium" if text == "free-order" else "percentile")
     sums = card_luck_among(equal, deals, range(4), 8, Run(0))
     # The error is about 2 points a hand. Busts alone would move it by tens.
-    assert abs(np.mean([luck for luck, _ in sums.values()])) / len(deals) < 6
+    assert abs(np.mean([luck.value for luck in sums.values()])) / len(deals) < 6

@@ -74,7 +74,7 @@ def split_of(explorer):
 
 
 def worth(advice):
-    return with_error(advice.partitions[0].points, advice.partitions[0].stderr, 1, advice.samples)
+    return with_error(advice.partitions[0].worth)
 
 
 def shows_the_best(explorer, hand, **table):
@@ -90,7 +90,7 @@ def shows_the_best(explorer, hand, **table):
 def shows_its_loss(explorer, **table):
     """The page agrees with `score_partition` on the split that lies on it."""
     advice = hz.score_partition(split_of(explorer), **table)
-    loss = with_error(*advice.partitions[0].loss, 1, advice.samples)
+    loss = with_error(advice.partitions[0].loss)
     expect(explorer.locator(".hz-answers .hz-worth")).to_contain_text(worth(advice))
     expect(explorer.locator(".hz-answers .hz-verdict")).to_contain_text(f"It loses {loss}")
     return loss

@@ -93,7 +93,7 @@ def about_figures(text, best, other):
         gain = best.points - other.points
         claims[found[0]] = other.is_clearly_behind and abs(float(found[1]) - gain) < 0.051
     if "about as well" in text:
-        claims["about as well"] = not (other.is_clearly_behind or other._is_clearly_ahead)
+        claims["about as well"] = not (other.is_clearly_behind or other.loss.high < 0)
     if "split is" in text:
         claims["is the best"] = other.points == best.points
     return claims

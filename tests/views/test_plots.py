@@ -28,12 +28,12 @@ def advice():
 
 
 @pytest.mark.parametrize("play", ["thrifty", "random"])
-def test_the_landscape_agrees_with_the_table_of_all_partitions(advice, play):
+def test_the_histogram_agrees_with_the_table_of_all_partitions(advice, play):
     table = TABLE | {"play": play}
     advice = hz.best_partition(advice.hand, **table)
     every = hz.score_all(advice.hand, **table).set_index("partition").points
     expected = every[str(advice.best)] - every
-    assert np.sort(advice._landscape().behind) == pytest.approx(np.sort(expected))
+    assert np.sort(advice.all_losses().behind) == pytest.approx(np.sort(expected))
 
 
 def test_advice_plots_every_partition_and_marks_the_best_and_the_given(advice):
@@ -83,5 +83,5 @@ def test_the_plot_flag_saves_a_picture_and_opens_no_window(hazari, tmp_path, nam
 def test_a_picture_takes_a_name_as_text_and_a_single_sample(advice, tmp_path):
     odd = type("$\\frac$", (LaysFirst,), {})
     named = hz.best_partition(advice.hand, **TABLE | {"play": odd, "samples": 1})
-    save_advice(named, named._landscape(), tmp_path / "a.svg")
+    save_advice(named, named.all_losses(), tmp_path / "a.svg")
     assert "playing as $\\frac$" in (tmp_path / "a.svg").read_text(encoding="utf-8")

@@ -13,12 +13,11 @@ from hazari_ai._review.results import grade_of
 from hazari_ai._views.advice_display import (
     is_traditional,
     near_runners_up,
-    points_text,
     standing_cells,
 )
 from hazari_ai._views.phrases import Words
 from hazari_ai._views.phrases.why import why_text
-from hazari_ai._views.wording import cards_text
+from hazari_ai._views.wording import cards_text, with_error
 
 
 def advice_answer(advice: Advice, words: Words) -> dict[str, Any]:
@@ -101,7 +100,7 @@ def _named(group: Group, rules: Rules, words: Words) -> str:
 
 def _worth(scored: ScoredPartition, words: Words) -> str:
     key = "worth.side" if scored.partition.rules.partnership else "worth"
-    return words.say(key, points=words.figure(points_text(scored)))
+    return words.say(key, points=words.figure(with_error(scored.worth)))
 
 
 def _standing(form: str, scored: ScoredPartition, words: Words) -> str:

@@ -60,9 +60,9 @@ def _purpose(reason: Reason, words: Words) -> dict[str, str]:
 def _gain(reason: Reason, words: Words) -> str:
     other = reason.other
     if other.match_chance is None:
-        points = with_error(*other.loss, 1, other._observations)
+        points = with_error(other.loss)
         return words.say("why.points", points=words.figure(points))
-    chance = percent_with_error(*other.loss, other._observations)
+    chance = percent_with_error(other.loss)
     return words.say("why.chance", chance=words.figure(chance))
 
 
