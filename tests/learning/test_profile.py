@@ -108,7 +108,7 @@ def test_a_stand_in_for_a_users_class():
             return hz.arrange(view.hand, "balanced")
 
     text = str(hz.profile(strategy=Mine, deals=3))
-    assert "A stand-in for Mine, from 12 partitions" in text and "arranges like balanced" in text
+    assert "A surrogate for Mine, from 12 partitions" in text and "arranges like balanced" in text
 
 
 @pytest.mark.parametrize("rules", ["traditional", "ten-card,partnership"])
