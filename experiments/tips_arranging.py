@@ -21,7 +21,7 @@ from hazari_ai._base.running import Run
 from hazari_ai._engine.candidates import Candidates, find_candidates
 from hazari_ai._engine.tables import layout_for
 from hazari_ai._learning.exploit import Trial, trial_hand
-from hazari_ai._strategies.vectorised import PartitionArrays
+from hazari_ai._strategies.valued import PartitionArrays
 
 MADE = ("colour", "run", "colour-run", "troy", "quad")
 QUAD_TIP = "3: a quad goes in the big group"

@@ -31,8 +31,8 @@ from ._reading.move_advice import MoveAdvice, ScoredMove
 from ._review.results import Decision, PlayerReview, Review
 from ._strategies.base import Arranger, Mix, Partitions, Player
 from ._strategies.resolver import StrategyLike
+from ._strategies.users import load_once
 from ._strategies.views import Views
-from ._strategies.weights import load_once
 from ._version import __version__
 from ._views.explorer import Explorer
 

@@ -101,7 +101,7 @@ def maximise(
         hand = parse_hand(view, rules)
 
     from hazari_ai._engine.candidates import find_candidates
-    from hazari_ai._strategies.vectorised import highest_scoring
+    from hazari_ai._strategies.valued import highest_scoring
 
     return highest_scoring(find_candidates(hand, rules), score, every)
 

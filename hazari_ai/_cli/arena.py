@@ -136,7 +136,7 @@ def _run_contest(function: Callable[..., hz.ArenaResult], given: dict[str, Any])
             return _show_replay(replay, *replayed, record, json)
         result = function(**options)
         if record is not None:
-            check_output(record, ARENA_RECORD)  # the run may have written it, in its folder
+            check_output(record, ARENA_RECORD)  # The run may have written a file of that name.
             result.record().save(record)
 
     from hazari_ai._views.arena_display import timing_lines

@@ -16,8 +16,8 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
 
 
 def build_app(name: str = "") -> typer.Typer:
-    """With only the command of this name, if there is one, since each takes time to build."""
-    # Plain help, because loading Rich would take longer than all the rest of `--help`.
+    """The application. Each command takes time to build, so a known name builds only that one."""
+    # Help is plain text, because loading Rich would take longer than all the rest of `--help`.
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True)(_hazari)
     for command in [each for each in _COMMANDS if each.__name__ == name] or _COMMANDS:

@@ -60,7 +60,7 @@ def _interrupt(number: int, _frame: object) -> None:
 
 
 def _on_unraisable(unraisable: "sys.UnraisableHookArgs") -> None:
-    """Python would print a Ctrl-C that lands in a callback, as of Numba's compiler, and go on."""
+    """Stop at a Ctrl-C inside a callback of Numba's compiler, which Python would only print."""
     if not isinstance(unraisable.exc_value, KeyboardInterrupt):
         sys.__unraisablehook__(unraisable)
         return
@@ -74,7 +74,7 @@ def _on_unraisable(unraisable: "sys.UnraisableHookArgs") -> None:
 
 
 def main() -> None:
-    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # as it is for a background job
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # A background job ignores it.
         signal.signal(signal.SIGINT, _interrupt)
     sys.unraisablehook = _on_unraisable
     guard_stderr()
@@ -83,6 +83,6 @@ def main() -> None:
     # Loading Numba makes many lasting objects, which the collector would scan again and again.
     gc.set_threshold(50_000)
     status = run()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # from here on, Ctrl-C just ends the process
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # From here on, Ctrl-C just ends the process.
     gc.freeze()
     sys.exit(status)

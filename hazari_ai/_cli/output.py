@@ -75,7 +75,7 @@ class Reporter(Progress):
         self._bar: rich.progress.Progress | None = None
 
     def note(self, message: str) -> None:
-        self.clear()  # a worker thread may call this, and it has no current progress
+        self.clear()  # On a worker thread, `warn` would not find this reporter to clear.
         warn(message)
 
     def start(self, task: str, total: int) -> None:

@@ -35,16 +35,18 @@ def serve(
     for library in ("starlette", "uvicorn"):
         if find_spec(library) is None:
             raise MissingExtraError.of(library, "web")
-    from hazari_ai._web.offer import Offer, warm_up
+    from hazari_ai._web.app import warm_up
+    from hazari_ai._web.offer import Offer
     from hazari_ai._web.server import Server, access_for, links, listen
 
     chosen, access = flags.read_rules(rules, set_), access_for(host, token)
-    with listen(host, port) as listener:  # first, so that a port in use is told at once
+    # Listening comes before warming up, so that a port in use is reported at once.
+    with listen(host, port) as listener:
         with reporting():
             offer = Offer.of(chosen, profile or [])
             server = Server(offer, access, max_trainings, threads)
             warm_up(offer, threads)
-        gc.freeze()  # what is loaded now stays, and scanning it would hold requests up
+        gc.freeze()  # What is loaded now stays, and scanning it would hold requests up.
         address, port = listener.getsockname()[:2]
         first, *others = links(address, port, access.token)
         lines = [f"Hazari is ready at {first}", *(f"and at {each}" for each in others)]

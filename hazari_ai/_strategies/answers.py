@@ -5,10 +5,8 @@ Every fault names the strategy and the hand.
 
 from __future__ import annotations
 
-import traceback
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,10 +21,11 @@ from hazari_ai._formats.notation import parse_group, parse_partition
 from hazari_ai._game.cards import BIG, DECK, SMALL, Card, Cards, Group
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View
+from hazari_ai._strategies.users import describe_exception
 from hazari_ai._strategies.views import Views
 
 _Method = Callable[..., Any]
-_WHOLE = (Card, Cards, Partition, str, bytes, bool, Mapping)  # answers that hold nothing lazy
+_WHOLE = (Card, Cards, Partition, str, bytes, bool, Mapping)  # These need no unpacking.
 
 
 def ask_partition(name: str, arrange: _Method, view: View, rng: Generator) -> Partition:
@@ -58,12 +57,16 @@ def ask_picks(name: str, arrange_many: _Method, views: Views, rng: Generator) ->
     answer = _ask_many(name, arrange_many, views, rng, hands.shape)
     is_in = answer[:, None, :] == np.arange(SLOTS)[:, None]
     sizes = [SMALL] * rules.small_groups + [0] * (BIG_SLOT - rules.small_groups) + [BIG]
-    for row in np.flatnonzero((is_in.sum(axis=2) != sizes).any(axis=1))[:1]:
+    has_sizes = (is_in.sum(axis=2) == sizes).all(axis=1)
+    if not has_sizes.all():
+        row = int(has_sizes.argmin())
         expected = f"{SMALL} cards in each of 0 to {rules.small_groups - 1}, and {BIG} in 3"
         raise _fault(name, views[row], f"gave {answer[row].tolist()}, not {expected},")
     picks: Array = layout_for(rules.cards)["pick"][is_in @ (1 << np.arange(rules.cards))]
     _, is_valid = pack_hands(tables_for(rules), hands, picks)
-    for row in np.flatnonzero(~is_valid)[:1]:  # the plain rules raise, and say what is wrong
+    if not is_valid.all():
+        # Reading the partition under the plain rules raises, and says what is wrong with it.
+        row = int(is_valid.argmin())
         groups = [[DECK[card] for card in hands[row, each]] for each in is_in[row] if each.any()]
         _read(name, views[row], "partition", parse_partition, groups)
     return picks
@@ -75,23 +78,12 @@ def ask_columns(name: str, play_many: _Method, views: Views, rng: Generator) -> 
     is_legal = np.zeros(len(views), np.bool_)
     for column in range(SLOTS):
         is_legal |= (answer == column) & legal[:, column]
-    for row in np.flatnonzero(~is_legal)[:1]:
+    if not is_legal.all():
+        row = int(is_legal.argmin())
         allowed = " or ".join(map(str, np.flatnonzero(legal[row])))
         what = f"gave the column {answer[row]}, where only {allowed} may be laid,"
         raise _fault(name, views[row], what)
     return answer.astype(np.int64)
-
-
-def describe_exception(error: BaseException) -> str:
-    """An exception of a user's code in one line, with the last place outside this package."""
-    text = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
-    package = str(Path(__file__).parents[1])
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith((package, "<frozen"))]
-    if not theirs:
-        return text
-    frame = [each for each in theirs if each.filename == theirs[0].filename][-1]
-    return f"{text} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 def _ask(name: str, view: View, method: _Method, *rng: Generator) -> Any:
@@ -116,7 +108,7 @@ def _ask_many(
 
 
 def _failing_row(method: _Method, views: Views, rng: Generator) -> int:
-    """Find by halving a row that makes the method raise. If none does alone, any will do."""
+    """Bisect to find a row that makes the method raise. If none does alone, any will do."""
     rows = np.arange(len(views))
     while len(rows) > 1:
         first, second = np.array_split(rows, 2)

@@ -103,21 +103,18 @@ class Speed(IntEnum):
     COMPILED = 3  # Kernels decide, with no call to Python.
 
 
-_NO_LOCK = nullcontext()
-
-
 class Role:
     """An arranger or a player that can take a seat any number of times. It can be pickled."""
 
     name: str
-    # A hash of the file or model that its behaviour rests on, if there is one.
+    # A hash of the file or model that decides its behaviour, if there is one.
     fingerprint: str = ""
-    # Whether it rests on the short training that unusual rules get on first use.
+    # Whether its model comes from the short training that unusual rules get on first use.
     is_quick_trained: bool = False
     # Whether it runs in Python, but decides for a whole batch in one call.
     arranges_many: bool = False
     plays_many: bool = False
-    # Hashes of the files, besides its source, that a user's class says that it rests on.
+    # Hashes of the files that a user's class depends on, besides its source.
     file_hashes: tuple[str, ...] = ()
 
     @classmethod
@@ -141,8 +138,8 @@ class Role:
 
     @property
     def lock(self) -> AbstractContextManager[object]:
-        """Held while it decides. Only a role whose objects share something needs a real one."""
-        return _NO_LOCK
+        """The lock to hold while it decides. Only objects that share something need a real one."""
+        return nullcontext()
 
 
 @dataclass(frozen=True)
@@ -196,7 +193,7 @@ class Strategy:
 
     @property
     def styles(self) -> tuple[Strategy, ...]:
-        """What it may draw, the likeliest first."""
+        """The strategies that it may draw, the likeliest first. Unless mixed, it is its own."""
         return (self,)
 
     @property

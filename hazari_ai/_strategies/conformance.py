@@ -81,7 +81,7 @@ def _play(
 def _check_rows(
     style: Strategy, ask: Callable[[Seated, Views, Generator], Array], views: Sequence[View]
 ) -> None:
-    """Each row must get the answer in a batch, beside its own deal's rows, that it gets alone."""
+    """A row must get the same answer alone as in a batch that holds the rest of its deal."""
 
     def answers(batch: Sequence[View], seed: int) -> list[object]:
         found: list[object] = ask(Seated(style), as_batch(batch), generator(seed)).tolist()
@@ -90,9 +90,10 @@ def _check_rows(
     views = views[:_MOST_ROWS]
     together = [answers(views, seed) for seed in range(_SEEDS)] if views else []
     for view, (usual, *others) in zip(views, zip(*together, strict=True), strict=True):
-        if any(each != usual for each in others) or (alone := answers([view], 0)) == [usual]:
+        if any(each != usual for each in others):  # This row's answer is a matter of chance.
             continue
-        if all(answers([view], seed) == alone for seed in range(1, _SEEDS)):
+        alone = answers([view], 0)
+        if alone != [usual] and all(answers([view], seed) == alone for seed in range(1, _SEEDS)):
             raise StrategyError(
                 f"strategy '{style.name}' chose differently for the hand {view.hand} alone than in "
                 "a batch; rows may come from one deal, so judge each by itself"

@@ -35,7 +35,7 @@ _SLACK = 0.05  # differences of value that the branch and bound may overlook, to
 
 
 class Grading(NamedTuple):
-    """By strength, for groups of one size."""
+    """The grade of each strength, for groups of one size. A grade is a band within one kind."""
 
     grade: Array
     # A strength's value is read off the line through those of two neighbouring grades of its kind.
@@ -48,14 +48,14 @@ class Grading(NamedTuple):
 def gradings(rules: Rules) -> tuple[Grading, ...]:
     """A grading for each slot."""
     tables, (small, big) = tables_for(rules), percentiles(rules)
-    return (_grading(tables["small_kind"], small),) * BIG_SLOT + (
-        _grading(tables["big_kind"], big),
-    )
+    small_slots = [_grading(tables["small_kind"], small)] * BIG_SLOT
+    return (*small_slots, _grading(tables["big_kind"], big))
 
 
 def _grading(kinds: Array, beaten: Array) -> Grading:
-    share = np.zeros(len(kinds))  # of the groups of its own kind, that a strength beats
-    is_real = np.arange(len(kinds)) <= kinds.argmax() + (kinds == kinds.max()).sum() - 1
+    share = np.zeros(len(kinds))  # the share of its own kind that each strength beats
+    # The array is padded after the last strength of the highest kind.
+    is_real = np.arange(len(kinds)) < kinds.argmax() + (kinds == kinds.max()).sum()
     for kind in np.unique(kinds):
         own = beaten[(kinds == kind) & is_real]
         share[kinds == kind] = (beaten[kinds == kind] - own.min()) / max(np.ptp(own), 1e-12)
@@ -110,7 +110,7 @@ def move_index(view: View, group: Group) -> int:
 
 @cache
 def move_features(small_groups: int) -> tuple[Array, Array]:
-    """Over a tabular policy: which moves are legal, and which of the PREFERENCES describe each."""
+    """For each cell of a tabular policy: whether its move is legal, and its PREFERENCES."""
     small, may_lay_big, turn, able, move = np.indices(players.POLICY_SHAPE)
     is_big, leads = move == BIG_SLOT, turn == 0
     strongest, weakest, takes = move == 0, move == small - 1, move < able

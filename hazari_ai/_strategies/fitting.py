@@ -31,13 +31,13 @@ from hazari_ai._strategies.fitted import FIRST_GRADE, KIND_OF_GRADE, Prior, move
 from hazari_ai._strategies.mixed import without_noise
 from hazari_ai._strategies.observing import Seen, SeenMove, SeenPartition, see_partition
 
-# The priors. They are our guesses, and a few deals outweigh them.
+# These prior chances are our guesses, and a few deals outweigh them.
 _NOISES = np.array([0, 0.05, 0.1, 0.2, 0.35, 0.5])
 _NOISE_CHANCES = np.array([0.6, 0.1, 0.12, 0.1, 0.05, 0.03])
-_UNLIKE_OURS = 0.3  # that an arranger, or a player, is like none that is built in
-_OUTSIDE_POOL = 0.01  # for each built-in arranger that the pool leaves out
-_USUAL_PLAYER = 0.7  # that a built-in arranger goes with its usual player
-_ONE_STYLE = 0.6  # that all at a table share a style
+_UNLIKE_OURS = 0.3  # the chance that a role is like none that is built in
+_OUTSIDE_POOL = 0.01  # the chance of each built-in arranger that the pool leaves out
+_USUAL_PLAYER = 0.7  # the chance that a built-in arranger goes with its usual player
+_ONE_STYLE = 0.6  # the chance that all at a table share a style
 _PREFERENCE_SPREAD = 3.0
 _FIRST_PREFERENCES = {"lead_strongest": 1, "take_last": 2, "take_cheaply": 1, "discard_weakest": 2}
 
@@ -74,16 +74,15 @@ def fit_players(
 ) -> tuple[list[Style], dict[_Key, list[Style]], float]:
     """The styles of the whole table and of each player, and the chance that all share one.
 
-    Each player's are the table's with that chance, and otherwise rest on their own choices alone.
+    A player has the table's styles with that chance, and else those fitted to them alone.
     """
     table = fit(sum(by_player.values(), Seen()), prior)
     if table.log_evidence > _SETTLED:
         return table.styles, dict.fromkeys(by_player, table.styles), 1.0
     own = {name: fit(seen, prior) for name, seen in by_player.items()}
     apart = sum(each.log_evidence for each in own.values())
-    shared = _normalised(
-        np.log([_ONE_STYLE, 1 - _ONE_STYLE]) + np.array([table.log_evidence, apart])
-    )[0]
+    log_priors = np.log([_ONE_STYLE, 1 - _ONE_STYLE])
+    shared, _ = _normalised(log_priors + np.array([table.log_evidence, apart]))
     players = {
         name: _likeliest([*_scaled(table.styles, shared), *_scaled(each.styles, 1 - shared)])
         for name, each in own.items()
@@ -119,13 +118,12 @@ def _scaled(styles: Sequence[Style], factor: float) -> list[Style]:
 
 
 def _likeliest(styles: Sequence[Style]) -> list[Style]:
-    """The few that hold most of the chance, with equal ones merged."""
+    """The few styles that hold most of the chance, with equal ones merged."""
     merged: dict[str, Style] = {}
     for style in styles:
         key = repr(replace(style, chance=0))
-        merged[key] = replace(
-            style, chance=style.chance + (merged[key].chance if key in merged else 0)
-        )
+        earlier = merged[key].chance if key in merged else 0
+        merged[key] = replace(style, chance=style.chance + earlier)
     ranked = sorted(merged.values(), key=lambda style: -style.chance)[:_MOST_STYLES]
     kept = [style for style in ranked if style.chance >= _LEAST_CHANCE] or ranked
     total = sum(style.chance for style in kept)
@@ -133,7 +131,10 @@ def _likeliest(styles: Sequence[Style]) -> list[Style]:
 
 
 def _with_best_noise(role: Any, likelihoods: Array) -> _Hypothesis:
-    """From each choice's chance without an error and with one. The evidence is over all noises."""
+    """A role at its likeliest noise, with the evidence summed over all the noises.
+
+    `likelihoods` is [choice, 2]: each choice's chance without an error, and with one.
+    """
     noises = _NOISES[:, None]
     chances = (1 - noises) * likelihoods[:, 0] + noises * (likelihoods[:, 1] + _GROSS_ERROR)
     logs = np.log(_NOISE_CHANCES) + np.log(np.maximum(chances, 1e-300)).sum(axis=1)
@@ -146,7 +147,7 @@ def _built_in(names: Sequence[str], seen: Sequence[SeenPartition | SeenMove]) ->
 
 
 def _posterior_mode(likelihood: _Likelihood, mean: Array, precision: Array) -> tuple[Array, float]:
-    """Newton's method under a Gaussian prior. Also the log of the Occam factor at the mode."""
+    """The mode under a Gaussian prior, by Newton's method, and the log of its Occam factor."""
 
     def at(point: Array) -> tuple[float, Array, Array]:
         value, gradient, information = likelihood(point)
@@ -156,10 +157,12 @@ def _posterior_mode(likelihood: _Likelihood, mean: Array, precision: Array) -> t
     mode, (value, gradient, curvature) = mean, at(mean)
     for _ in range(_MOST_STEPS):
         step = np.linalg.solve(curvature, gradient)
+        # A step that overshoots is shortened until it gains.
         while (tried := at(mode + step))[0] < value and step @ gradient > _CONVERGED:
             step = step / 3
-        mode, gain, (value, gradient, curvature) = mode + step, tried[0] - value, tried
-        if gain < _CONVERGED:
+        mode, earlier = mode + step, value
+        value, gradient, curvature = tried
+        if value - earlier < _CONVERGED:
             break
     narrowing = np.linalg.slogdet(curvature)[1] - np.linalg.slogdet(precision)[1]
     return mode, -float((mode - mean) @ precision @ (mode - mean) + narrowing) / 2
@@ -241,9 +244,8 @@ def _value_covariance() -> Array:
     count = same_kind.sum(axis=1)
     within = (np.arange(GRADES) - FIRST_GRADE[KIND_OF_GRADE] + 0.5) / count - 0.5
     rise = np.linspace(-0.5, 0.5, GRADES)
-    by_grade = same_kind * (2.0**2 + 2.0**2 * np.outer(within, within)) + 6.0**2 * np.outer(
-        rise, rise
-    )
+    by_kind = same_kind * (2.0**2 + 2.0**2 * np.outer(within, within))
+    by_grade = by_kind + 6.0**2 * np.outer(rise, rise)
     # Half of each difference is common to the four slots.
     covariance: Array = np.kron(1 + np.eye(SLOTS), by_grade) + 0.3**2 * np.eye(SLOTS * GRADES)
     return covariance

@@ -20,7 +20,7 @@ from hazari_ai._strategies.baselines import CompiledArranger
 
 @dataclass(frozen=True)
 class _Varying(Role):
-    """The arrangers or the players of a mixture. Only the one that is drawn takes a seat."""
+    """Describes all the arrangers, or players, of a mixture. It never takes a seat itself."""
 
     name: str
     roles: tuple[Role, ...]
@@ -94,7 +94,7 @@ def mixture(name: str, weighted: Iterable[tuple[Strategy, float]]) -> Strategy:
     fingerprint = hashlib.sha256(recipe.encode()).hexdigest()[:16]
     arranger = _Varying(name, tuple(each.arranger for each in styles), fingerprint)
     players = tuple(each.player for each in styles)
-    # A player that they all share can be scored as itself, which may be far quicker.
+    # If all the styles share a player, advice may be able to use the quick scorer for it.
     is_shared = all(each.speed is Speed.COMPILED and each == players[0] for each in players)
     player = players[0] if is_shared else _Varying(name, players, fingerprint)
     return Mixture(name, arranger, player, styles, chances)

@@ -1,18 +1,23 @@
-"""A user's `value` method as a compiled arranger: it is asked once, for every kind of group."""
+"""Arranging by a user's vectorised score.
+
+A `value` method is asked once, for every kind of group, and becomes a compiled arranger. The score
+of `maximise` is asked for each hand, about all its partitions.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hazari_ai._base.errors import StrategyError
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.arrange import set_values
-from hazari_ai._engine.candidates import find_candidates, to_partition
+from hazari_ai._engine.candidates import Candidates, find_candidates, to_partition
 from hazari_ai._engine.jit import Array, Record, new_record
 from hazari_ai._engine.packing import (
     BIG_SLOT,
@@ -23,14 +28,13 @@ from hazari_ai._engine.packing import (
     UNIT,
     UNITS_MASK,
 )
-from hazari_ai._engine.tables import category_names, every_group, percentiles
+from hazari_ai._engine.tables import category_names, every_group, layout_for, percentiles
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
-from hazari_ai._strategies.answers import describe_exception
-from hazari_ai._strategies.base import Role
+from hazari_ai._strategies.base import Partitions, Role
 from hazari_ai._strategies.baselines import CompiledArranger
-from hazari_ai._strategies.users import UserRole
+from hazari_ai._strategies.users import UserRole, describe_exception
 
 _STEPS = 16_000_000  # the search takes whole numbers below 2**24 as values
 _FEWEST_STEPS = 10_000
@@ -55,7 +59,7 @@ class GroupKinds:
 
 @dataclass(frozen=True)
 class ValuedArranger(CompiledArranger):
-    """It holds numbers and no code, so a worker needs nothing of the user's."""
+    """A `value` method's answers as whole numbers, so a worker needs none of the user's code."""
 
     name: str
     rules: Rules
@@ -69,11 +73,11 @@ class ValuedArranger(CompiledArranger):
         slots = _kinds_by_slot(rules)[1]
         values = _with_small_penalties(_ask_values(role.name, role.new().value, rules), slots)
         span = float(np.ptp(values)) or 1.0
-        about = role.fingerprint, role.file_hashes
+        hashes = role.fingerprint, role.file_hashes
         if _is_blurred(values, span):
-            return ExactArranger(role.name, rules, values.tobytes(), *about)
+            return ExactArranger(role.name, rules, values.tobytes(), *hashes)
         whole = 1 + np.rint((values - values.min()) / span * _STEPS)
-        return cls(role.name, rules, whole.astype(np.int32).tobytes(), *about)
+        return cls(role.name, rules, whole.astype(np.int32).tobytes(), *hashes)
 
     @property
     def record(self) -> Record:
@@ -109,7 +113,7 @@ def _kinds_by_slot(rules: Rules) -> tuple[Array, Array]:
 
 
 def _group_kinds(rules: Rules) -> GroupKinds:
-    """New arrays each time, since the user's method may write in them."""
+    """The arrays are made anew each time, since the user's method may write in them."""
     groups, slot = _kinds_by_slot(rules)
     strengths, is_big = groups >> STRENGTH_SHIFT, slot == BIG_SLOT
 
@@ -132,7 +136,9 @@ def _ask_values(name: str, value: Callable[[GroupKinds], Any], rules: Rules) -> 
             f"not an array of shape {values.shape} and type {values.dtype}"
         )
     values = values.astype(float)
-    for at in np.flatnonzero(~(np.abs(values) < 1e300) & (values != -np.inf))[:1]:
+    is_allowed = (np.abs(values) < 1e300) | (values == -np.inf)
+    if not is_allowed.all():
+        at = is_allowed.argmin()
         raise StrategyError(
             f"strategy '{name}' gave the value {values[at]} to a {kinds.categories[at]} of "
             f"strength {kinds.strengths[at]} in slot {kinds.slot[at]}; "
@@ -212,3 +218,65 @@ def _lines(strengths: Array, units: Array, values: Array) -> tuple[Array, Array]
     slopes[strengths[is_second]] = values[is_second] - values[is_second - 1]
     intercepts[strengths] = values - slopes[strengths] * units
     return intercepts, slopes
+
+
+class PartitionArrays:
+    """`Partitions`, with each array built only if it is read."""
+
+    def __init__(self, candidates: Candidates, every: bool) -> None:
+        self._candidates, self._every = candidates, every
+        self._slots = [*range(candidates.rules.small_groups), BIG_SLOT]
+        groups = candidates.groups.take(candidates.candidate_of, 0) if every else candidates.groups
+        # Storing each slot's groups together makes `sum(axis=1)` several times quicker.
+        self._groups = np.ascontiguousarray(groups.T[self._slots])
+
+    def __len__(self) -> int:
+        return int(self._groups.shape[1])
+
+    @cached_property
+    def strengths(self) -> Array:
+        strengths: Array = (self._groups >> STRENGTH_SHIFT).T.astype(np.int64)
+        return strengths
+
+    @cached_property
+    def points(self) -> Array:
+        points: Array = ((self._groups & UNITS_MASK) * UNIT).T.astype(np.int64)
+        return points
+
+    @cached_property
+    def percentiles(self) -> Array:
+        return self._by_strength(*percentiles(self._candidates.rules))
+
+    @cached_property
+    def categories(self) -> Array:
+        return self._by_strength(*category_names(self._candidates.rules))
+
+    @cached_property
+    def holds(self) -> Array:
+        if not self._every:
+            raise StrategyError("a score that looks at single cards needs maximise(every=True)")
+        cards = len(self._candidates.hand)
+        by_pick = layout_for(cards)["mask"][:, None] >> np.arange(cards) & 1 == 1
+        holds: Array = by_pick[self._candidates.picks[:, self._slots]]
+        return holds
+
+    def _by_strength(self, small: Array, big: Array) -> Array:
+        strengths = self.strengths.T
+        return np.vstack([small.take(strengths[:-1]), big.take(strengths[-1:])]).T
+
+
+def highest_scoring(
+    candidates: Candidates, score: Callable[[Partitions], ArrayLike], every: bool
+) -> Partition:
+    partitions = PartitionArrays(candidates, every)
+    scores = np.asarray(score(partitions))
+    if scores.shape != (len(partitions),) or scores.dtype.kind not in "biuf":
+        raise StrategyError(
+            f"the score must be a number for each of the {len(partitions):,} partitions, "
+            f"not an array of shape {scores.shape} and type {scores.dtype}"
+        )
+    best = int(scores.argmax())
+    if np.isnan(scores[best]):
+        raise StrategyError("the score is NaN for some partitions")
+    picks = candidates.picks if every else candidates.examples
+    return to_partition(candidates.hand, picks[best], candidates.rules)

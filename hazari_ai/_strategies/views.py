@@ -10,14 +10,7 @@ import numpy as np
 
 from hazari_ai._engine.jit import Array, Record
 from hazari_ai._engine.observations import observe_laying
-from hazari_ai._engine.packing import (
-    BIG_SLOT,
-    SLOT_SHIFT,
-    SLOTS,
-    STRENGTH_SHIFT,
-    UNIT,
-    UNITS_MASK,
-)
+from hazari_ai._engine.packing import BIG_SLOT, SLOT_SHIFT, SLOTS, STRENGTH_SHIFT, UNIT, UNITS_MASK
 from hazari_ai._engine.playing.stepping import SEAT_VIEW
 from hazari_ai._engine.tables import category_names, pack_partition, percentiles
 from hazari_ai._game.cards import BIG, DECK, SEATS, Group, Hand
@@ -119,7 +112,7 @@ class Views:
     @cached_property
     def turn(self) -> Array:
         """[n]: how many groups the trick under way holds, so 0 for its leader."""
-        return self._seen["moves"].astype(np.int64) & SEATS - 1
+        return self._seen["moves"].astype(np.int64) % SEATS
 
     @cached_property
     def legal(self) -> Array:
@@ -233,7 +226,8 @@ class Views:
         return self._seen[name].astype(np.bool_)
 
     def _take(self, rows: Array) -> Views:
-        history, hands = self._history, self._hands[rows] if self._is_arranging else None
+        history = self._history
+        hands = self._hands[rows] if self._is_arranging else None
         taken = history and (lambda row: history(int(rows[row])))
         return Views(self.rules, self._seen[rows], taken, hands)
 
@@ -289,6 +283,7 @@ def _card_set(group: Group) -> int:
 
 @lru_cache(maxsize=1 << 15)
 def group_of(cards: int) -> Group:
+    """The group of a set of cards, which has a bit for each."""
     found = []
     while cards:
         found.append((cards & -cards).bit_length() - 1)
@@ -311,6 +306,6 @@ def _as_cards(sets: Array, size: int) -> Array:
     cards = np.empty((*sets.shape, size), np.int64)
     for at in range(size):
         lowest = sets & -sets
-        cards[..., at] = np.frexp(lowest)[1] + NO_CARD  # the exponent of 0 is 0, and of 1 is 1
+        cards[..., at] = np.frexp(lowest)[1] + NO_CARD  # The exponent of 0 is 0, and of 1 is 1.
         sets = sets ^ lowest
     return cards

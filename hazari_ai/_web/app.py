@@ -1,4 +1,4 @@
-"""The application: the API, its schema and the page, all behind the guard."""
+"""The application: the API, its schema and the page, all behind the guard; and its warming up."""
 
 import json
 from collections.abc import Callable
@@ -12,18 +12,23 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+import hazari_ai as hz
 from hazari_ai._api.advice import UNKNOWN_TABLE
 from hazari_ai._api.answering import Answering
 from hazari_ai._api.questions import Menus
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import HazariError, OptionError
 from hazari_ai._formats.requests import read_fields
+from hazari_ai._game.rules import PRESETS, Rules
+from hazari_ai._strategies.registry import QUICK_ARRANGERS
 from hazari_ai._views.explorer.assembly import page
 from hazari_ai._web.guard import WRONG_INPUT, Access, Guard, RefusedError, json_reply, refusal
 from hazari_ai._web.offer import Offer
-from hazari_ai._web.openapi import openapi
-from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, Answer, ApiRoute
+from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, Answer, ApiRoute, openapi
 from hazari_ai._web.work import Work
+
+_FEW_SAMPLES = 16
+_DEAL = ("AKQJT.A87.A53.82", "942.KQ94.KJ9.KT9", "87653.62.Q76.AQ7", "-.JT53.T842.J6543")
 
 
 def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlette:
@@ -97,3 +102,26 @@ async def _refuse(request: Request, error: Exception) -> Response:
         message = f"there is no route {asked}; /openapi.json lists them"
         return refusal(error.status_code, message, error.headers)
     return refusal(error.status if isinstance(error, RefusedError) else WRONG_INPUT, str(error))
+
+
+def warm_up(offer: Offer, threads: int | None) -> None:
+    """Load, compile or train now all that requests will need, so that the first does not wait."""
+    for rules in dict.fromkeys([*PRESETS.values(), *offer.rules]):
+        hand = hz.random_hand(rules=rules)
+        for strategy in QUICK_ARRANGERS:
+            hz.arrange(hand, strategy, rules=rules, threads=threads)
+        hz.best_partition(hand, rules=rules, against=UNKNOWN_TABLE, threads=threads)
+    hand = hz.random_hand()
+    hz.best_partition(hand, against="greedy", play="thrifty", samples=_FEW_SAMPLES, threads=threads)
+    hz.best_partition(hand, totals=(0, 0, 0, 0), samples=_FEW_SAMPLES, threads=threads)
+    _warm_moves(threads)
+
+
+def _warm_moves(threads: int | None) -> None:
+    """Early and late moves of a deal use different kernels, so this asks for one of each."""
+    deal = hz.play_deal([hz.arrange(hand, "equilibrium") for hand in _DEAL], rules=Rules())
+    laid = [group for trick in deal.tricks for group in trick.groups]
+    for turn in (0, len(laid) - 5):
+        own = next(partition for partition in deal.partitions if laid[turn] in partition.groups)
+        hz.move(own, laid[:turn], samples=_FEW_SAMPLES, threads=threads)
+        ROUTES["lay"].answer(own, laid[:turn], threads=threads)

@@ -13,14 +13,12 @@ from pathlib import Path
 from typing import Any
 
 import hazari_ai as hz
-from hazari_ai._api.advice import UNKNOWN_TABLE
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import OptionError, StrategyError
-from hazari_ai._game.rules import PRESETS, Rules, parse_without_files
-from hazari_ai._strategies.registry import QUICK_ARRANGERS, STRATEGY_NAMES
+from hazari_ai._game.rules import Rules, parse_without_files
+from hazari_ai._strategies.registry import STRATEGY_NAMES
 from hazari_ai._strategies.resolver import rules_for, seats_of
 from hazari_ai._strategies.strategy_text import option_value, parse_player, parse_strategy
-from hazari_ai._web.routes import ROUTES
 
 MAX_SAMPLES = 32_768
 MAX_TOP = 50
@@ -32,9 +30,6 @@ _BUILT_IN_TEXT = re.compile(r"(?:[\w@=/(),+ -]|\.(?![a-z]))*", re.ASCII | re.IGN
 # The options of a strategy that a request may set. `model` and `file` would open files.
 _OPTIONS = {"noise", "samples", "against", "aim", "learn"}
 _PROFILE = re.compile(r"(?:profile@file=)?(?P<name>.+?)(?:@player=(?P<player>.+))?")
-
-_FEW_SAMPLES = 16
-_DEAL = ("AKQJT.A87.A53.82", "942.KQ94.KJ9.KT9", "87653.62.Q76.AQ7", "-.JT53.T842.J6543")
 
 
 @dataclass(frozen=True)
@@ -135,26 +130,3 @@ def _not_offered(text: str) -> StrategyError:
         f"the server does not offer {quoted(text)}: a request can name built-in strategies and "
         "the profiles given with --profile, but no file or module"
     )
-
-
-def warm_up(offer: Offer, threads: int | None) -> None:
-    """Load, compile or train now all that requests will need, so that the first does not wait."""
-    for rules in dict.fromkeys([*PRESETS.values(), *offer.rules]):
-        hand = hz.random_hand(rules=rules)
-        for strategy in QUICK_ARRANGERS:
-            hz.arrange(hand, strategy, rules=rules, threads=threads)
-        hz.best_partition(hand, rules=rules, against=UNKNOWN_TABLE, threads=threads)
-    hand = hz.random_hand()
-    hz.best_partition(hand, against="greedy", play="thrifty", samples=_FEW_SAMPLES, threads=threads)
-    hz.best_partition(hand, totals=(0, 0, 0, 0), samples=_FEW_SAMPLES, threads=threads)
-    _warm_moves(threads)
-
-
-def _warm_moves(threads: int | None) -> None:
-    """Early and late moves of a deal use different kernels, so this asks for one of each."""
-    deal = hz.play_deal([hz.arrange(hand, "equilibrium") for hand in _DEAL], rules=Rules())
-    laid = [group for trick in deal.tricks for group in trick.groups]
-    for turn in (0, len(laid) - 5):
-        own = next(partition for partition in deal.partitions if laid[turn] in partition.groups)
-        hz.move(own, laid[:turn], samples=_FEW_SAMPLES, threads=threads)
-        ROUTES["lay"].answer(own, laid[:turn], threads=threads)

@@ -1,24 +1,34 @@
-"""The routes of the API. Each is some fields of a request, handed to one public function."""
+"""The routes of the API, each of which hands a request's fields to one function, and their schema.
+
+The OpenAPI schema describes requests from their fields, and answers from real ones.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
+
+import msgspec
 
 import hazari_ai as hz
 from hazari_ai._api.advice import read_totals
+from hazari_ai._base.checks import MAX_SEED
 from hazari_ai._formats.notation import partition_fields
 from hazari_ai._formats.positions import read_position
-from hazari_ai._formats.requests import POSITION
+from hazari_ai._formats.requests import FIELDS, POSITION
+from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import FREE_ORDER, Rules
 from hazari_ai._strategies.bot import Bot
+from hazari_ai._version import __version__
+from hazari_ai._web.offer import MAX_SAMPLES, MAX_TOP
 
 Answer = dict[str, Any]
 DEFAULT_STRATEGY = "equilibrium"
 
 
 class ApiRoute(NamedTuple):
-    fields: tuple[str, ...]  # of `_formats/requests.py`; the first is required
-    answer: Callable[..., Answer]  # its docstring describes the route in the schema
+    fields: tuple[str, ...]  # They are listed in `_formats/requests.py`. The first is required.
+    answer: Callable[..., Answer]  # Its docstring describes the route in the schema.
     # Whether `against` and `play` may name strategies that simulate. Advice would have to run
     # them in each of its own simulations, while `move` puts quick ones in their place.
     may_simulate: bool = False
@@ -72,3 +82,74 @@ ROUTES = {
     "move": ApiRoute((*POSITION, "against", "play", "samples", "seed"), _move, may_simulate=True),
     "lay": ApiRoute((*POSITION, "strategy", "seed"), _lay),
 }
+
+
+_ABOUT = (
+    "Advice and bots for the card game Hazari. A server that printed a token needs it in the "
+    "header `Authorization: Bearer TOKEN`."
+)
+_RANGES = {
+    "seat": (1, SEATS),
+    "samples": (1, MAX_SAMPLES),
+    "top": (1, MAX_TOP),
+    "seed": (0, MAX_SEED),
+}
+_JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number"}
+# A quick request whose answer has the optional fields too.
+_EXAMPLE = {name: FIELDS[name].example for name in ("hand", "partition", "laid", "seat", "totals")}
+_EXAMPLE |= {"samples": 16}
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Hazari AI", "description": _ABOUT, "version": __version__},
+        "paths": {f"/v1/{name}": {"post": _operation(name, each)} for name, each in ROUTES.items()},
+    }
+
+
+def _operation(name: str, route: ApiRoute) -> dict[str, Any]:
+    required = route.fields[0]
+    request = {
+        "type": "object",
+        "properties": {field: _schema_of_field(field, field == required) for field in route.fields},
+        "required": [required],
+        "additionalProperties": False,
+    }
+    example = {field: value for field, value in _EXAMPLE.items() if field in route.fields}
+    answer, refusal = _schema_like(route.answer(**example)), _schema_like({"error": ""})
+    return {
+        "operationId": name,
+        "description": route.answer.__doc__,
+        "requestBody": _as_json(request, "The question") | {"required": True},
+        "responses": {
+            "200": _as_json(answer, "The answer"),
+            "4XX": _as_json(refusal, "Wrong input, or a server that is too busy"),
+        },
+    }
+
+
+def _schema_of_field(name: str, is_required: bool) -> dict[str, Any]:
+    field = FIELDS[name]
+    schema = msgspec.json.schema(field.type if is_required else field.type | None)
+    if name in _RANGES:
+        schema["minimum"], schema["maximum"] = _RANGES[name]
+    return schema | {"description": field.description, "examples": [field.example]}
+
+
+def _schema_like(value: object) -> dict[str, Any]:
+    """The schema of values like this one. One example cannot tell which may be null, so any may."""
+    if isinstance(value, dict):
+        properties = {name: _schema_like(each) for name, each in value.items()}
+        return {"type": ["object", "null"], "properties": properties}
+    if isinstance(value, list | tuple):
+        return {"type": ["array", "null"], "items": _schema_like(value[0]) if value else {}}
+    for kind, name in _JSON_TYPES.items():
+        if isinstance(value, kind):
+            return {"type": [name, "null"]}
+    return {}
+
+
+def _as_json(schema: dict[str, Any], description: str) -> dict[str, Any]:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}

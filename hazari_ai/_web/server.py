@@ -34,12 +34,12 @@ def access_for(host: str, wants_token: bool) -> Access:
 
 def listen(host: str, port: int) -> socket.socket:
     check_range("port", port, 0, 65_535)
-    if not host:  # which a socket would take for every address
+    if not host:  # A socket would take an empty name for every address.
         raise OptionError("--host needs a name or an address, such as 127.0.0.1")
     try:
         listener = socket.create_server((host, port), family=_family(host))
     except (OSError, TypeError, ValueError) as error:
-        cause = error.__context__ or error  # `create_server` hides the kind of the error
+        cause = error.__context__ or error  # `create_server` hides the kind of the error.
         is_refused = isinstance(cause, OSError) and not isinstance(cause, socket.gaierror)
         reason = str(getattr(cause, "strerror", cause)).lower() if is_refused else "no such host"
         raise OptionError(
@@ -139,9 +139,9 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         for listener in sockets or ():
-            listener.listen(socket.SOMAXCONN)  # asyncio made the queue as short as one batch
+            listener.listen(socket.SOMAXCONN)  # asyncio cut the backlog to `_ACCEPTED_AT_ONCE`.
         self._when_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.work.closing.set()  # otherwise uvicorn would wait for all the work under way
+        self.work.closing.set()  # Otherwise uvicorn would wait for all the work under way.
         await super().shutdown(sockets)

@@ -13,7 +13,7 @@ from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import Stoppable, StoppedError, reporting_to
 from hazari_ai._web.guard import BUSY, RefusedError
 
-AT_ONCE = 2  # threads for each queue, so that one training holds nobody up
+AT_ONCE = 2  # Each queue has this many threads, so that one training holds nobody up.
 MAX_SLOW, MAX_QUICK = 16, 128  # requests under way, those that wait included
 
 _Answer = TypeVar("_Answer")
@@ -97,7 +97,7 @@ class Work:
 
     async def do(self, work: Callable[[], _Answer], request: Request, is_quick: bool) -> _Answer:
         """The result of `work`, unless the caller hangs up or the server closes first."""
-        await request.body()  # once that is read, the caller's next message is that it has gone
+        await request.body()  # After the body, the only message to come is a disconnection.
         job = _Job(self._trainings, self.closing)
         queue = self._quick if is_quick else self._slow
         answer = asyncio.wrap_future(queue.submit(lambda: job.do(work)))

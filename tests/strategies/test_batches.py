@@ -18,7 +18,7 @@ from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.lockstep import Lockstep, Seats
 from hazari_ai._strategies.resolver import Resolver
 from hazari_ai._strategies.users import role_from_object
-from hazari_ai._strategies.vectorised import PartitionArrays
+from hazari_ai._strategies.valued import PartitionArrays
 from hazari_ai._strategies.views import as_batch
 from tests.support.examples import HAND, PARTITION
 from tests.support.plain_environment import observe
