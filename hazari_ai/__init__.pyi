@@ -5,8 +5,7 @@ from ._api.data_sets import best_partitions
 from ._api.explorer import explorer
 from ._api.game import compare, play_deal, random_hand, strength
 from ._api.learning import exploit, profile, train
-from ._api.moves import move
-from ._api.review import review
+from ._api.moves import move, review
 from ._api.strategies import arrange, check_strategy, maximise, mix, strategies
 from ._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
 from ._base.errors import (

@@ -83,7 +83,7 @@ def train(
         resolver, opponent = Resolver(as_learnt(rules), threads), None
         if against is not None:
             real = resolver.strategy(against)
-            opponent = training.Opponent(real, resolver.stand_in(real), resolver.model())
+            opponent = training.Opponent(real, resolver.surrogate(real), resolver.model())
         checkpoint = folder and folder / "checkpoint.npz"
         with running(seed, threads, scheduler) as run:
             result = training.train(resolver.rules, steps, run, checkpoint, opponent)
@@ -110,7 +110,7 @@ def exploit(
     Parameters
     ----------
     strategy
-        Any strategy. If it runs in Python, the reply is prepared against a compiled stand-in,
+        Any strategy. If it runs in Python, the reply is prepared against a compiled surrogate,
         and measured against the strategy itself on as many deals as suit its speed.
     hands, samples
         The reply arranges this many fresh hands, each from this many simulated deals.
@@ -147,9 +147,9 @@ def exploit(
 
     from hazari_ai._learning.exploit import Budget, exploit
 
-    start, stand_in = resolver.model(), resolver.stand_in(target)
+    start, surrogate = resolver.model(), resolver.surrogate(target)
     with running(seed, threads, scheduler) as run:
-        return exploit(target, rules, start, Budget(*sizes), run, stand_in)
+        return exploit(target, rules, start, Budget(*sizes), run, surrogate)
 
 
 def profile(
@@ -171,7 +171,7 @@ def profile(
         Up to 2,000 deals and 50 players. The file of a saved profile, alone, is loaded.
     strategy, deals
         In place of sources: four copies of this strategy play this many deals, and the profile is
-        a quick stand-in for it. Default: 256 deals, or 32 if it simulates.
+        a quick surrogate for it. Default: 256 deals, or 32 if it simulates.
     rules, default_rules
         Both are for sources that name none. A source that names other rules is refused under
         `rules`, and overrides `default_rules`.

@@ -1,4 +1,4 @@
-"""Which group to lay."""
+"""Which group to lay, and the review of the choices in finished deals."""
 
 from __future__ import annotations
 
@@ -6,15 +6,111 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hazari_ai._api.advice import Adviser
+from hazari_ai._base.checks import check_samples, check_seed
 from hazari_ai._base.running import running, thread_count
+from hazari_ai._formats.handmade import check_deals
 from hazari_ai._formats.notation import CardsLike, PartitionLike
+from hazari_ai._formats.played import Played, Source
 from hazari_ai._formats.positions import read_position
-from hazari_ai._game.rules import RulesLike
+from hazari_ai._game.cards import SEATS, Hand
+from hazari_ai._game.deal import DealResult
+from hazari_ai._game.rules import Rules, RulesLike
+from hazari_ai._game.view import View
 from hazari_ai._reading.move_advice import MoveAdvice
+from hazari_ai._review.results import Opponent, Review
+from hazari_ai._review.table import assumptions, check_assumptions, table_of
 from hazari_ai._strategies.base import Role, Speed, Strategy
-from hazari_ai._strategies.resolver import OpponentsLike, Resolver, RoleLike, rules_for
+from hazari_ai._strategies.resolver import (
+    OpponentsLike,
+    Resolver,
+    RoleLike,
+    StrategyLike,
+    carried_rules,
+    rules_for,
+)
 
-MOVE_SAMPLES = 8192
+MOVE_SAMPLES, REVIEW_SAMPLES = 8192, 2048
+
+
+def review(
+    source: Source | Sequence[Source],
+    *,
+    rules: RulesLike = None,
+    default_rules: RulesLike = None,
+    player: str | int | None = None,
+    against: StrategyLike | None = None,
+    play: RoleLike | None = None,
+    samples: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Review:
+    """Grade each partition and play, and tell each player's luck from their skill.
+
+    Parameters
+    ----------
+    source
+        A file, a `MatchRecord`, a deal from `play_deal`, or typed deals as lines of text; or a
+        list of these, of one table. Of a deal typed in part, only the partitions are graded.
+    rules, default_rules
+        Both are for typed deals that name none. A source that names other rules is refused under
+        `rules`, and overrides `default_rules`. Failing both, a profile in `against` supplies them.
+    player
+        A name, or a seat from 0. Default: all four.
+    against
+        Each choice is judged as if the other three were this. Default: the quick built-in bots
+        that a match record names, seat by seat, `equilibrium` for other bots, and `mixed` for
+        a person.
+    play
+        How the player is taken to go on laying groups. Default: `equilibrium`.
+    samples
+        How many deals a loss rests on. Default: 2,048.
+    seed, threads
+        As for `best_partition`.
+
+    Returns
+    -------
+    Review
+        With a verdict in `decisions` for each real choice, and the sums in `players`.
+
+    Examples
+    --------
+    >>> import hazari_ai as hz
+    >>> record = hz.match(["random"] * 4, rules="traditional", deals=4).record()
+    >>> hz.review(record, player=0, samples=256).decisions[0].is_fault
+    True
+    """
+    required = None if rules is None else Rules.parse(rules)
+    check_assumptions(against, play)
+    for each in source if isinstance(source, list | tuple) else [source]:
+        check_deals(each)
+    default = carried_rules(against) if default_rules is None else Rules.parse(default_rules)
+    played = Played.of(source, required, default)
+    rules, seats, seed = played.deals[0].rules, played.seats_of(player), check_seed(seed)
+    samples = None if samples is None else check_samples(samples)
+    resolver = Resolver(rules, thread_count(threads))
+    if against is None:
+        table = table_of(played)
+        assumed = assumptions(resolver, [each.strategy for each in table], play)
+    else:
+        assumed = assumptions(resolver, [resolver.strategy(against)] * SEATS, play)
+        given = assumed.against[0].name
+        table = [Opponent(seat, name, given, "given") for seat, name in enumerate(played.names)]
+    equal = resolver.strategy("equilibrium")
+
+    from hazari_ai._review.card_luck import card_luck_among
+    from hazari_ai._review.judge import Judge, judge_deals
+
+    situation = assumed.situation(View(rules, Hand()))
+    judge = Judge(assumed, samples or min(REVIEW_SAMPLES, situation.default_samples))
+    with running(seed, threads) as run:
+        totals = [each.totals for each in played.named_deals]
+        decisions = judge_deals(played.deals, totals, seats, judge, run)
+        whole = [deal for deal in played.deals if isinstance(deal, DealResult)]
+        card_luck = card_luck_among(equal, whole, seats, judge.samples, run)
+    faced = tuple(each for each in table if seats != (each.seat,))
+    method = (faced, assumed.play.name, assumed.is_quick_trained, judge.samples, seed)
+    unmarked = tuple(n for n, each in enumerate(played.named_deals, 1) if each.is_leader_assumed)
+    return Review(rules, played.names, played.deals, decisions, *method, card_luck, unmarked)
 
 
 def move(
@@ -68,7 +164,7 @@ def move(
     from hazari_ai._reading.best_move import advise_move
 
     resolver = Resolver(view.rules, thread_count(threads))
-    table, player = resolver.stand_ins(adviser.against), resolver.stand_in_player(adviser.play)
+    table, player = resolver.surrogates(adviser.against), resolver.surrogate_player(adviser.play)
     situation = replace(adviser, against=table, play=player).situation(view.hand)
     with running(adviser.seed, threads) as run:
         advice = advise_move(view, situation, adviser.samples or MOVE_SAMPLES, run)

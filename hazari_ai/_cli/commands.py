@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import typer
 
-from hazari_ai._cli import advice, arena, game, learning, moves, play, serve
+from hazari_ai._cli import advice, arena, game, learning, play, serve
 from hazari_ai._cli.output import say
 from hazari_ai._version import __version__
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    *(advice.best, advice.score, advice.arrange, game.compare, moves.move),
+    *(advice.best, advice.score, advice.arrange, game.compare, advice.move),
     *(game.rules, game.strategies, arena.match, arena.tournament, arena.sweep),
     *(learning.train, learning.exploit, learning.profile, play.play, play.review, serve.serve),
 )

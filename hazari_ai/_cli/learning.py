@@ -83,7 +83,7 @@ def profile(
     set_: flags.SetFlag = None,
     strategy: Annotated[
         str | None,
-        Option(metavar="S", help="In place of files: make a quick stand-in for this strategy."),
+        Option(metavar="S", help="In place of files: make a quick surrogate for this strategy."),
     ] = None,
     deals: Annotated[
         int | None,

@@ -67,10 +67,11 @@ def assumptions(
     """What a review takes the table to be."""
     from hazari_ai._advice.simulating import Assumptions
 
-    made = {id(each): resolver.strategy(each) for each in {id(e): e for e in by_seat}.values()}
+    distinct = {id(each): each for each in by_seat}
+    made = {key: resolver.strategy(each) for key, each in distinct.items()}
     against, player = tuple(made[id(each)] for each in by_seat), resolver.player(play)
     stand_ins = None
     if resolver.rules.order == "free":
-        quick = resolver.stand_ins(against), resolver.stand_in_player(player)
+        quick = resolver.surrogates(against), resolver.surrogate_player(player)
         stand_ins = Assumptions(*quick, for_match=True)
     return Assumptions(against, player, for_match=True, stand_ins=stand_ins)

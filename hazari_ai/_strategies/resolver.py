@@ -75,7 +75,7 @@ class Resolver:
         return Strategy(name, arranger, player)
 
     def opponents(self, against: OpponentsLike) -> tuple[Strategy, ...]:
-        """Three strategies, from one or three."""
+        """The three opponents, from one strategy or three."""
         listed = seats_of(against)
         return tuple(self.strategy(each) for each in listed) * (3 // len(listed))
 
@@ -108,10 +108,10 @@ class Resolver:
         from hazari_ai._strategies.fitted import Prior
 
         arrangers = {name: self.strategy(name) for name in QUICK_ARRANGERS}
-        players = {n: self.player(n) for n, each in PLAYERS.items() if not each.simulates}
+        players = {name: self.player(name) for name, each in PLAYERS.items() if not each.simulates}
         return Prior(self.rules, self.strategy("mixed"), arrangers, players)
 
-    def stand_in(self, strategy: Strategy) -> Strategy:
+    def surrogate(self, strategy: Strategy) -> Strategy:
         """The strategy if it is compiled, and else a compiled one that chooses much as it does."""
         if strategy.speed is Speed.COMPILED:
             return strategy
@@ -119,15 +119,17 @@ class Resolver:
 
         return stand_in(strategy, self.prior())
 
-    def stand_ins(self, table: Sequence[Strategy]) -> tuple[Strategy, ...]:
-        """Seats with one strategy get one stand-in, and so share its draws."""
-        made = {key: self.stand_in(each) for key, each in {id(s): s for s in table}.items()}
+    def surrogates(self, table: Sequence[Strategy]) -> tuple[Strategy, ...]:
+        """Seats with one strategy get one surrogate, and so share its draws."""
+        distinct = {id(each): each for each in table}
+        made = {key: self.surrogate(each) for key, each in distinct.items()}
         return tuple(made[id(each)] for each in table)
 
-    def stand_in_player(self, player: Role) -> Role:
+    def surrogate_player(self, player: Role) -> Role:
         if player.speed is Speed.COMPILED:
             return player
-        return self.stand_in(self.strategy(None).with_player(player, player.name)).styles[0].player
+        whole = self.strategy(None).with_player(player, player.name)
+        return self.surrogate(whole).styles[0].player
 
     def _valued(self, own: UserRole) -> Role:
         from hazari_ai._strategies.valued import ValuedArranger
@@ -143,7 +145,7 @@ class Resolver:
             options["against"] = self.strategy(spec.inner.get("against"))
             options["play"] = player if player and player.record is not None else self.player(None)
         if entry.searches:
-            options["against"] = self.stand_in(options["against"])
+            options["against"] = self.surrogate(options["against"])
         if options.get("learn") and "against" not in spec.options:
             options["prior"] = self.prior()
         code: type[Role] = resolve_name(f"hazari_ai.{entry.code}")
