@@ -47,6 +47,7 @@ _VERY_FEW_SETS = 455 + 2 * 5005
 _SLOW_KINDS = (records.BALANCED, records.PEAKS, records.VALUED)
 # More samples also buy full lists: this many sets for each sample, or fewer for a slow arranger.
 _ALL_SETS_A_SAMPLE, _SLOWNESS = 50, 8
+_LONGEST_LIST_A_SAMPLE = 16  # a longer full list costs more than the precision that it buys
 _SETS_A_SAMPLE = 2  # that are arranged for a list which is not full
 _SCREENED_A_SET = 12  # sets that get a quick look, for each one that is arranged
 _LOOK_UPS_A_SET = 6  # pairs whose third set is looked up, for each one that would be arranged
@@ -205,7 +206,8 @@ class Reader:
             chance, is_slow = self.opponents.priors[hypotheses].sum(), record["kind"] in _SLOW_KINDS
             few = _VERY_FEW_SETS if is_slow and chance < 0.5 else _FEW_SETS
             bought = _ALL_SETS_A_SAMPLE * samples * chance / (_SLOWNESS if is_slow else 1)
-            is_full = may_list and all_sets <= max(few, bought)
+            is_short = self._set_count(seat) <= _LONGEST_LIST_A_SAMPLE * samples
+            is_full = may_list and (all_sets <= few or (all_sets <= bought and is_short))
             yield _SharedArranger(seat, record, hypotheses, chance, is_full)
 
     def _drawn_lists(self, seat: int, samples: int, rng: np.random.Generator) -> list[_List]:
