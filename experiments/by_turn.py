@@ -11,8 +11,9 @@ from common import Experiment
 
 import hazari_ai as hz
 from hazari_ai._advice.simulation import Situation
-from hazari_ai._base.running import SERIAL, Run, on_threads
+from hazari_ai._base.running import Run, on_threads
 from hazari_ai._base.statistics import half_width
+from hazari_ai._base.workers import SERIAL
 from hazari_ai._engine.reading.outcomes import Rollouts, try_moves
 from hazari_ai._engine.tables import pack_partition
 from hazari_ai._game.deal import Deal

@@ -14,7 +14,7 @@ from common import Experiment, run, with_margin
 from deals_seen import STYLES, style_named
 
 from hazari_ai._api.moves import MOVE_SAMPLES
-from hazari_ai._base.running import SERIAL
+from hazari_ai._base.workers import SERIAL
 from hazari_ai._reading.best_move import scored_moves, try_each_move
 from hazari_ai._reading.reader import Reader
 

@@ -13,8 +13,9 @@ from hazari_ai._advice.choosing import best_to_declare, choose
 from hazari_ai._advice.measuring import FreshDeals
 from hazari_ai._advice.results import Advice, AtTable, Tables
 from hazari_ai._advice.simulation import OwnPartitions, Situation, play_in_full, sample_deals
-from hazari_ai._base.running import Run, Workers
+from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import half_width
+from hazari_ai._base.workers import Workers
 from hazari_ai._engine.advice.figures import list_ideas, overtaker
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.candidates import Candidates, find_candidates, to_partition

@@ -10,7 +10,8 @@ from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import Adviser
 from hazari_ai._api.game import random_hand
 from hazari_ai._base.checks import check_range
-from hazari_ai._base.running import SILENT, Workers, current_progress, open_workers, reporting_to
+from hazari_ai._base.running import SILENT, current_progress, open_workers, reporting_to
+from hazari_ai._base.workers import Workers
 from hazari_ai._formats.hands import HandLine
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition

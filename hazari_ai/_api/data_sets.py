@@ -13,10 +13,10 @@ from hazari_ai._advice.results import Advice
 from hazari_ai._api.advice import Adviser
 from hazari_ai._api.batches import MAX_RANDOM, advise_with, random_lines
 from hazari_ai._base import lazy
-from hazari_ai._base.alerts import alert, screenful
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import CardError, OptionError
 from hazari_ai._base.files import PathLike, lock_file
+from hazari_ai._base.running import alert, screenful
 from hazari_ai._base.stored import errors_at
 from hazari_ai._formats.data_set import COLUMNS, GROUPS, DataSetFile, Row, check_path, whole_row
 from hazari_ai._formats.hands import HandLine, read_hands

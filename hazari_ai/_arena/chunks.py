@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hazari_ai._arena.clock import Clock
 from hazari_ai._arena.plan import Entrant, Plan, TableSet
 from hazari_ai._arena.rounds import play_blocks
-from hazari_ai._arena.tally import Tally
+from hazari_ai._arena.tally import Clock, Tally
 from hazari_ai._base.files import csv_safe
 from hazari_ai._engine.arranging.records import GREEDY, RANDOM
 from hazari_ai._engine.jit import Array
@@ -34,14 +33,14 @@ class Chunk:
 def play_chunk(plan: Plan, raw: bool, blocks: range) -> Chunk:
     # `played` counts blocks, matches, deals and unfinished matches.
     clock, played = Clock(), np.array([len(blocks), 0, 0, 0])
-    counts = np.zeros((plan.accounts, COUNTS, len(blocks)), np.int64)
+    counts = np.zeros((plan.buckets, COUNTS, len(blocks)), np.int64)
     scores = np.zeros((len(plan.labels), SCORE_BINS), np.int64)
     totals = np.zeros((len(plan.labels), plan.cards.most_deals, 2), np.int64)
     kept: list[list[Array]] = []
     for table_set in plan.table_sets:
         kept.append([])
         for rows in _rows(plan, table_set, blocks, clock):
-            credit(rows, table_set.accounts, len(table_set.rules.sides), (counts, scores, totals))
+            credit(rows, table_set.buckets, len(table_set.rules.sides), (counts, scores, totals))
             played[2] += len(rows)
             if plan.cards.whole_matches:
                 played[1] += np.count_nonzero(rows["is_last"])
@@ -53,24 +52,25 @@ def play_chunk(plan: Plan, raw: bool, blocks: range) -> Chunk:
 
 
 def _rows(plan: Plan, table_set: TableSet, blocks: range, clock: Clock) -> Iterator[Array]:
-    """Where the blocks are only part of a page, all of it is played and the rest is dropped."""
-    played = plan.page_of(blocks.start) if plan.has_batches else blocks
+    """Where the blocks are only part of a fixed range, all of it is played and the rest dropped."""
+    played = plan.played_with(blocks.start) if plan.has_batches else blocks
     for rows in play_blocks(table_set, plan.cards, played, clock):
         if played != blocks:
             block = rows["block"] - (blocks.start - played.start)
-            rows = rows.take(wanted := np.flatnonzero((block >= 0) & (block < len(blocks))))
+            wanted = np.flatnonzero((block >= 0) & (block < len(blocks)))
+            rows = rows.take(wanted)
             rows["block"] = block[wanted]
         yield rows
 
 
 def split(plan: Plan, raw: bool, blocks: range, workers: int) -> Iterator[range]:
-    """Chunks that shrink near the end, so that the workers finish together; or else pages."""
+    """Chunks that shrink near the end, so that workers finish together, or else fixed ranges."""
     size = _blocks_per_chunk(plan, raw)
     while blocks:
         share = size if workers == 1 else -(-len(blocks) // (2 * workers))
         take = max(min(share, size), size // 8, 1)
         if plan.has_batches:
-            take = plan.page_of(blocks.start).stop - blocks.start
+            take = plan.played_with(blocks.start).stop - blocks.start
         yield blocks[:take]
         blocks = blocks[take:]
 

@@ -20,7 +20,8 @@ from hazari_ai._arena.results import ArenaResult, find_deal
 from hazari_ai._base.checks import at_most, check_range, check_seed, nearest_name, quoted
 from hazari_ai._base.errors import OptionError, StrategyError
 from hazari_ai._base.files import PathLike
-from hazari_ai._base.running import Workers, current_progress, open_workers, thread_count
+from hazari_ai._base.running import current_progress, open_workers, thread_count
+from hazari_ai._base.workers import Workers
 from hazari_ai._formats.names import printable
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS
@@ -89,7 +90,7 @@ class ContestOptions:
     def match(self, strategies: EntriesLike, rotate: bool) -> Entered:
         rules, entries = _read_entries(strategies, self.rules)
         as_pairs = rules.partnership and len(entries) == 2
-        if not as_pairs and [len(entry.members) for entry in entries] != [1] * SEATS:
+        if not as_pairs and [len(entry.members) for entry in entries] != [1] if SEATS else []:
             pairs = ", or two pairs such as greedy+peaks" if rules.partnership else ""
             raise OptionError(f"a table needs four strategies{pairs}; {len(entries)} given")
         from hazari_ai._arena.designs import table_plan

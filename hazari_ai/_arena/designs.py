@@ -17,7 +17,7 @@ _ORDERS = [(0, *rest) for rest in permutations((1, 2, 3))]  # the six orders rou
 def table_plan(
     rules: Rules, strategies: Sequence[Strategy], cards: CardSupply, rotate: bool
 ) -> Plan:
-    """One table. Each of the four players has its own account and random stream."""
+    """One table. Each of the four players has its own bucket and random stream."""
     labels = _labels(strategies)
     entrants = tuple(Entrant(labels[at], strategies[at], at) for at in range(SEATS))
     table = Table(tuple(range(SEATS)), tuple((at,) for at in range(SEATS)))
@@ -25,29 +25,29 @@ def table_plan(
     return Plan(rules, cards, (table_set,), labels, SEATS, tuple(combinations(range(SEATS), 2)))
 
 
-def duel_account(count: int, entry: int, opponent: int) -> int:
-    """The account of one entry against one opponent, in a tournament of `count` entries.
+def duel_bucket(count: int, entry: int, opponent: int) -> int:
+    """The bucket of one entry against one opponent, in a tournament of `count` entries.
 
-    The first `count` accounts each pool all the duels of one entry.
+    The first `count` buckets each pool all the duels of one entry.
     """
     return count * (1 + entry) + opponent
 
 
-def mixed_account(count: int, entry: int) -> int:
-    """An entry's account at the mixed tables: the unused number of its duel with itself."""
-    return duel_account(count, entry, entry)
+def mixed_bucket(count: int, entry: int) -> int:
+    """An entry's bucket at the mixed tables: the unused number of its duel with itself."""
+    return duel_bucket(count, entry, entry)
 
 
-def main_accounts(count: int) -> int:
-    """How many accounts the standings rest on. Any later ones serve only the payoffs."""
+def main_buckets(count: int) -> int:
+    """How many buckets the standings rest on. Any later ones serve only the payoffs."""
     return count * (count + 1)
 
 
 def entries_at(plan: Plan, table: Table) -> list[tuple[int, int]]:
-    """For each seat at a tournament's table, its entry, and that entry's account there alone."""
+    """For each seat at a tournament's table, its entry, and that entry's bucket there alone."""
     return [
-        (accounts[0] if plan.rules.partnership else entrant, accounts[-1])
-        for entrant, accounts in zip(table.lineup, table.accounts, strict=True)
+        (buckets[0] if plan.rules.partnership else entrant, buckets[-1])
+        for entrant, buckets in zip(table.lineup, table.buckets, strict=True)
     ]
 
 
@@ -72,12 +72,12 @@ def tournament_plan(
     else:
         tables, rotations = _with_payoffs(_duels(count) + _mixed_tables(count), count), SEATS
     pairs = tuple(
-        (duel_account(count, one, other), duel_account(count, other, one))
+        (duel_bucket(count, one, other), duel_bucket(count, other, one))
         for one, other in combinations(range(count), 2)
     )
     table_set = TableSet(rules, entrants, tuple(tables), rotations)
-    last = max(account for table in tables for seat in table.accounts for account in seat)
-    return Plan(rules, cards, (table_set,), labels, max(last + 1, main_accounts(count)), pairs)
+    last = max(bucket for table in tables for seat in table.buckets for bucket in seat)
+    return Plan(rules, cards, (table_set,), labels, max(last + 1, main_buckets(count)), pairs)
 
 
 def sweep_plan(
@@ -86,15 +86,15 @@ def sweep_plan(
     lineups: Sequence[tuple[Rules, Sequence[Strategy]]],
     cards: CardSupply,
 ) -> Plan:
-    """A table set and an account for each value. The tested strategy is first in its lineup."""
+    """A table set and a bucket for each value. The tested strategy is first in its lineup."""
     table_sets = []
-    for account, (varied, strategies) in enumerate(lineups):
+    for bucket, (varied, strategies) in enumerate(lineups):
         names = _labels(strategies)
         tested = varied.side_of(0)
-        entrants = [Entrant(f"{strategies[0].name} ({labels[account]})", strategies[0])]
+        entrants = [Entrant(f"{strategies[0].name} ({labels[bucket]})", strategies[0])]
         entrants += [Entrant(names[at], strategies[at], at) for at in range(1, SEATS)]
         lineup = tuple(0 if at in tested else at for at in range(SEATS))
-        table = Table(lineup, tuple((account,) if at in tested else () for at in range(SEATS)))
+        table = Table(lineup, tuple((bucket,) if at in tested else () for at in range(SEATS)))
         table_sets.append(TableSet(varied, tuple(entrants), (table,), SEATS))
     pairs = tuple(combinations(range(len(table_sets)), 2))
     return Plan(rules, cards, tuple(table_sets), tuple(labels), len(table_sets), pairs)
@@ -115,22 +115,22 @@ def _labels(strategies: Iterable[Strategy]) -> tuple[str, ...]:
 
 def _duels(count: int) -> list[Table]:
     return [
-        Table((one, other, other, other), ((one, duel_account(count, one, other)), (), (), ()))
+        Table((one, other, other, other), ((one, duel_bucket(count, one, other)), (), (), ()))
         for one, other in permutations(range(count), 2)
     ]
 
 
 def _with_payoffs(tables: Iterable[Table], count: int) -> list[Table]:
-    """Open an account for each entry at each table. One that is alone in a duel has its own."""
+    """Open a bucket for each entry at each table. One that is alone in a duel has its own."""
     opened: dict[tuple[int, int], int] = {}
 
-    def completed(table: int, entry: int, accounts: tuple[int, ...]) -> tuple[int, ...]:
-        if len(accounts) == 2:
-            return accounts
-        return (*accounts, opened.setdefault((table, entry), main_accounts(count) + len(opened)))
+    def completed(table: int, entry: int, buckets: tuple[int, ...]) -> tuple[int, ...]:
+        if len(buckets) == 2:
+            return buckets
+        return (*buckets, opened.setdefault((table, entry), main_buckets(count) + len(opened)))
 
     return [
-        Table(each.lineup, tuple(map(partial(completed, at), each.lineup, each.accounts)))
+        Table(each.lineup, tuple(map(partial(completed, at), each.lineup, each.buckets)))
         for at, each in enumerate(tables)
     ]
 
@@ -139,14 +139,14 @@ def _partnership_duels(members: Sequence[Sequence[int]]) -> list[Table]:
     tables, count = [], len(members)
     for one, other in combinations(range(count), 2):
         lineup = (members[one][0], members[other][0], members[one][-1], members[other][-1])
-        sides = ((one, duel_account(count, one, other)), (other, duel_account(count, other, one)))
+        sides = ((one, duel_bucket(count, one, other)), (other, duel_bucket(count, other, one)))
         tables.append(Table(lineup, sides * 2))
     return tables
 
 
 def _mixed_tables(count: int) -> list[Table]:
     return [
-        Table(lineup, tuple((mixed_account(count, entry),) for entry in lineup))
+        Table(lineup, tuple((mixed_bucket(count, entry),) for entry in lineup))
         for lineup in mixed_lineups(count)
     ]
 

@@ -14,9 +14,10 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from scipy.sparse.csgraph import shortest_path
 from scipy.special import stdtr
 
-from hazari_ai._arena.designs import main_accounts
+from hazari_ai._arena.designs import main_buckets
 from hazari_ai._arena.nash import Duels
 from hazari_ai._arena.plan import Plan
 from hazari_ai._arena.tally import Tally
@@ -40,7 +41,7 @@ _SIGNIFICANCE = 0.05
 
 @dataclass(frozen=True)
 class Estimator:
-    """Estimates for a plan's accounts: the seats, entries or duels whose results are pooled."""
+    """Estimates for a plan's buckets: the seats, entries or duels whose results are pooled."""
 
     plan: Plan
     tally: Tally
@@ -52,25 +53,25 @@ class Estimator:
 
     @property
     def widest_margin(self) -> float:
-        """The widest margin of `measure` among the main accounts that play."""
-        main = main_accounts(len(self.plan.labels))
+        """The widest margin of `measure` among the main buckets that play."""
+        main = main_buckets(len(self.plan.labels))
         playing = np.flatnonzero(self.tally.sums[:main, DEALS]).tolist()
-        return max(self.of(account, self.measure).margin for account in playing)
+        return max(self.of(bucket, self.measure).margin for bucket in playing)
 
     @property
     def best(self) -> int:
-        """Of the accounts that have a label, the one with the highest `measure`."""
+        """Of the buckets that have a label, the one with the highest `measure`."""
         return max(range(len(self.plan.labels)), key=lambda at: self._ratio(at, self.measure))
 
-    def of(self, account: int, measure: str) -> Estimate:
-        value = float(self._ratio(account, measure))
-        variance = self._covariance(account, account, self.tally.squares[account], measure)
-        stderr = self._stderr(variance + self._variance_floor(account, measure))
+    def of(self, bucket: int, measure: str) -> Estimate:
+        value = float(self._ratio(bucket, measure))
+        variance = self._covariance(bucket, bucket, self.tally.squares[bucket], measure)
+        stderr = self._stderr(variance + self._variance_floor(bucket, measure))
         if measure not in _SHARES:
             return Estimate.of(value, stderr, self.tally.blocks, self._limits(measure))
         if self.tally.blocks == 1:
             return Estimate(value, 0.0, 1.0, stderr)
-        trials = self.tally.sums[account, _RATIOS[measure][1]]
+        trials = self.tally.sums[bucket, _RATIOS[measure][1]]
         size = value * (1 - value) / stderr**2 if 0 < value < 1 else trials
         return Estimate.of_share(value, stderr, size, self.tally.blocks)
 
@@ -94,32 +95,32 @@ class Estimator:
         limit = self._limits(self.measure).of_difference.high
         return Duels(labels, ahead - ahead.T, stderr + stderr.T, self.tally.blocks, limit)
 
-    def is_whole(self, account: int, seats: int) -> bool:
-        """Whether an account of so many seats at one table was kept from the run's first block."""
+    def is_whole(self, bucket: int, seats: int) -> bool:
+        """Whether a bucket of so many seats at one table was kept from the run's first block."""
         expected = self.tally.blocks * self.plan.rotations * seats
         counted = MATCHES if self.plan.cards.whole_matches else DEALS
-        return bool(self.tally.sums[account, counted] == expected)
+        return bool(self.tally.sums[bucket, counted] == expected)
 
     def _difference(self, pair: int, measure: str) -> Estimate:
-        """The first account of a pair less the second, on the same cards."""
+        """The first bucket of a pair less the second, on the same cards."""
         first, second = self.plan.pairs[pair]
         variance = -2 * self._covariance(first, second, self.tally.products[pair], measure)
-        for account in (first, second):
-            variance += self._covariance(account, account, self.tally.squares[account], measure)
+        for bucket in (first, second):
+            variance += self._covariance(bucket, bucket, self.tally.squares[bucket], measure)
         value = self._ratio(first, measure) - self._ratio(second, measure)
         stderr = self._stderr(variance + self._variance_floor(first, measure))
         limits = self._limits(measure).of_difference
         return Estimate.of(float(value), stderr, self.tally.blocks, limits)
 
     def _p_value(self, difference: Estimate) -> float:
-        """Of the two-sided t-test that the true difference is zero."""
+        """The p-value of the two-sided t-test that the true difference is zero."""
         if difference.value == 0 or math.isnan(difference.stderr):
             return 1.0
         t = abs(difference.value) / difference.stderr if difference.stderr else math.inf
         return float(2 * stdtr(self.tally.blocks - 1, -t))
 
     def _limits(self, measure: str) -> Limits:
-        """The widest under any of the plan's rules, since a sweep may vary a setting."""
+        """The widest limits under any of the plan's rules, since a sweep may vary a setting."""
         if measure in _SHARES:
             return SHARE
         if measure == "deals_per_match":
@@ -132,14 +133,14 @@ class Estimator:
         blocks = self.tally.blocks
         return math.sqrt(variance * blocks / (blocks - 1)) if blocks > 1 else math.nan
 
-    def _ratio(self, account: int, measure: str) -> Fraction:
+    def _ratio(self, bucket: int, measure: str) -> Fraction:
         top, bottom = _RATIOS[measure]
-        return Fraction(self.tally.sums[account, top], self.tally.sums[account, bottom])
+        return Fraction(self.tally.sums[bucket, top], self.tally.sums[bucket, bottom])
 
-    def _variance_floor(self, account: int, measure: str) -> Fraction:
-        """The variance of one odd trial, since a share alike in every block is not certain."""
-        trials = self.tally.sums[account, _RATIOS[measure][1]]
-        return Fraction(measure in _SHARES, trials**2)
+    def _variance_floor(self, bucket: int, measure: str) -> Fraction:
+        """A share that is alike in every block is not certain, so add one trial's variance."""
+        trials = self.tally.sums[bucket, _RATIOS[measure][1]]
+        return Fraction(1 if measure in _SHARES else 0, trials**2)
 
     def _covariance(self, first: int, second: int, products: Array, measure: str) -> Fraction:
         top, bottom = _RATIOS[measure]
@@ -163,11 +164,10 @@ def tiers(scores: Sequence[float], wins: Iterable[tuple[int, int]]) -> list[list
 
     Nobody stands below one that they beat, unless both are in one cycle. Scores settle the rest.
     """
-    reaches = np.eye(len(scores), dtype=np.bool_)
+    beats = np.zeros((len(scores), len(scores)))
     for winner, loser in wins:
-        reaches[winner, loser] = True
-    for via in range(len(scores)):
-        reaches |= reaches[:, via, None] & reaches[via]
+        beats[winner, loser] = 1
+    reaches = np.isfinite(shortest_path(beats))
     above = reaches & ~reaches.T
     left, ranked = sorted(range(len(scores)), key=lambda at: -scores[at]), []
     while left:

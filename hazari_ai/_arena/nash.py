@@ -19,7 +19,7 @@ from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.jit import Array
 
 DRAWS = 1000
-_DIGITS = 9  # what differs beyond these is the solver's rounding, and must not break a tie
+_DIGITS = 9  # Later digits are the solver's rounding, and must not break a tie.
 _TINY = 10.0**-_DIGITS
 
 
@@ -101,7 +101,7 @@ def _equilibria(games: Array) -> Array:
     while len(left):
         first, left = left[0], left[1:]
         weights[first] = maxent_nash(games[first])
-        with suppress(np.linalg.LinAlgError):  # some game has many equilibria on this support
+        with suppress(np.linalg.LinAlgError):  # A game may have many equilibria on this support.
             weights[left], is_solved = _on_support(games[left], weights[first] > 0)
             left = left[~is_solved]
     return weights

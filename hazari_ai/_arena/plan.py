@@ -3,8 +3,8 @@
 A block is the cards of one deal or one match, played once in every seating of the plan. Blocks are
 independent, so a block is one observation. Its cards depend only on the seed and its number.
 
-An account is a numbered sum of results that gets an estimate of its own, such as those of one
-player, or of one strategy against one opponent. A seat's results go to at most two accounts.
+A bucket holds the summed results behind one estimate, such as those of one player, or of one
+strategy against one opponent. Buckets are numbered, and a seat's results go to at most two.
 """
 
 from collections.abc import Sequence
@@ -23,8 +23,9 @@ from hazari_ai._game.rules import Rules
 from hazari_ai._strategies.base import Speed, Strategy
 
 Seating: TypeAlias = tuple[int, ...]  # the entrant's number for each seat
-_FIRST_PAGE = 16  # blocks
-_PAGE_MATCHES, _PLAIN_PAGE_MATCHES = 16_384, 256  # the most; a change moves batch classes' results
+_FIRST_RANGE = 16  # blocks
+# The most matches in one range of blocks. A change here changes the results of batch classes.
+_RANGE_MATCHES, _PLAIN_RANGE_MATCHES = 16_384, 256
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,10 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Table:
-    """Four entrants in the order of play, and the accounts that each one's results go to."""
+    """Four entrants in the order of play, and the buckets that each one's results go to."""
 
     lineup: Seating
-    accounts: tuple[tuple[int, ...], ...]
+    buckets: tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ class TableSet:
         return self._rotated([table.lineup for table in self.tables])
 
     @cached_property
-    def accounts(self) -> Array:
-        """[seating, seat, 2]: the accounts of each seat, padded with NOBODY."""
-        padded = [[(*each, NOBODY, NOBODY)[:2] for each in table.accounts] for table in self.tables]
+    def buckets(self) -> Array:
+        """[seating, seat, 2]: the buckets of each seat, padded with NOBODY."""
+        padded = [[(*each, NOBODY, NOBODY)[:2] for each in table.buckets] for table in self.tables]
         return self._rotated(padded)
 
     @cached_property
@@ -118,14 +119,14 @@ class CardSupply:
 
 @dataclass(frozen=True)
 class Plan:
-    """All that a run plays. `labels` names the first accounts, the main rows of its result."""
+    """All that a run plays. `labels` names the first buckets, the main rows of its result."""
 
     rules: Rules  # as given; in a sweep, each table set may change a setting
     cards: CardSupply
     table_sets: tuple[TableSet, ...]
     labels: tuple[str, ...]
-    accounts: int  # how many accounts there are
-    pairs: tuple[tuple[int, int], ...] = ()  # accounts whose difference is estimated
+    buckets: int  # how many buckets there are
+    pairs: tuple[tuple[int, int], ...] = ()  # buckets whose difference is estimated
 
     @property
     def rotations(self) -> int:
@@ -136,8 +137,12 @@ class Plan:
         return sum(len(table_set.seatings) for table_set in self.table_sets)
 
     @property
+    def entrants(self) -> list[Entrant]:
+        return [entrant for table_set in self.table_sets for entrant in table_set.entrants]
+
+    @property
     def strategies(self) -> list[Strategy]:
-        return [entrant.strategy for table_set in self.table_sets for entrant in table_set.entrants]
+        return [entrant.strategy for entrant in self.entrants]
 
     @property
     def speed(self) -> Speed:
@@ -147,18 +152,18 @@ class Plan:
     def has_batches(self) -> bool:
         return any(strategy.has_batches for strategy in self.strategies)
 
-    def page_of(self, block: int) -> range:
+    def played_with(self, block: int) -> range:
         """The blocks that must be played together with this one.
 
         A batch shares one generator, so what a batch class does may depend on what else is in it.
-        Its batches therefore come from fixed pages of blocks, whatever the workers or the length of
-        the run. The first pages are short, so that a short run plays little that it does not need.
+        Its batches therefore come from fixed ranges of blocks, whatever the workers or the length
+        of the run. The first ranges are short, so that a short run plays little that it drops.
         """
         if not self.has_batches or self.speed is Speed.SIMULATING:
             return range(block, block + 1)
-        matches = _PAGE_MATCHES if self.speed >= Speed.BATCHED else _PLAIN_PAGE_MATCHES
+        matches = _RANGE_MATCHES if self.speed >= Speed.BATCHED else _PLAIN_RANGE_MATCHES
         longest = _power_of_two_below(matches // self.seatings)
-        size = min(max(_power_of_two_below(block), _FIRST_PAGE), longest)
+        size = min(max(_power_of_two_below(block), _FIRST_RANGE), longest)
         return range(block // size * size, (block // size + 1) * size)
 
     def locate(self, match: int) -> tuple[TableSet, int, int]:

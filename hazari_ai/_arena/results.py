@@ -10,10 +10,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from hazari_ai._arena.clock import ARRANGE, PLAY, Clock
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, nearest_name
 from hazari_ai._base.errors import OptionError
@@ -27,6 +26,7 @@ from hazari_ai._game.rules import Rules
 if TYPE_CHECKING:
     from hazari_ai._arena.estimates import Estimator
     from hazari_ai._arena.plan import Plan, Table
+    from hazari_ai._arena.tally import Clock
 
 
 Row = dict[str, Any]  # text, numbers and Estimates, by column
@@ -108,11 +108,7 @@ class ArenaResult(Shown):
 
     def seconds_each(self) -> dict[tuple[str, str], float]:
         """The time of a decision, by strategy and `"arrange"` or `"play"`."""
-        names = dict.fromkeys(
-            each.label for table_set in self._plan.table_sets for each in table_set.entrants
-        )
-        timed = {key: self._clock.seconds_each(*key) for key in product(names, (ARRANGE, PLAY))}
-        return {key: seconds for key, seconds in timed.items() if seconds is not None}
+        return self._clock.seconds_each(each.label for each in self._plan.entrants)
 
     def rows(self, table: str | None = None) -> list[Row]:
         """The main table, or another by the name of its CSV file, with an `Estimate` a figure."""
@@ -172,27 +168,24 @@ class ArenaResult(Shown):
 
     @property
     def _measures(self) -> list[str]:
-        return ["win_rate"] * self._plan.cards.whole_matches + ["points_per_deal"]
+        return ["win_rate", "points_per_deal"] if self.matches else ["points_per_deal"]
 
     @property
     def is_precise(self) -> bool:
         return self.precision is None or self._estimator.widest_margin <= self.precision
 
-    def _figures(self, account: int, estimator: Estimator | None = None) -> Row:
+    def _figures(self, bucket: int, estimator: Estimator | None = None) -> Row:
         measures = [*self._measures, "tricks_per_deal", "bust_rate"]
-        return {name: (estimator or self._estimator).of(account, name) for name in measures}
+        return {name: (estimator or self._estimator).of(bucket, name) for name in measures}
 
-    def _json_tables(self) -> dict[str, list[Row]]:
+    @cached_property
+    def _short_tables(self) -> dict[str, list[Row]]:
         """The tables that are short enough for JSON."""
         raise NotImplementedError
 
     def _long_tables(self) -> dict[str, Callable[[], list[Row]]]:
         """The other tables, each made only when it is asked for."""
         return {"scores": self._scores} | ({"race": self._race} if self.matches else {})
-
-    @cached_property
-    def _short_tables(self) -> dict[str, list[Row]]:
-        return self._json_tables()
 
     @property
     def _tables(self) -> dict[str, Callable[[], list[Row]]]:
@@ -226,8 +219,12 @@ class ArenaResult(Shown):
         for name, race in zip(self.labels, self._estimator.tally.race, strict=True):
             playing, totals = race[:, 0] / race[0, 0], race[:, 1].cumsum() / race[0, 0]
             rows += [
-                {self._label_column: name, "deal": at + 1}
-                | {"mean_total": totals[at], "share_playing": playing[at]}
+                {
+                    self._label_column: name,
+                    "deal": at + 1,
+                    "mean_total": totals[at],
+                    "share_playing": playing[at],
+                }
                 for at in playing.nonzero()[0].tolist()
             ]
         return rows
@@ -256,12 +253,12 @@ class TableResult(ArenaResult):
     @property
     def labels(self) -> tuple[str, ...]:
         labels = self._plan.labels
-        is_repeated = len(set(labels)) < SEATS
-        return (
-            tuple(f"{at}: {each}" for at, each in enumerate(labels, 1)) if is_repeated else labels
-        )
+        if len(set(labels)) == SEATS:
+            return labels
+        return tuple(f"{at}: {each}" for at, each in enumerate(labels, 1))
 
-    def _json_tables(self) -> dict[str, list[Row]]:
+    @cached_property
+    def _short_tables(self) -> dict[str, list[Row]]:
         labels = enumerate(self._plan.labels)
         players = [{"strategy": label} | self._figures(at) for at, label in labels]
         return {"standings": players, "differences": self._differences}
@@ -318,20 +315,21 @@ class TournamentResult(ArenaResult):
         return [{"table": at} | row for at, table in tables for row in self._payoffs_at(table)]
 
     def _payoffs_at(self, table: Table) -> list[Row]:
-        """A row for each entry at a table, unless an older release left it uncounted."""
+        """A row for each entry at a table, unless the run's release did not count it."""
         from hazari_ai._arena.designs import entries_at
 
         seated, entrants = entries_at(self._plan, table), self._plan.table_sets[0].entrants
-        # Only a duel's seats count towards the standings, whose accounts come first.
-        kind = "duel" if table.accounts[0][0] < len(self.labels) else "mixed"
+        # Only a duel's seats count towards the standings, whose buckets come first.
+        kind = "duel" if table.buckets[0][0] < len(self.labels) else "mixed"
         about = {"kind": kind, "lineup": ", ".join(entrants[at].label for at in table.lineup)}
         return [
-            about | {"strategy": self.labels[entry], "seats": seats} | self._figures(account)
-            for (entry, account), seats in Counter(seated).items()
-            if self._estimator.is_whole(account, seats)
+            about | {"strategy": self.labels[entry], "seats": seats} | self._figures(bucket)
+            for (entry, bucket), seats in Counter(seated).items()
+            if self._estimator.is_whole(bucket, seats)
         ]
 
-    def _json_tables(self) -> dict[str, list[Row]]:
+    @cached_property
+    def _short_tables(self) -> dict[str, list[Row]]:
         standings: list[Row] = []
         for tier in self._tiers:
             rank = len(standings) + 1
@@ -341,20 +339,20 @@ class TournamentResult(ArenaResult):
         return {"standings": standings, "cross_table": cross, "differences": self._differences}
 
     def _standing(self, entry: int, in_cycle: bool) -> Row:
-        from hazari_ai._arena.designs import mixed_account
+        from hazari_ai._arena.designs import mixed_bucket
 
         row = {"strategy": self.labels[entry]} | self._figures(entry)
         if not self.rules.partnership:
-            mixed = mixed_account(len(self.labels), entry)
+            mixed = mixed_bucket(len(self.labels), entry)
             row |= {f"mixed_{name}": self._estimator.of(mixed, name) for name in self._measures}
         row["beats"] = sum(winner == entry for winner, _ in self._wins)
         row["beaten_by"] = sum(loser == entry for _, loser in self._wins)
         return row | {"in_cycle": in_cycle} | self._nash[entry]
 
     def _duel(self, one: int, other: int) -> Row:
-        from hazari_ai._arena.designs import duel_account
+        from hazari_ai._arena.designs import duel_bucket
 
-        figures = self._figures(duel_account(len(self.labels), one, other))
+        figures = self._figures(duel_bucket(len(self.labels), one, other))
         return {"strategy": self.labels[one], "against": self.labels[other]} | figures
 
 
@@ -373,7 +371,7 @@ class SweepResult(ArenaResult):
 
     @property
     def plots(self) -> list[str]:
-        return ["sweep", "scores"] + ["race"] * bool(self.matches)
+        return ["sweep", "scores", "race"] if self.matches else ["sweep", "scores"]
 
     @property
     def best(self) -> Any:
@@ -384,7 +382,8 @@ class SweepResult(ArenaResult):
         about = {"strategy": self.strategy, "against": list(self.against), "vary": self.name}
         return about | {"best": self.best} | super().to_dict()
 
-    def _json_tables(self) -> dict[str, list[Row]]:
+    @cached_property
+    def _short_tables(self) -> dict[str, list[Row]]:
         rows = [self._row(at, "common") | self._figures(at) for at in range(len(self.values))]
         rows.append(self._row(self._estimator.best, "fresh") | self._figures(0, self._fresh))
         return {"sweep": rows, "differences": self._differences}

@@ -11,8 +11,8 @@ from functools import partial
 
 import numpy as np
 
-from hazari_ai._arena.clock import ARRANGE, PLAY, Clock
 from hazari_ai._arena.plan import CardSupply, Plan, TableSet
+from hazari_ai._arena.tally import ARRANGE, PLAY, Clock
 from hazari_ai._engine import matches
 from hazari_ai._engine.arranging.arrange import arrange_hands, card_sets
 from hazari_ai._engine.jit import Array
@@ -42,10 +42,10 @@ def play_blocks(
 def replay(plan: Plan, match: int) -> MatchRecord:
     """Play one match of a plan again, by its number. A single deal counts as a match."""
     table_set, seating, block = plan.locate(match)
-    blocks = plan.page_of(block)
+    blocks = plan.played_with(block)
     number = (block - blocks.start) * len(table_set.seatings) + seating
     together = np.array([number])
-    if plan.has_batches:  # a batch class must be asked for the very same batches again
+    if plan.has_batches:  # A batch class must be asked for the very same batches again.
         together = next(each for each in _in_step(table_set, len(blocks)) if number in each)
     played = _Matches(table_set, plan.cards, blocks, together, Clock(), is_recorded=True)
     steps = sum(1 for _ in played.rounds())
@@ -82,6 +82,8 @@ class _History:
 
 
 class _Matches:
+    """Matches that are played in step. `numbers` says which, out of those of the blocks."""
+
     def __init__(
         self,
         table_set: TableSet,
@@ -91,19 +93,14 @@ class _Matches:
         clock: Clock,
         is_recorded: bool = False,
     ) -> None:
-        self.table_set, self.cards, self.clock, self.rules = (
-            table_set,
-            cards,
-            clock,
-            table_set.rules,
-        )
+        self.table_set, self.cards, self.clock = table_set, cards, clock
+        self.rules = table_set.rules
         self.blocks, self.numbers = np.arange(blocks.start, blocks.stop), numbers
         self.tables, self.history = tables_for(self.rules), _History()
         # Without a strategy in Python or a replay, nobody looks at cards, totals or earlier deals.
         self.is_watched = is_recorded or table_set.speed < Speed.COMPILED
-        self.totals = np.zeros(
-            (len(blocks) * len(table_set.seatings) * self.is_watched, SEATS), int
-        )
+        watched = len(blocks) * len(table_set.seatings) if self.is_watched else 0
+        self.totals = np.zeros((watched, SEATS), int)
         self.shape = (len(table_set.entrants), SEATS, len(blocks))
         self._draw_styles()
 
@@ -113,9 +110,8 @@ class _Matches:
         self.labels = [each.label for each in entrants for _ in each.strategy.styles]
         firsts = np.cumsum([0, *(len(each.strategy.styles) for each in entrants)])
         self.drawn = np.array([each.strategy.draw(keys) for each in entrants]) + firsts[:-1, None]
-        self.seats = Seats(
-            [style for each in entrants for style in each.strategy.styles], self._time
-        )
+        styles = [style for each in entrants for style in each.strategy.styles]
+        self.seats = Seats(styles, self._time)
 
     def rounds(self) -> Iterator[Array]:
         rows = self._first_rows()
@@ -126,9 +122,8 @@ class _Matches:
             if self.cards.whole_matches:
                 matches.score_round(self.rules, standings, rows)
             if self.is_watched:
-                self.totals[self._numbers_of(rows)] += (
-                    rows["scores"] * ~rows["is_tie_break"][:, None]
-                )
+                counted = np.where(rows["is_tie_break"][:, None], 0, rows["scores"])
+                self.totals[self._numbers_of(rows)] += counted
             if step == self.cards.most_deals - 1:
                 rows["is_last"] = True
             yield rows
@@ -176,15 +171,14 @@ class _Matches:
             keys,
             np.empty((len(keys), SEATS, self.rules.cards), np.uint8),
             np.empty((*self.shape, SLOTS), np.int32),
-            np.empty((*self.shape, SLOTS * self.is_watched), np.int64),
+            np.empty((*self.shape, SLOTS if self.is_watched else 0), np.int64),
             np.empty((*self.shape, 1), np.int64),
         )
         dealt.hands[live] = self.cards.hands(self.rules, keys[live])
         for at, seat in np.argwhere(needed.any(axis=2)).tolist():
             wanted = np.flatnonzero(needed[at, seat])
-            dealt.own_keys[at, seat, wanted, 0] = self.table_set.entrants[at].keys(
-                keys[wanted], seat
-            )
+            entrant = self.table_set.entrants[at]
+            dealt.own_keys[at, seat, wanted, 0] = entrant.keys(keys[wanted], seat)
             for style, blocks in self._by_style(at, wanted):
                 self._arrange(dealt, style, (at, seat, blocks), (seat - leaders[blocks]) % SEATS)
         return dealt
@@ -198,7 +192,8 @@ class _Matches:
     def _arrange(
         self, dealt: "_Round", style: int, where: tuple[int, int, Array], places: Array
     ) -> None:
-        (_, seat, blocks), arranger = where, self.seats.styles[style].arranger.record
+        _, seat, blocks = where
+        arranger = self.seats.styles[style].arranger.record
         hands, keys = dealt.hands[blocks, seat], dealt.own_keys[where][:, 0]
         # Load or compile the kernel on no hands, so that this is not timed as a decision.
         arrange_hands(self.tables, arranger, hands[:0], places[:0], keys[:0])
@@ -208,10 +203,8 @@ class _Matches:
             dealt.cards[where] = card_sets(self.tables, hands, picks)
 
     def _seat(self, rows: Array, dealt: "_Round", step: int) -> Lockstep:
-        by_seat, numbers = (
-            partial(matches.by_seat, self.table_set.seatings, rows),
-            self._numbers_of(rows),
-        )
+        by_seat = partial(matches.by_seat, self.table_set.seatings, rows)
+        numbers = self._numbers_of(rows)
         drawn = np.broadcast_to(self.drawn[:, None, :, None], (*self.shape, 1))
         return Lockstep(
             self.rules,

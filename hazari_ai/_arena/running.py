@@ -9,16 +9,16 @@ from functools import partial
 from typing import Any, ClassVar
 
 from hazari_ai._arena.chunks import play_chunk, split
-from hazari_ai._arena.clock import Clock
 from hazari_ai._arena.estimates import Estimator
 from hazari_ai._arena.plan import Plan
 from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
 from hazari_ai._arena.store import Store
-from hazari_ai._arena.tally import Tally
+from hazari_ai._arena.tally import Clock, Tally
 from hazari_ai._base.errors import FileError
-from hazari_ai._base.running import SILENT, Progress, Workers
+from hazari_ai._base.running import SILENT, Progress
+from hazari_ai._base.workers import Workers
 
-_FIRST_LOOK = 100  # blocks; with fewer, an interval's width is too noisy to stop on
+_FIRST_LOOK = 100  # With fewer blocks than this, an interval's width is too noisy to stop on.
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,7 @@ class Contest:
     plan: Plan
 
     command: ClassVar[str]
+    result: ClassVar[type[ArenaResult]]
 
     def about(self) -> dict[str, Any]:
         """Everything that decides the results, except how much is played."""
@@ -102,37 +103,29 @@ class Contest:
             "rotations": plan.rotations,
             "hashes": {
                 entrant.label: sorted(set(hashes.values()))
-                for table_set in plan.table_sets
-                for entrant in table_set.entrants
+                for entrant in plan.entrants
                 if (hashes := entrant.strategy.fingerprints)
             },
             "files": {
                 entrant.label: files
-                for table_set in plan.table_sets
-                for entrant in table_set.entrants
+                for entrant in plan.entrants
                 if (files := entrant.strategy.file_hashes)
             },
         }
 
     def run(self, runner: Runner, goal: Goal) -> ArenaResult:
-        raise NotImplementedError
+        return self.result(runner.run(self.plan, goal), runner.clock, goal.precision)
 
     def _entries(self) -> dict[str, Any]:
         return {"strategies": self.plan.labels}
 
 
 class OneTable(Contest):
-    command = "match"
-
-    def run(self, runner: Runner, goal: Goal) -> TableResult:
-        return TableResult(runner.run(self.plan, goal), runner.clock, goal.precision)
+    command, result = "match", TableResult
 
 
 class Tournament(Contest):
-    command = "tournament"
-
-    def run(self, runner: Runner, goal: Goal) -> TournamentResult:
-        return TournamentResult(runner.run(self.plan, goal), runner.clock, goal.precision)
+    command, result = "tournament", TournamentResult
 
 
 @dataclass(frozen=True)
@@ -156,7 +149,7 @@ class Sweep(Contest):
         """The plan that plays only the value of this number, on fresh cards."""
         table_set, label = self.plan.table_sets[value], self.plan.labels[value]
         (table,) = table_set.tables
-        table = replace(table, accounts=tuple((0,) * len(each) for each in table.accounts))
+        table = replace(table, buckets=tuple((0,) * len(each) for each in table.buckets))
         cards = replace(self.plan.cards, purpose="arena, fresh")
         return Plan(table_set.rules, cards, (replace(table_set, tables=(table,)),), (label,), 1)
 

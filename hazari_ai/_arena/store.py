@@ -17,9 +17,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypedDict
 
-from hazari_ai._arena.clock import Clock
+from hazari_ai._arena.designs import main_buckets
 from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.tally import Tally
+from hazari_ai._arena.tally import Clock, Tally
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import (
@@ -34,11 +34,13 @@ from hazari_ai._base.files import (
     write_atomically,
 )
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
+from hazari_ai._engine.matches import COUNTS
 from hazari_ai._formats.outputs import check_output_folder
 from hazari_ai._game.rules import Rules
 from hazari_ai._version import __version__
 
-RUN_FORMAT, TALLY_FORMAT, VERSION = "hazari-run", "hazari-tally", 1
+RUN_FORMAT, TALLY_FORMAT = "hazari-run", "hazari-tally"
+VERSIONS = {RUN_FORMAT: 1, TALLY_FORMAT: 2}
 RUN, TALLY, RAW, TIMINGS = "run.json", "tally.json", "deals.csv", "timings.csv"
 SAVE_EVERY = 1.0  # seconds
 
@@ -84,7 +86,9 @@ class Store:
 
     def tally(self, stage: str, plan: Plan) -> Tally:
         stored = self._stored.get(stage)
-        tally = Tally.empty(plan) if stored is None else Tally.from_dict(plan, stored)
+        tally = (
+            Tally.empty(plan) if stored is None else Tally.from_dict(plan, _upgraded(stored, plan))
+        )
         self._state[0][stage] = tally
         return tally
 
@@ -128,7 +132,7 @@ class Store:
                 (self.folder / RAW).unlink(missing_ok=True)
             elif self.is_raw:
                 check_output_folder(self.folder, TALLY, [RAW])
-            head = {"format": RUN_FORMAT, "version": VERSION, "hazari_ai": __version__}
+            head = {"format": RUN_FORMAT, "version": VERSIONS[RUN_FORMAT], "hazari_ai": __version__}
             write_atomically(self.folder / RUN, json.dumps(head | self._about, indent=1) + "\n")
             return
         self._check_same(stored)
@@ -150,7 +154,7 @@ class Store:
             if isinstance(held, dict) and isinstance(wanted, dict):
                 key = next(key for key in wanted | held if held.get(key) != wanted.get(key))
                 if name in ("hashes", "files"):
-                    what = "a file of " * (name == "files") + quoted(key, 500)
+                    what = ("a file of " if name == "files" else "") + quoted(key, 500)
                     raise FileError(
                         f"{what} has changed since the run in {self}; choose another folder"
                     )
@@ -164,7 +168,7 @@ class Store:
         path, called = self.folder / name, f"a {kind} file"
         text = read_text(path, max_bytes=200_000_000)
         with errors_at(path_name(path)):
-            data = check_format(parse_json(text, called), kind, VERSION, called)
+            data = check_format(parse_json(text, called), kind, VERSIONS[kind], called)
             check_schema(data, schema)
         return data
 
@@ -183,7 +187,7 @@ class Store:
         stages = {stage: tally.to_dict() for stage, tally in tallies.items()}
         data = {
             "format": TALLY_FORMAT,
-            "version": VERSION,
+            "version": VERSIONS[TALLY_FORMAT],
             "check": self._checksum(stages, raw_bytes),
         }
         text = json.dumps(data | {"raw_bytes": raw_bytes, "stages": stages}, separators=(",", ":"))
@@ -216,6 +220,17 @@ class Store:
             for row in csv.DictReader(read_text(self.folder / TIMINGS).splitlines()):
                 name, timed = row["strategy"].removeprefix("'"), max(int(row["timed"]), 1)
                 self.clock.add(name, row["decision"], timed, float(row["seconds"]))
+
+
+def _upgraded(arrays: dict[str, Any], plan: Plan) -> dict[str, Any]:
+    """A stored tally in today's form. Version 1 kept the payoffs' buckets in separate arrays."""
+    upgraded = dict(arrays)
+    for name, size in (("sums", COUNTS), ("squares", COUNTS**2)):
+        if payoffs := arrays.get(f"payoff_{name}"):
+            first = main_buckets(len(plan.labels)) * size
+            at = arrays[name]["at"] + [first + each for each in payoffs["at"]]
+            upgraded[name] = {"at": at, "values": arrays[name]["values"] + payoffs["values"]}
+    return upgraded
 
 
 @contextmanager

@@ -26,8 +26,7 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import HazariError, MissingExtraError, OptionError
-from hazari_ai._base.processes import WHY_WORKERS_DIE, PickledFunction
-from hazari_ai._base.running import Workers, may_start_processes
+from hazari_ai._base.workers import WHY_WORKERS_DIE, PickledFunction, Workers, may_start_processes
 from hazari_ai._version import __version__
 
 CONNECT_SECONDS = 4
@@ -58,7 +57,7 @@ class _Cluster(Workers):
     def _map(self, function: PickledFunction, chunks: Iterable[Any]) -> Iterator[Any]:
         pending: deque[Any] = deque()
         for number, chunk in enumerate(chunks):
-            if number % 16 == 0:  # count the threads again, since workers may come and go
+            if number % 16 == 0:  # Count the threads again, since workers may come and go.
                 max_pending = 4 * max(1, _threads_of(self.client))
             # Earlier chunks go first, and a key of its own keeps Dask from merging equal ones.
             key, task = f"hazari-{uuid4().hex}", pickle.dumps(_Task(function, chunk))
@@ -92,7 +91,7 @@ class _Cluster(Workers):
 
 @dataclass(frozen=True)
 class _Task:
-    """Unpickling it runs it."""
+    """A chunk of work that runs as it is unpickled."""
 
     function: PickledFunction
     chunk: Any
@@ -140,12 +139,14 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
     """The cluster at an address, or for `local` a new one of `count` workers on this machine."""
     try:
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise MissingExtraError.of("Dask", "cluster") from None
     if not isinstance(scheduler, str) or not _is_scheduler(scheduler):
         raise OptionError(f"a scheduler is tcp://HOST:PORT or local, not {quoted(scheduler)}")
     with ExitStack() as stack:
-        stack.enter_context(_quiet_logs())
+        # Dask's logs would only repeat the failures that we report in one line each.
+        stack.enter_context(silence_logging_cmgr(logging.CRITICAL))
         target = stack.enter_context(_local_cluster(count)) if scheduler == "local" else scheduler
         try:
             if scheduler != "local":
@@ -155,7 +156,7 @@ def on_cluster(scheduler: str, count: int) -> Iterator[Workers]:
             raise OptionError(
                 f"no Dask scheduler answered at {quoted(scheduler)} in {CONNECT_SECONDS} seconds"
             ) from None
-        except Exception as error:  # whatever else listens there may answer anything
+        except Exception as error:  # Some other program on that port may answer anything.
             reason = " ".join(f"{type(error).__name__} {error}".split())[:200]
             raise OptionError(f"cannot use the scheduler {quoted(scheduler)}: {reason}") from None
         stack.callback(client.close)
@@ -205,17 +206,3 @@ def _local_cluster(count: int) -> Any:
         )
     finally:
         sys.modules["__main__"] = main
-
-
-@contextmanager
-def _quiet_logs() -> Iterator[None]:
-    """Silence Dask's logs, since each failure is reported as one of our one-line errors."""
-    names = [name for name in logging.root.manager.loggerDict if name.startswith("distributed")]
-    levels = {logger: logger.level for logger in map(logging.getLogger, names)}
-    for logger in levels:
-        logger.setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        for logger, level in levels.items():
-            logger.setLevel(level)

@@ -58,7 +58,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals or self._function.__closure__:
-            return  # its code holds addresses or values that belong to this process
+            return  # Its code holds addresses or values that belong to this process.
         code = dumps(compiled._reduce())
         save = partial(write_atomically, data=hashlib.sha256(code).digest() + code)
         keep_in_cache(self._file(signature), "the compiled engine", save)

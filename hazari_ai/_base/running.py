@@ -1,15 +1,21 @@
-"""Running long work: in chunks side by side, with its progress told to whoever waits."""
+"""Running long work: in chunks side by side, with progress and notices for whoever waits."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from hazari_ai._base.checks import check_range
+from hazari_ai._base.workers import SERIAL, Workers, may_start_processes, on_processes
+
+MAX_THREADS = 1024
+SCREENFUL = 20  # messages
+
+_Chunk = TypeVar("_Chunk")
+_Result = TypeVar("_Result")
 
 
 class Progress:
@@ -85,50 +91,37 @@ def announce(message: str) -> None:
             progress.note(message)
 
 
-MAX_THREADS = 1024
-
-_Chunk = TypeVar("_Chunk")
-_Result = TypeVar("_Result")
-
-
-@dataclass(frozen=True)
-class Workers:
-    """Somewhere to run chunks. Without an executor they run in the calling thread."""
-
-    executor: Executor | None = None
-    count: int = 1
-
-    def map(self, work: Callable[[_Chunk], _Result], chunks: Iterable[_Chunk]) -> Iterator[_Result]:
-        """Results in order. Few chunks are under way at once, so memory stays level."""
-        if self.executor is None:
-            yield from map(work, chunks)
-            return
-        pending: deque[Future[_Result]] = deque()
-        try:
-            for chunk in chunks:
-                pending.append(self.executor.submit(work, chunk))
-                if len(pending) >= 3 * self.count:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            self._abandon(pending)
-
-    def _abandon(self, pending: Iterable[Future[Any]]) -> None:
-        for future in pending:
-            future.cancel()
+def alert(message: str) -> None:
+    """Tell the user something: on standard error from a command, and as a warning in Python."""
+    if current_progress() is SILENT:
+        warnings.warn(message, stacklevel=2)
+    else:
+        current_progress().note(message)
 
 
-SERIAL = Workers()
+@contextmanager
+def screenful(tell: Callable[[str], None], rest: str) -> Iterator[Callable[[str], None]]:
+    """Pass the first messages on to `tell`. Any others are counted at the end, as `rest`."""
+    count = 0
+
+    def tell_or_count(message: str) -> None:
+        nonlocal count
+        count += 1
+        if count <= SCREENFUL:
+            tell(message)
+
+    yield tell_or_count
+    if count > SCREENFUL:
+        tell(f"... and {count - SCREENFUL:,} more {rest}")
 
 
 def thread_count(threads: int | None) -> int:
-    """As asked, or else the cores that the process may use."""
+    """The number that was asked for, or else that of the cores that the process may use."""
     if threads is not None:
         return check_range("threads", threads, 1, MAX_THREADS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 @contextmanager
@@ -165,13 +158,6 @@ class Run:
         return results
 
 
-def may_start_processes() -> bool:
-    """Not in a worker of `multiprocessing.Pool` or of Dask, which is a daemon."""
-    from multiprocessing import current_process
-
-    return not current_process().daemon
-
-
 @contextmanager
 def open_workers(
     threads: int | None, scheduler: str | None = None, in_python: bool = False
@@ -185,8 +171,6 @@ def open_workers(
 
         place = on_cluster(scheduler, count)
     elif in_python and count > 1:
-        from hazari_ai._base.processes import on_processes
-
         place = on_processes(count)
     else:
         place = on_threads(count)

@@ -1,4 +1,4 @@
-"""The one door from results to `_views`, which words and draws them."""
+"""How a result reaches `_views`, the higher layer that words and draws it."""
 
 from __future__ import annotations
 

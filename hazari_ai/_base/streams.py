@@ -37,7 +37,7 @@ class _Guarded:
 def guard_stderr() -> None:
     """Drop what standard error cannot take, so that a lost notice never costs the answer."""
     if sys.stderr is None:
-        # Left free, its number would go to the next file opened, and workers would print there.
+        # Otherwise the next file opened would get descriptor 2, and workers would print into it.
         os.dup2(os.open(os.devnull, os.O_WRONLY), _STDERR)
         os.set_inheritable(_STDERR, True)
         sys.stderr = os.fdopen(_STDERR, "w", errors="backslashreplace")
@@ -56,12 +56,12 @@ def guarding_stdout() -> Iterator[None]:
         sys.stdout = stream
         try:
             stream.flush()
-        except OSError:  # Python would try once more as it exits, and complain
+        except OSError:  # Python would try once more as it exits, and complain.
             with suppress(OSError):
                 stream.close()
 
 
 def _raise_file_error(error: OSError) -> None:
     if isinstance(error, BrokenPipeError):
-        raise error  # the reader has had enough, and Typer ends the program quietly
+        raise error  # The reader has had enough, and Typer ends the program quietly.
     raise FileError(f"cannot write standard output: {(error.strerror or str(error)).lower()}")

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from typer import Argument, Exit, Option
 
 import hazari_ai as hz
-from hazari_ai._base.alerts import screenful
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import read_text, write_atomically
+from hazari_ai._base.running import screenful
 from hazari_ai._cli import flags
 from hazari_ai._cli.output import reporting, say, say_json, show, warn
 from hazari_ai._formats.names import printable

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from hazari_ai._base.alerts import alert, screenful
 from hazari_ai._base.checks import nearest_name, quoted
 from hazari_ai._base.errors import FileError
-from hazari_ai._base.running import current_progress
+from hazari_ai._base.running import alert, current_progress, screenful
 from hazari_ai._base.stored import check_version, errors_at
 from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.names import folded

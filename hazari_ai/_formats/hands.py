@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from hazari_ai._base.alerts import screenful
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import CardError, FileError
 from hazari_ai._base.files import PathLike, path_name
+from hazari_ai._base.running import screenful
 from hazari_ai._formats.exports import with_exports
 from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.notation import parse_hand

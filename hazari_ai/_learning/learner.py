@@ -101,7 +101,7 @@ class Learner:
         # The floor keeps a row that one odd deal touched from taking a full step.
         scale = np.sqrt(square / (1 - _SQUARE_DECAY**self.step)) + 30
         weights -= rate * (mean / (1 - _MOMENTUM**self.step) / scale + _WEIGHT_DECAY * weights)
-        # Left to decay, they would become denormal numbers, on which processors crawl.
+        # Left to decay, these would become denormal numbers, on which processors crawl.
         for array in (mean, square):
             array[np.abs(array) < 1e-12] = 0
 
@@ -115,7 +115,7 @@ class Learner:
             )
             counts[:, 0] = 0
             density = _QUANTILE_MIX @ (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
-            # Short of 1, so that a quantile always lies before the last knot.
+            # Quantiles stop short of 1, so that each lies before the last knot.
             self.arrays[name] = (0.999 * (density.cumsum() - density / 2)).astype(np.float32)
 
     def _set_values(self) -> None:

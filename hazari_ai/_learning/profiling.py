@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,24 +12,29 @@ import numpy as np
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import Estimate
+from hazari_ai._engine.arranging.arrange import arrange_hands
+from hazari_ai._engine.candidates import to_partition
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
+from hazari_ai._engine.tables import tables_for
 from hazari_ai._formats.played import Evidence, LonePartition, WholeDeal
 from hazari_ai._formats.profiles import Habits, Predicted, ProfileData, Style
 from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._learning import habits
-from hazari_ai._learning.guessing import Guesser
-from hazari_ai._strategies.base import Strategy
-from hazari_ai._strategies.fitted import Prior
+from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.baselines import RandomPlayer
+from hazari_ai._strategies.fitted import FittedPlayer, Prior, move_index, turn_index
 from hazari_ai._strategies.fitting import fit, fit_players
+from hazari_ai._strategies.mixed import without_noise
 from hazari_ai._strategies.observing import Seen, choices_in, see_deal, see_partition
 from hazari_ai._strategies.seated import Seated, play_dealt
 
 _FOLDS = 4
-_MANY_PARTITIONS = 400  # beyond which one held-out fifth is enough, and far quicker than folds
+_MANY_PARTITIONS = 400  # With more, one held-out fifth is enough, and far quicker than folds.
 
 
 @dataclass(frozen=True)
@@ -178,10 +184,9 @@ def _right(guesser: Guesser, seat: _Seat) -> tuple[int, int]:
 
 def _habits(styles: list[Style], seats: Sequence[_Seat], guessed: Sequence[_Guessed]) -> Habits:
     moves = [move for seat in seats for move in seat.moves]
-    sightings = [
-        s for seat in seats for s in habits.in_partition(seat.partition, *seat.seen.partitions)
-    ]
-    sightings += [each for move in moves for each in habits.in_move(*move)]
+    sightings = [each for move in moves for each in habits.in_move(*move)]
+    for seat in seats:
+        sightings += habits.in_partition(seat.partition, *seat.seen.partitions)
     by_deal: dict[int, Array] = {}
     for seat, tally in guessed:
         by_deal[seat.deal] = by_deal.get(seat.deal, 0) + tally
@@ -207,3 +212,60 @@ def _share(right: Array, choices: Array) -> Estimate:
         size = min(size, share * (1 - share) / variance)
     exact = Estimate.of_share(share, variance**0.5, size, deals)
     return Estimate(round(share, 4), round(exact.low, 4), round(exact.high, 4), exact.stderr)
+
+
+class Guesser:
+    """A mixture's best guess at a choice, which is the one that its styles give the most chance.
+
+    Errors cannot be foreseen, so each style guesses without its noise.
+    """
+
+    def __init__(self, strategy: Strategy) -> None:
+        weighted = list(zip(strategy.styles, strategy.chances, strict=True))
+        self._arrangers = _merged((style.arranger, chance) for style, chance in weighted)
+        self._players = _merged((style.player, chance) for style, chance in weighted)
+
+    def gets_partition(self, chosen: Partition, place: int) -> bool:
+        """Whether it guesses the category of every group. `place` is from 0."""
+        hand, rules = chosen.hand, chosen.rules
+        asked, votes = (np.array([hand]), np.array([place]), np.zeros(1)), []
+        for arranger, chance in self._arrangers:
+            picks, _ = arrange_hands(tables_for(rules), arranger.record, *asked)
+            votes.append((to_partition(hand, picks[0], rules).categories, chance))
+        return _winner(votes) == chosen.categories
+
+    def gets_move(self, view: View, laid: Group) -> bool:
+        """Groups of equal strength count as one move."""
+        kinds = {each: (each.is_big, strength(each, view.rules)) for each in view.legal}
+        votes = [
+            (kinds[group], chance * share)
+            for player, chance in self._players
+            for group, share in _move_chances(player, view)
+        ]
+        return _winner(votes) == kinds[laid]
+
+
+def _merged(roles: Iterable[tuple[Role, float]]) -> list[tuple[Role, float]]:
+    """Each role once, so that it is asked once."""
+    merged: dict[tuple[type, str], tuple[Role, float]] = {}
+    for role, chance in roles:
+        steady = without_noise(role)
+        key = type(steady), steady.name + steady.fingerprint
+        merged[key] = steady, chance + merged.get(key, (steady, 0))[1]
+    return list(merged.values())
+
+
+def _move_chances(player: Role, view: View) -> list[tuple[Group, float]]:
+    if isinstance(player, FittedPlayer):
+        policy = player.record["policy"][turn_index(view)]
+        return [(group, policy[move_index(view, group)]) for group in view.legal]
+    if isinstance(player, RandomPlayer):
+        return [(group, 1 / len(view.legal)) for group in view.legal]
+    return [(player.new().play(view, generator(0)), 1.0)]
+
+
+def _winner(votes: Iterable[tuple[Hashable, float]]) -> Hashable:
+    totals: dict[Hashable, float] = defaultdict(float)
+    for choice, chance in votes:
+        totals[choice] += chance
+    return max(totals, key=totals.__getitem__)

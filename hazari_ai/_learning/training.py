@@ -14,8 +14,9 @@ from typing import Any, TypedDict
 import numpy as np
 
 from hazari_ai._base.errors import FileError
-from hazari_ai._base.running import Progress, Run, Workers, chunked, running
+from hazari_ai._base.running import Progress, Run, chunked, running
 from hazari_ai._base.stored import cache_path, keep_in_cache, load_arrays, save_arrays
+from hazari_ai._base.workers import Workers
 from hazari_ai._engine.arranging.arrange import arrange_deals
 from hazari_ai._engine.dealing import deal_hands, deal_keys, subkeys
 from hazari_ai._engine.experience import Batch, sum_gradients
@@ -74,7 +75,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Opponent:
-    """What a reply is learnt to."""
+    """The strategy that a reply is trained against, and the model that the reply starts from."""
 
     real: Strategy
     quick: Strategy  # itself if it is compiled, and else its stand-in
@@ -93,7 +94,7 @@ def _load_or_train(rules: Rules, threads: int | None) -> Model:
     start = nearest_shipped_model(rules)
     recipe = json.dumps([rules.to_dict(), start.fingerprint, QUICK_STEPS, __version__])
     path = cache_path(f"models/{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.npz")
-    with suppress(FileError):  # not there yet, or damaged: either way it is made again
+    with suppress(FileError):  # A model that is missing or damaged is made again.
         return Model.load(path)
     with running(0, threads) as run, run.progress.training():
         run.progress.note(

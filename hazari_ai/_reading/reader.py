@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hazari_ai._advice.simulation import Situation
-from hazari_ai._base.running import Workers
+from hazari_ai._base.workers import Workers
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.dealing import generator
 from hazari_ai._engine.jit import Array, Record, record_type

@@ -57,7 +57,7 @@ class Choice:
         return self.worth.value
 
     def __str__(self) -> str:
-        return str(self.what) + " (all-indi)" * self.declares
+        return str(self.what) + (" (all-indi)" if self.declares else "")
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ class Decision:
         """The tricks that were not yet finished, as indices into `trick_points`."""
         big = self.view.rules.small_groups
         sizes = [trick.groups[0].is_big for trick in self.view.tricks]
-        return (*range(sizes.count(False), big), *[big] * (True not in sizes))
+        return (*range(sizes.count(False), big), *([big] if True not in sizes else []))
 
     @property
     def alike_groups(self) -> tuple[bool, ...]:

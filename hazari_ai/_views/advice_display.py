@@ -64,7 +64,7 @@ def advice_lines(advice: Advice) -> list[str]:
 def opponents_text(advice: Advice | MoveAdvice) -> str:
     names = advice.against
     text = f"three {names[0]} players" if len(set(names)) == 1 else ", then ".join(names)
-    return text + " (quick-trained)" * advice.quick_trained
+    return text + (" (quick-trained)" if advice.quick_trained else "")
 
 
 def worth_text(scored: Scored) -> str:
@@ -182,7 +182,7 @@ def lettered(tables: Tables) -> list[tuple[str, Partition, str]]:
 
 
 def tables_title(tables: Tables) -> str:
-    side = " for your side" * tables.rules.partnership
+    side = " for your side" if tables.rules.partnership else ""
     is_for_match = tables.rows[0].scored_best.match_chance is not None
     unit = "the chance to win the match" if is_for_match else f"points a deal{side}"
     return f"What each partition loses at each table, in {unit}"
@@ -210,7 +210,7 @@ def _utility_text(best: Scored) -> str:
 
 
 def tables_remarks(tables: Tables) -> list[str]:
-    lines = [_MIXED_IS_A_GUESS] * ("mixed" in tables.best)
+    lines = [_MIXED_IS_A_GUESS] if "mixed" in tables.best else []
     if any(cell_text(row, each) == "equal" for row in tables.rows for each in row.partitions):
         lines.append("Equal means that these deals do not tell it apart from that table's best.")
     *fewer, most = sorted({row.samples for row in tables.rows})
@@ -272,7 +272,7 @@ def remarks(advice: Advice) -> list[str]:
 def setting_text(advice: Advice, with_opponents: bool = True) -> str:
     parts = [
         f"Rules: {advice.rules.name}",
-        *[f"against {opponents_text(advice)}"] * with_opponents,
+        *([f"against {opponents_text(advice)}"] if with_opponents else []),
         "any seat" if advice.seat is None else f"seat {advice.seat}",
     ]
     if advice.rules.order == "free":

@@ -40,7 +40,7 @@ def plot_advice(advice: Advice, ax: Axes | None = None, *, losses: AllLosses) ->
     counts, _, _ = ax.hist(losses.behind, bins=70, color=PALE, log=True)
     ax.set_ylim(0.6, float(np.max(counts)) * 40)  # room for the legend
     _mark_listed(ax, advice, float(np.median(losses.behind)))
-    side = " for your side" * advice.rules.partnership
+    side = " for your side" if advice.rules.partnership else ""
     ax.set_xlabel(f"points a deal behind the best{side}")
     ax.xaxis.set_inverted(True)
     ax.set_ylabel("partitions")

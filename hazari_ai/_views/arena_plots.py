@@ -59,7 +59,7 @@ def plot_arena(result: ArenaResult, ax: Axes | None = None, kind: str | None = N
         "race": _draw_race,
     }
     title = drawers[kind](ax, result)
-    trained = "; quick-trained" * bool(result.quick_trained)
+    trained = "; quick-trained" if result.quick_trained else ""
     about = f"{result.rules.name}; {amount_text(result)}; seed {result.seed}{trained}"
     ax.set_title(f"{title}\n{textwrap.fill(about, 70)}", loc="left", fontsize=10)
     ax.spines[["top", "right"]].set_visible(False)
@@ -81,7 +81,7 @@ def _plain_label(text: object) -> str:
     label = printable(str(text))
     if len(label) > _LONGEST_LABEL:
         label = f"{label[:12]}…{label[13 - _LONGEST_LABEL :]}"
-    return (" " * label.startswith("_") + label).replace("$", r"\$")
+    return ((" " if label.startswith("_") else "") + label).replace("$", r"\$")
 
 
 def errors_of(frame: lazy.DataFrame, measure: str) -> Any:
@@ -109,7 +109,7 @@ def _draw_nash(ax: Axes, result: ArenaResult) -> str:
     ax.barh(rows, averages, 0.6, xerr=errors, color=BLUE)
     weights = [row["nash_weight"].value for row in ranking]
     texts = [
-        f"{average:.1f}" + f" (weight {weight:.0%})" * (weight > 0)
+        f"{average:.1f}" + (f" (weight {weight:.0%})" if weight > 0 else "")
         for average, weight in zip(averages, weights, strict=True)
     ]
     for row, text, end in zip(rows, texts, averages - np.nan_to_num(errors[0]), strict=True):
@@ -145,7 +145,7 @@ def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
     names = list(result.labels)
     if is_ranked:
         names = [
-            name + " (cycle)" * row
+            name + (" (cycle)" if row else "")
             for name, row in zip(frame.strategy, frame.in_cycle, strict=True)
         ]
         worst = result.to_frame("cross_table").groupby("strategy")[measure].min()[frame.strategy]
@@ -162,7 +162,7 @@ def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
     anchor: dict[str, Any] = {"bbox_to_anchor": (0.5, 0), "bbox_transform": below}
     ax.legend(loc="upper center", ncols=2 if is_ranked else 3, frameon=False, fontsize=8, **anchor)
     title = "Win rates" if measure == "win_rate" else "Points a deal"
-    return title + ", averaged over this pool: weak entrants raise them" * is_ranked
+    return title + (", averaged over this pool: weak entrants raise them" if is_ranked else "")
 
 
 def _draw_cross_table(ax: Axes, result: ArenaResult) -> str:

@@ -51,7 +51,7 @@ def play_lines(view: View, names: Sequence[str]) -> list[str]:
     lines = [f"{names[seat]}: All-Indi!" for seat in view.declared]
     for number, trick in enumerate(view.tricks, 1):
         lines += _trick_lines(number, trick.leader, trick.groups, view.rules, names)
-        for_nobody = ", which go to nobody" * (trick.winner in view.declared)
+        for_nobody = ", which go to nobody" if trick.winner in view.declared else ""
         lines.append(f"  Taken by {names[trick.winner]}: {trick.points} points{for_nobody}")
     if view.table:
         leader = view.tricks[-1].winner if view.tricks else view.leader
@@ -67,7 +67,7 @@ def open_lines(view: View, names: Sequence[str], totals: Sequence[int], deal: in
 
 def heading(view: View, names: Sequence[str], deal: int | None = None) -> str:
     is_tied = max(by_side(view.totals, view.rules)) >= view.rules.target
-    title = f"Deal {deal or len(view.history) + 1}" + ", to break the tie" * is_tied
+    title = f"Deal {deal or len(view.history) + 1}" + (", to break the tie" if is_tied else "")
     order = ", ".join(names[(view.leader + step) % SEATS] for step in range(SEATS))
     return f"== {title}. Order of play: {order} =="
 
@@ -112,7 +112,7 @@ def ending_text(result: MatchResult, names: Sequence[str]) -> str:
     if result.winner is None:
         return f"The match is stopped, unfinished, after {len(result.deals):,} deals."
     total = result.side_totals[result.winner]
-    how = ", on the tie-break" * (result.side_totals.count(total) > 1)
+    how = ", on the tie-break" if result.side_totals.count(total) > 1 else ""
     return f"Match won by {_side_names(result.rules, names)[result.winner]} with {total}{how}."
 
 
@@ -152,7 +152,7 @@ def _comparison_reason(result: Comparison) -> str:
     if best.strength == second.strength:
         return f"the best groups are equal, and the one laid {rules.ties} wins"
     if best.kind != second.kind:
-        low = " (a lone pair in the big group counts as one)" * (second.kind == "low-indi")
+        low = " (a lone pair in the big group counts as one)" if second.kind == "low-indi" else ""
         return f"{_with_article(best)} beats {_with_article(second)}{low}"
     return (
         f"each is {_with_article(best)}, and {_what_decides(best, second, groups[winner], rules)}"
@@ -212,7 +212,7 @@ def deal_html(deal: DealResult) -> Html:
         for number, trick in enumerate(deal.tricks, 1)
     ]
     scores = [
-        html.tag("b", str(score), " (declared All-Indi)" * (seat in deal.declared))
+        html.tag("b", str(score), " (declared All-Indi)" if seat in deal.declared else "")
         for seat, score in enumerate(deal.scores)
     ]
     return html.panel(html.table([*rows, ["score", *scores]], head=["", *_SEAT_NAMES]))
@@ -220,7 +220,7 @@ def deal_html(deal: DealResult) -> Html:
 
 def _laid(trick: Trick, seat: int, rules: Rules) -> Html:
     group = trick.laid_by(seat)
-    words = kind_text(group, rules) + ", led" * (seat == trick.leader)
+    words = kind_text(group, rules) + (", led" if seat == trick.leader else "")
     taken = html.tag("b", f" ★ takes {trick.points}") if seat == trick.winner else ""
     edge = GREEN if taken else "transparent"
     return html.tag(
@@ -240,7 +240,7 @@ def record_html(record: MatchRecord) -> Html:
 def match_html(match: MatchResult, players: Sequence[str] = ()) -> Html:
     regular = len(match.deals) - match.tie_break_deals
     rows = [
-        [f"deal {number}" + " (tie-break)" * (number > regular), *map(str, deal.scores)]
+        [f"deal {number}" + (" (tie-break)" if number > regular else ""), *map(str, deal.scores)]
         for number, deal in enumerate(match.deals, 1)
     ]
     totals: list[str] = [html.tag("b", cell) for cell in ("total", *map(str, match.totals))]

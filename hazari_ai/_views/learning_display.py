@@ -57,7 +57,7 @@ def profile_lines(profile: Profile) -> list[str]:
 @lines_of.register
 def worth_lines(worth: Worth) -> list[str]:
     gain = with_error(worth.total)
-    default = "equilibrium" + " (quick-trained)" * worth.quick_trained
+    default = "equilibrium" + (" (quick-trained)" if worth.quick_trained else "")
     return [
         f"Knowing this is worth {gain} points a deal, if the profile is right.",
         f"That is what advice for it gains, at such a table, over advice for {default}.",
@@ -79,13 +79,13 @@ def notes(profile: Profile) -> list[str]:
 
 def name_text(name: str) -> str:
     """A name from a file, as one short line."""
-    return printable(name[:_MAX_NAME]) + "..." * (len(name) > _MAX_NAME)
+    return printable(name[:_MAX_NAME]) + ("..." if len(name) > _MAX_NAME else "")
 
 
 def subject_text(profile: Profile, name: str | None, habits: Habits) -> str:
     """Who is described, and from how much."""
     seen = counted(habits.partitions, "partition")
-    seen += f" and {counted(habits.moves, 'move')}" * bool(habits.moves)
+    seen += f" and {counted(habits.moves, 'move')}" if habits.moves else ""
     if name is not None:
         apart = "" if habits.in_table else " (not counted in the table)"
         return f"{name_text(name)}{apart}, from {seen}"
@@ -120,7 +120,7 @@ def guess_sentences(habits: Habits) -> list[str]:
 
 
 def _habit_text(words: str, unit: str, seen: int, chances: int) -> str:
-    lead_in = "in " * (unit == "deal")
+    lead_in = "in " if unit == "deal" else ""
     is_clear = chances >= _FEWEST_FOR_ALWAYS
     if seen == 0 and is_clear:
         return f"never {words} (0 of {chances:,})"
@@ -140,7 +140,7 @@ def _like_text(verb: str, likeness: Likeness, noun: str) -> str:
     if likeness.noise >= 0.025:
         errors = f", and errs in about 1 {noun} of {round(1 / likeness.noise)}"
     else:  # the chance in a fitted style covers its errors, so they cannot be told apart
-        errors = ", with no sign of errors" * (likeness.name not in (None, "random"))
+        errors = ", with no sign of errors" if likeness.name not in (None, "random") else ""
     return f"{doubt}{verb} like {like}{errors}"
 
 
@@ -223,7 +223,7 @@ def exploit_html(result: Exploit) -> Html:
 
 def _exploit_report(result: Exploit) -> Report:
     total = with_error(result.total, 2)
-    name = result.strategy + " (quick-trained)" * result.quick_trained
+    name = result.strategy + (" (quick-trained)" if result.quick_trained else "")
     parts = {"from arranging": result.arranging, "from playing": result.playing}
     if result.rules.order == "free":
         parts["  of which the search adds"] = result.searching

@@ -86,7 +86,9 @@ def plot_profile(profile: Profile, ax: Axes | None = None) -> Axes:
     ax.set(xlim=(0, 1), ylim=(max(len(shown), 1) - 0.5, -0.5))
     ax.set_xlabel("how often, where there was a choice")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    most_seen = f", with the {len(players)} players seen most" * (len(players) < len(everyone))
+    most_seen = (
+        f", with the {len(players)} players seen most" if len(players) < len(everyone) else ""
+    )
     ax.set_title(f"Habits{most_seen}", loc="left", fontsize=11)
     ax.grid(axis="x", color=PALE, lw=0.5)
     ax.spines[["top", "right"]].set_visible(False)

@@ -27,7 +27,9 @@ def plot_match(result: MatchResult, ax: Axes | None = None, players: Sequence[st
     totals = np.array([by_side(each, rules) for each in ((0, 0, 0, 0), *result.running_totals)])
     for at, side in enumerate(rules.sides):
         colour, marker = _SIDE_STYLES[at]
-        label = f"{side_name(side, players)}: {totals[-1, at]:,}" + " (won)" * (at == result.winner)
+        label = f"{side_name(side, players)}: {totals[-1, at]:,}" + (
+            " (won)" if at == result.winner else ""
+        )
         every = len(totals) // _MOST_MARKERS + 1
         ax.plot(totals[:, at], color=colour, marker=marker, markevery=every, ms=5, label=label)
     ax.axhline(rules.target, color=GREY, ls="--", lw=1, label=f"target: {rules.target:,}")
@@ -58,10 +60,10 @@ def plot_review(review: Review, ax: Axes | None = None) -> Axes:
         lane = rows + height * (at - (len(bars) - 1) / 2)
         ax.barh(lane, lengths, height, xerr=errors, color=colour, hatch=hatch, label=label)
     ax.axvline(0, color=GREY, lw=0.8)
-    labels = [printable(each.player) + f": {each.score}" * is_scored for each in players]
+    labels = [printable(each.player) + (f": {each.score}" if is_scored else "") for each in players]
     ax.set_yticks(rows, labels, parse_math=False)
     ax.set_ylim(len(players) - 0.5, -0.5)
-    par = f" above the par of {players[0].par:g}" * is_scored
+    par = f" above the par of {players[0].par:g}" if is_scored else ""
     ax.set_xlabel(f"points{par}, with 95% intervals")
     title = "Where the points came from" if is_scored else "What the partitions lose"
     ax.set_title(title, loc="left", fontsize=11, pad=24)

@@ -92,7 +92,7 @@ def likely_text(likely: Likely, rules: Rules) -> str:
     shown = (
         card.rank_name if card in likely.unsure else cards_text([card]) for card in likely.group
     )
-    return " ".join(shown) + f" ({kind_text(likely.group, rules)})" * bool(likely.unsure)
+    return " ".join(shown) + (f" ({kind_text(likely.group, rules)})" if likely.unsure else "")
 
 
 def holdings_text(holdings: Sequence[Likely], rules: Rules) -> str:
@@ -113,7 +113,7 @@ def reading_remarks(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
             f"A fitted profile stands in for {listed(advice.stand_ins)}, which would be too slow "
             "to read directly."
         )
-    return lines + [_UNEXPLAINED] * advice.is_unexplained
+    return lines + ([_UNEXPLAINED] if advice.is_unexplained else [])
 
 
 def _style_remarks(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
@@ -146,7 +146,11 @@ def method_remarks(advice: MoveAdvice) -> list[str]:
         return [listing, *_match_remarks(advice)]
     is_close = not all(move.is_clearly_behind for move in advice.moves[1:])
     return [
-        *["Equal moves cannot be told apart on these deals; more samples may tell."] * is_close,
+        *(
+            ["Equal moves cannot be told apart on these deals; more samples may tell."]
+            if is_close
+            else []
+        ),
         f"{points} for the whole deal, from {counted(advice.samples, 'deal')} of the hidden "
         f"cards, seed {advice.seed}; ± is a 95% interval.",
     ]

@@ -19,8 +19,8 @@ from matplotlib.text import Text
 from numpy.typing import NDArray
 
 from hazari_ai._base import lazy
-from hazari_ai._base.alerts import alert
 from hazari_ai._base.files import csv_safe, write_atomically
+from hazari_ai._base.running import alert
 from hazari_ai._base.statistics import Estimate
 
 _told: set[str] = set()  # the scripts that were said to have no font

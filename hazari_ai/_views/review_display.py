@@ -82,8 +82,8 @@ def _outcome_text(deal: DealResult | PartialDeal, names: Sequence[str]) -> str:
 
 def judged_text(review: Review) -> str:
     against = f"against {opponents_text(review.opponents)}"
-    against += " (quick-trained)" * review.is_quick_trained
-    return against + f", playing on as {review.play}" * (review.rules.order == "free")
+    against += " (quick-trained)" if review.is_quick_trained else ""
+    return against + (f", playing on as {review.play}" if review.rules.order == "free" else "")
 
 
 def opponents_text(opponents: Sequence[Opponent]) -> str:
@@ -201,7 +201,7 @@ def _position_rows(decision: Decision, names: Sequence[str]) -> list[tuple[str, 
 
 
 def declared_rows(view: View, names: Sequence[str]) -> list[tuple[str, str]]:
-    return [("All-Indi:", listed(names[seat] for seat in view.declared))] * bool(view.declared)
+    return [("All-Indi:", listed(names[seat] for seat in view.declared))] if view.declared else []
 
 
 def tricks_so_far(view: View, names: Sequence[str]) -> list[tuple[str, _Laid, str]]:
@@ -236,7 +236,7 @@ def points_rows(decision: Decision) -> list[list[str]]:
 def choice_text(choice: Choice) -> str:
     what = choice.what
     text = partition_text(what) if isinstance(what, Partition) else cards_text(what)
-    return text + ", declaring All-Indi" * choice.declares
+    return text + (", declaring All-Indi" if choice.declares else "")
 
 
 @html_of.register
@@ -288,4 +288,4 @@ def _position(decision: Decision, names: Sequence[str]) -> Html:
 
 def _choice(choice: Choice) -> Html:
     groups = choice.what.groups if isinstance(choice.what, Partition) else (choice.what,)
-    return html.joined([html.split(groups), " All-Indi" * choice.declares])
+    return html.joined([html.split(groups), " All-Indi" if choice.declares else ""])

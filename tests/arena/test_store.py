@@ -164,3 +164,11 @@ def test_a_version_1_folder_opens_and_goes_on(tmp_path, monkeypatch):
     }
     alone = pd.read_csv(tmp_path / "new" / "payoffs.csv").query("seats == 1").reset_index(drop=True)
     pd.testing.assert_frame_equal(pd.read_csv(old / "payoffs.csv"), alone, check_dtype=False)
+
+
+@pytest.mark.parametrize("name", ["run_v1_payoffs", "run_v2"])
+def test_stored_payoffs_open_whole(tmp_path, name):
+    old = shutil.copytree(FIXTURE.with_name(name), tmp_path / "old")
+    stored = pd.read_csv(old / "payoffs.csv")
+    opened = hz.tournament(ENTRIES, deals=8, out=old).to_frame("payoffs")
+    pd.testing.assert_frame_equal(opened, stored, check_dtype=False)

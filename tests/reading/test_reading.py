@@ -9,7 +9,7 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai._advice.simulation import Situation
-from hazari_ai._base.running import SERIAL
+from hazari_ai._base.workers import SERIAL
 from hazari_ai._engine.reading.outcomes import Rollouts, try_moves
 from hazari_ai._engine.reading.pairing import meld_counts, numbered_sets
 from hazari_ai._game.deal import Deal, winnings

@@ -1,7 +1,7 @@
-"""Workers in other processes, for work that holds the GIL.
+"""Workers that run chunks of work side by side, on threads or in other processes.
 
-They come from loky, which needs no main guard in the user's script, and can send a class that
-was typed in a notebook.
+Processes are for work that holds the GIL. They come from loky, which needs no main guard in the
+user's script, and can send a class that was typed in a notebook.
 """
 
 import os
@@ -9,26 +9,60 @@ import pickle
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any, TypeVar
 
-import cloudpickle  # type: ignore[import-untyped]
-
 from hazari_ai._base.errors import HazariError, StrategyError
-from hazari_ai._base.running import Workers
 from hazari_ai._base.streams import guard_stderr
 
 WHY_WORKERS_DIE = "a strategy may have crashed it or used up the memory"
 
 _Chunk = TypeVar("_Chunk")
 _Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Somewhere to run chunks. Without an executor they run in the calling thread."""
+
+    executor: Executor | None = None
+    count: int = 1
+
+    def map(self, work: Callable[[_Chunk], _Result], chunks: Iterable[_Chunk]) -> Iterator[_Result]:
+        """Results in order. Few chunks are under way at once, so memory stays level."""
+        if self.executor is None:
+            yield from map(work, chunks)
+            return
+        pending: deque[Future[_Result]] = deque()
+        try:
+            for chunk in chunks:
+                pending.append(self.executor.submit(work, chunk))
+                if len(pending) >= 3 * self.count:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            self._abandon(pending)
+
+    def _abandon(self, pending: Iterable[Future[Any]]) -> None:
+        for future in pending:
+            future.cancel()
+
+
+SERIAL = Workers()
+
+
+def may_start_processes() -> bool:
+    """A worker of `multiprocessing.Pool` or of Dask is a daemon, and may have no children."""
+    from multiprocessing import current_process
+
+    return not current_process().daemon
 
 
 @dataclass(frozen=True)
@@ -40,6 +74,8 @@ class PickledFunction:
 
     @classmethod
     def of(cls, work: Callable[..., Any]) -> "PickledFunction":
+        import cloudpickle  # type: ignore[import-untyped]
+
         try:
             return cls(cloudpickle.dumps(work), str(Path.cwd()))
         except (pickle.PicklingError, TypeError) as error:
@@ -77,6 +113,8 @@ class _Processes(Workers):
 
 @contextmanager
 def on_processes(count: int) -> Iterator[Workers]:
+    from multiprocessing import Pipe
+
     from loky import ProcessPoolExecutor
 
     # Nothing is sent down this pipe. The system closes our end however this process ends.
@@ -87,7 +125,7 @@ def on_processes(count: int) -> Iterator[Workers]:
     with lifeline, our_end:
         try:
             with _holding_back_ctrl_c():
-                executor.submit(int)  # the first task starts every worker
+                executor.submit(int)  # The first task starts every worker.
             yield _Processes(executor, count)
         except BaseException:
             executor.shutdown(kill_workers=True)
@@ -98,10 +136,13 @@ def on_processes(count: int) -> Iterator[Workers]:
 @contextmanager
 def _holding_back_ctrl_c() -> Iterator[None]:
     """Ctrl-C waits until the block ends, and cannot break into a process that it starts."""
+    from multiprocessing import resource_tracker
+
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # loky starts it anyway, and that would lift the mask
+    # Starting the tracker unblocks signals, so it must not be left for loky to start later.
+    resource_tracker.ensure_running()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -109,15 +150,15 @@ def _holding_back_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _start_worker(lifeline: Any) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     guard_stderr()
-    sys.stdout = sys.stderr  # a strategy's prints must not mix with the answer
+    sys.stdout = sys.stderr  # A strategy's prints must not mix with the answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
 
 
-def _exit_with_parent(lifeline: Connection) -> None:
+def _exit_with_parent(lifeline: Any) -> None:
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
     os._exit(1)
