@@ -17,11 +17,10 @@ from hazari_ai._base.workers import SERIAL
 from hazari_ai._engine.reading.outcomes import Rollouts, try_moves
 from hazari_ai._engine.tables import pack_partition
 from hazari_ai._game.deal import Deal
-from hazari_ai._game.view import view_during
+from hazari_ai._game.view import choices_in, view_during
 from hazari_ai._reading.best_move import advise_move, choose_move
 from hazari_ai._reading.reader import Reader
 from hazari_ai._strategies.base import Strategy
-from hazari_ai._strategies.observing import choices_in
 
 FREE = hz.Rules()
 EQUILIBRIUM = strategy("equilibrium", FREE)

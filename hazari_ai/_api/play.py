@@ -14,11 +14,11 @@ from hazari_ai._base.checks import check_seed, nearest_name, quoted
 from hazari_ai._base.errors import FileError, OptionError, StrategyError
 from hazari_ai._base.files import path_name
 from hazari_ai._base.running import running, thread_count
+from hazari_ai._formats.outputs import RecordFile
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
-from hazari_ai._play.record_file import RecordFile
 from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._review.results import Opponent
 from hazari_ai._review.table import check_assumptions, recorded_opponent
@@ -27,7 +27,7 @@ from hazari_ai._strategies.resolver import Resolver, rules_for
 from hazari_ai._strategies.strategy_text import check_names, parse_strategy
 
 if TYPE_CHECKING:
-    from hazari_ai._play.host import Host
+    from hazari_ai._play import LiveMatch
 
 DEFAULT_LEVEL = "medium"
 _PERSON = "You"
@@ -80,7 +80,7 @@ def sit_down(
     hint_play: str | None,
     seed: int | None,
     threads: int | None,
-) -> tuple[Host, RecordFile, Hints]:
+) -> tuple[LiveMatch, RecordFile, Hints]:
     """The match that `file` holds, or else a new one that will be kept there."""
     hint_threads = thread_count(threads)
     named = None if bots is None else _read_bots(bots)
@@ -90,7 +90,7 @@ def sit_down(
     if kept.record is not None:
         _check_resumable(kept.record, kept.path, rules, named, seed)
 
-    from hazari_ai._play.host import Host, new_record
+    from hazari_ai._play import LiveMatch, new_record
 
     players = [_PERSON, *(named or _read_bots(DEFAULT_LEVEL))]
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
@@ -103,7 +103,7 @@ def sit_down(
     if hint_against is not None and parse_strategy(hint_against).names_a_file:
         resolver.strategy(hint_against)  # a bad file is better refused now than at the first hint
     hints = Hints(_hint_opponents(record, hint_against), hint_play, hint_threads)
-    return Host(record, seated), kept, hints
+    return LiveMatch(record, seated), kept, hints
 
 
 def bots_to_name_again(record: MatchRecord) -> str | None:

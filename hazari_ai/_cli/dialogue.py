@@ -12,15 +12,15 @@ from hazari_ai._api.play import Hints
 from hazari_ai._base.checks import plain
 from hazari_ai._base.errors import HazariError
 from hazari_ai._cli.output import clear_progress, say
-from hazari_ai._formats.answers import read_group, read_partition, read_yes_or_no
 from hazari_ai._formats.names import printable
+from hazari_ai._formats.outputs import RecordFile
+from hazari_ai._formats.positions import read_group, read_partition, read_yes_or_no
 from hazari_ai._formats.records import told_apart
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View
-from hazari_ai._play.host import Host
-from hazari_ai._play.record_file import RecordFile
+from hazari_ai._play import LiveMatch
 from hazari_ai._views import game_display
 from hazari_ai._views.advice_display import declaring_hint, partition_hint
 from hazari_ai._views.move_display import move_hint
@@ -49,9 +49,9 @@ class _Left(Exception):
 
 
 class Dialogue:
-    def __init__(self, host: Host, kept: RecordFile, hints: Hints) -> None:
-        self._host, self._kept, self._hints = host, kept, hints
-        self._sitting, self._opening = host.sitting, host.sitting.record()
+    def __init__(self, game: LiveMatch, kept: RecordFile, hints: Hints) -> None:
+        self._game, self._kept, self._hints = game, kept, hints
+        self._opening = game.record()
         self._seat = self._opening.person or 0
         self._names = told_apart([printable(name) for name in self._opening.players])
         self._told: list[str] = []  # of the latest deal
@@ -66,36 +66,34 @@ class Dialogue:
         _allow_editing()
         self._greet()
         with suppress(_Left):
-            while self._sitting.stage != "over":
+            while self._game.stage != "over":
                 self._tell()
-                if not self._host.step():
+                if not self._game.step():
                     self._save()
                     self._take_turn()
                     self._save()
             self._save()
             self._tell()
-            say("", game_display.ending_text(self._sitting.match.result(), self._names))
+            say("", game_display.ending_text(self._game.match.result(), self._names))
 
     def _save(self) -> None:
-        self._kept.save(self._sitting.record())
+        self._kept.save(self._game.record())
 
     def _greet(self) -> None:
-        rules, names = self._sitting.rules, self._names
+        rules, names = self._game.rules, self._names
         say(f"Rules: {rules_text(rules)}. Seed {self._opening.seed}.")
         if rules.partnership:
             say(f"Your partner is {names[(self._seat + 2) % SEATS]}.")
         say(*_HELP, self._totals())
 
     def _totals(self) -> str:
-        return game_display.totals_text(
-            self._sitting.match.totals, self._sitting.rules, self._names
-        )
+        return game_display.totals_text(self._game.match.totals, self._game.rules, self._names)
 
     def _tell(self) -> None:
         """Say whatever the person has not yet been told of the latest deal."""
-        if not self._sitting.has_dealt:
+        if not self._game.openings:
             return
-        view, names, match = self._sitting.view(self._seat), self._names, self._sitting.match
+        view, names, match = self._game.view(self._seat), self._names, self._game.match
         lines = ["", game_display.heading(view, names), *game_display.hand_lines(view.hand)]
         if view.partition is not None:
             lines.append(f"Your groups: {partition_text(view.partition)}")
@@ -108,15 +106,15 @@ class Dialogue:
         self._told = lines
 
     def _take_turn(self) -> None:
-        sitting, view = self._sitting, self._sitting.view(self._seat)
-        if sitting.stage == "arrange":
-            sitting.lock(self._ask("partition> ", view, read_partition, self._partition_hint))
-        elif sitting.stage == "declare":
+        game, view = self._game, self._game.view(self._seat)
+        if game.stage == "arrange":
+            game.lock(self._ask("partition> ", view, read_partition, self._partition_hint))
+        elif game.stage == "declare":
             say(f"All your groups are indi. Declare that, and score {ALL_INDI_SCORE}?")
-            sitting.declare(self._ask("yes or no> ", view, read_yes_or_no, self._declaring_hint))
+            game.declare(self._ask("yes or no> ", view, read_yes_or_no, self._declaring_hint))
         else:
             say(*game_display.choice_lines(view))
-            sitting.lay(self._ask("lay> ", view, read_group, self._move_hint))
+            game.lay(self._ask("lay> ", view, read_group, self._move_hint))
 
     def _partition_hint(self, view: View) -> tuple[Partition, list[str]]:
         advice = self._hints.arranging(view)

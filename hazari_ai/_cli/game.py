@@ -9,7 +9,7 @@ from hazari_ai._base.errors import OptionError
 from hazari_ai._cli import flags
 from hazari_ai._cli.output import say, say_json, show
 from hazari_ai._game.cards import SEATS
-from hazari_ai._game.tiers import tiers_by_size
+from hazari_ai._game.ranking import tiers_by_size
 from hazari_ai._strategies.registry import COMPOSED
 from hazari_ai._views import to_text
 from hazari_ai._views.game_display import rules_lines

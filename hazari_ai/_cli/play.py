@@ -14,7 +14,7 @@ from hazari_ai._cli import flags
 from hazari_ai._cli.output import reporting, say, show
 
 if TYPE_CHECKING:
-    from hazari_ai._play.record_file import RecordFile
+    from hazari_ai._formats.outputs import RecordFile
 
 
 def play(

@@ -12,6 +12,10 @@ import numpy as np
 
 from hazari_ai._engine.jit import Array, as_int, inlined, kernel
 
+# `hazari play` and the environments start their keys' purposes with this, and so deal alike. It is
+# hashed into every key, so a stored match would go on with other cards if it changed.
+MATCH_PURPOSE = "sitting: "
+
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 

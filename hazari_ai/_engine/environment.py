@@ -1,12 +1,11 @@
 """The deals of the environments, which advance by one numbered action at a time.
 
 Compiled strategies move inside the kernel. It stops whenever another seat has a choice to make.
+An agent builds its partition card by card, in a BUILDER.
 """
 
 import numpy as np
 
-from hazari_ai._engine import drafts
-from hazari_ai._engine.bits import lowest_bit
 from hazari_ai._engine.dealing import draw_below, subkey, subkeys
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, record_type
 from hazari_ai._engine.observations import (
@@ -20,20 +19,28 @@ from hazari_ai._engine.observations import (
     SEEN,
     TRICKS,
 )
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, slot_of, strength_of
-from hazari_ai._engine.picks import pack_picks
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
+    SMALL_STRENGTHS,
+    count_bits,
+    lowest_bit,
+    slot_of,
+    strength_of,
+)
+from hazari_ai._engine.picks import RANKED_HAND, load_hand, pack_picks, rank_picks
 from hazari_ai._engine.playing import state
 from hazari_ai._engine.playing.players import choose_move
-from hazari_ai._engine.tables import MAX_CARDS
-from hazari_ai._game.cards import SEATS
+from hazari_ai._engine.tables import FIRST_FOUR, MAX_CARDS, NO_PICK
+from hazari_ai._game.cards import SEATS, SMALL
 from hazari_ai._game.ranking import CATEGORIES
 
 BY_ACTIONS = -1  # in place of a compiled player
 _INDI = CATEGORIES.index("indi")  # the one category below it, low indi, counts as indi too
 _MASKED_DRAWS = 128  # where a key's draws for masked actions start, past those of the players
 
-# One deal. Sets of cards are as in SEEN, but seats count from seat 0. The DRAFT of the seat that is
-# arranging is kept in an array of its own, because it is large and a GAME is often copied.
+# One deal. Sets of cards are as in SEEN, but seats count from seat 0. The BUILDER of the seat that
+# is arranging is kept in an array of its own, because it is large and a GAME is often copied.
 GAME = record_type(
     key=np.int64,
     steps=np.int64,  # how many actions have been taken
@@ -54,6 +61,16 @@ GAME = record_type(
     deal=state.DEAL,
 )
 
+# A partition that is being built. Its sets have a bit for each position in the sorted hand.
+BUILDER = record_type(
+    loose=np.int64,  # the cards that are not yet in a group
+    open=np.int64,  # the group being built
+    picked=np.int64,  # how many cards have been picked
+    weakest=np.int64,  # the strength of the weakest finished group, under `big_weakest`
+    picks=(np.uint16, SLOTS),  # the finished groups in the order built, and at last the big one
+    ranked=RANKED_HAND,
+)
+
 
 def keys_by_seed(seeds: Array, purpose: str, numbers: Array) -> Array:
     """What `deal_keys` gives, for deals that each have a seed of their own."""
@@ -69,14 +86,14 @@ def _number_keys(keys: Array, numbers: Array) -> None:
 
 
 @kernel
-def start_deals(tables: Record, games: Array, all_drafts: Array, rows: Array) -> None:
+def start_deals(tables: Record, games: Array, builders: Array, rows: Array) -> None:
     """Start the deals at these rows, which hold their hands and the compiled players' picks."""
     for at in range(len(rows)):
-        game, draft = games[rows[at]], all_drafts[rows[at]]
+        game, builder = games[rows[at]], builders[rows[at]]
         for seat in range(SEATS):
             if game.players[seat] != BY_ACTIONS:
                 _lock(tables, game, seat, game.picks[seat])
-        _start_next_draft(tables, game, draft)
+        _start_next_builder(tables, game, builder)
 
 
 @kernel
@@ -85,7 +102,7 @@ def take_actions(
     all_indi: bool,
     players: Array,
     games: Array,
-    all_drafts: Array,
+    builders: Array,
     rows: Array,
     actions: Array,
     inputs: Array,
@@ -96,7 +113,7 @@ def take_actions(
         action = actions[at] if game.actions >> actions[at] & 1 else _random_action(game)
         game.steps += 1
         if game.stage == ARRANGING:
-            _pick_card(tables, game, all_drafts[rows[at]], action)
+            _pick_card(tables, game, builders[rows[at]], action)
         elif game.stage == DECLARING:
             game.declared[game.turn] = action == DECLARE
             game.declined[game.turn] = action == DECLINE
@@ -111,36 +128,33 @@ def take_actions(
 @inlined
 def _random_action(game: Record) -> int:
     allowed = as_int(game.actions)
-    count, left = 0, allowed
-    while left:
-        count, left = count + 1, left & left - 1
-    for _ in range(draw_below(game.key, _MASKED_DRAWS + game.steps, count)):
+    for _ in range(draw_below(game.key, _MASKED_DRAWS + game.steps, count_bits(allowed))):
         allowed &= allowed - 1
     return lowest_bit(allowed)
 
 
 @helper
-def _start_next_draft(tables: Record, game: Record, draft: Record) -> None:
+def _start_next_builder(tables: Record, game: Record, builder: Record) -> None:
     """Give the turn to the next seat that has no partition. If none is left, start the deal."""
     for place in range(SEATS):
         seat = (game.leader + place) % SEATS
         if not game.cards[seat, 0]:
-            drafts.start_draft(tables, draft, game.hands[seat, : tables.cards])
+            _start_builder(tables, builder, game.hands[seat, : tables.cards])
             game.stage, game.turn = ARRANGING, seat
-            game.actions = drafts.pickable_cards(tables, draft)
+            game.actions = _pickable_cards(tables, builder)
             return
     state.start_deal(tables, game.deal, game.groups, game.leader)
     game.stage = DECLARING
 
 
 @inlined
-def _pick_card(tables: Record, game: Record, draft: Record, card: int) -> None:
-    drafts.pick_card(tables, draft, card)
-    if drafts.is_finished(tables, draft):
-        _lock(tables, game, game.turn, draft.picks)
-        _start_next_draft(tables, game, draft)
+def _pick_card(tables: Record, game: Record, builder: Record, card: int) -> None:
+    _add_card(tables, builder, card)
+    if _is_finished(tables, builder):
+        _lock(tables, game, game.turn, builder.picks)
+        _start_next_builder(tables, game, builder)
     else:
-        game.actions = drafts.pickable_cards(tables, draft)
+        game.actions = _pickable_cards(tables, builder)
 
 
 @helper
@@ -148,7 +162,7 @@ def _lock(tables: Record, game: Record, seat: int, picks: Array) -> None:
     hand = game.hands[seat]
     pack_picks(tables, hand, picks, game.groups[seat])
     for slot in range(SLOTS):
-        game.cards[seat, slot] = drafts.cards_at(hand, as_int(tables.layout.mask[picks[slot]]))
+        game.cards[seat, slot] = _cards_at(hand, as_int(tables.layout.mask[picks[slot]]))
 
 
 @inlined
@@ -210,15 +224,15 @@ def _lay(tables: Record, game: Record, move: int) -> None:
         game.winners[number // SEATS] = deal.leader
 
 
-def seen_by(tables: Record, games: Array, all_drafts: Array, seat: int) -> Array:
+def seen_by(tables: Record, games: Array, builders: Array, seat: int) -> Array:
     """A SEEN for each game, with what this seat knows of it."""
     seen = np.zeros(len(games), SEEN)
-    _show_each(tables, games, all_drafts, seat, seen)
+    _show_each(tables, games, builders, seat, seen)
     return seen
 
 
 @kernel
-def _show_each(tables: Record, games: Array, all_drafts: Array, seat: int, seen: Array) -> None:
+def _show_each(tables: Record, games: Array, builders: Array, seat: int, seen: Array) -> None:
     for row in range(len(games)):
         game, shown = games[row], seen[row]
         is_own_turn = game.turn == seat
@@ -228,9 +242,9 @@ def _show_each(tables: Record, games: Array, all_drafts: Array, seat: int, seen:
         if game.cards[seat, 0]:
             _show_partition(tables, game, seat, laid, shown)
         elif is_own_turn:
-            drafts.show_draft(tables, all_drafts[row], shown)
+            _show_builder(tables, builders[row], shown)
         else:
-            shown.loose = drafts.cards_at(game.hands[seat], as_int(tables.layout.whole))
+            shown.loose = _cards_at(game.hands[seat], as_int(tables.layout.whole))
 
 
 @inlined
@@ -259,3 +273,145 @@ def _show_partition(tables: Record, game: Record, seat: int, laid: int, seen: Re
         for slot in range(BIG_SLOT):
             takes = strength_of(game.groups[seat, slot]) >= needed
             seen.would_take[slot] = takes and seen.groups[slot] != 0
+
+
+@helper
+def _start_builder(tables: Record, builder: Record, hand: Array) -> None:
+    load_hand(builder.ranked, hand)
+    if tables.big_weakest:
+        rank_picks(tables, builder.ranked)
+    builder.loose, builder.open, builder.picked = tables.layout.whole, 0, 0
+    builder.weakest = SMALL_STRENGTHS
+    for slot in range(SLOTS):
+        builder.picks[slot] = NO_PICK
+
+
+@inlined
+def _is_finished(tables: Record, builder: Record) -> bool:
+    finished: bool = builder.picked == SMALL * tables.smalls
+    return finished
+
+
+@inlined
+def _add_card(tables: Record, builder: Record, card: int) -> None:
+    for at in range(tables.cards):
+        builder.open |= (builder.ranked.cards[at] == card) << at
+    builder.loose &= ~builder.open
+    builder.picked += 1
+    if builder.picked % SMALL == 0:
+        builder.picks[builder.picked // SMALL - 1] = tables.layout.pick[builder.open]
+        builder.weakest = min(builder.weakest, _strength(tables, builder, builder.open))
+        builder.open = 0
+    if _is_finished(tables, builder):
+        builder.picks[BIG_SLOT] = tables.layout.pick[builder.loose]
+
+
+@kernel
+def show_after_picks(
+    tables: Record, builder: Record, hand: Array, cards: Array, seen: Record
+) -> None:
+    """Show what an agent sees once it has picked these cards from a hand, in this order."""
+    _start_builder(tables, builder, hand)
+    for at in range(len(cards)):
+        _add_card(tables, builder, cards[at])
+    _show_builder(tables, builder, seen)
+    seen.actions = _pickable_cards(tables, builder)
+
+
+@helper
+def _show_builder(tables: Record, builder: Record, seen: Record) -> None:
+    hand = builder.ranked.cards
+    seen.loose, seen.open = _cards_at(hand, builder.loose), _cards_at(hand, builder.open)
+    for slot in range(SLOTS):
+        seen.groups[slot] = _cards_at(hand, as_int(tables.layout.mask[builder.picks[slot]]))
+
+
+@inlined
+def _cards_at(hand: Array, places: int) -> int:
+    """The cards at these places of a hand, with a bit for each card of the deck."""
+    cards = 0
+    while places:
+        cards |= 1 << as_int(hand[lowest_bit(places)])
+        places &= places - 1
+    return cards
+
+
+@inlined
+def _pickable_cards(tables: Record, builder: Record) -> int:
+    return _cards_at(builder.ranked.cards, _pickable(tables, builder))
+
+
+@helper
+def _pickable(tables: Record, builder: Record) -> int:
+    """The cards that share a small group with the open ones in some valid completion.
+
+    Under `big_weakest`, each big group that the loose cards can make sets a floor for the strength
+    of the small groups. Weak big groups are tried first, and the search ends once every loose card
+    has been found in one completion.
+    """
+    loose = as_int(builder.loose)
+    if not tables.big_weakest:
+        return loose
+    found = 0
+    for four in range(FIRST_FOUR + tables.layout.fours - 1, FIRST_FOUR - 1, -1):
+        big, floor = as_int(tables.layout.mask[four]), as_int(builder.ranked.strength[four])
+        if big & ~loose or floor > builder.weakest:
+            continue
+        untried = loose & ~big & ~found
+        while untried:
+            card = untried & -untried
+            untried ^= card
+            if _completes(tables, builder, card, loose ^ big ^ card, floor):
+                found |= card
+        if found == loose:
+            break
+    return found
+
+
+@inlined
+def _completes(tables: Record, builder: Record, card: int, free: int, floor: int) -> bool:
+    """Whether `card` can join the open group, so that all small groups reach the floor."""
+    held, missing = builder.open | card, SMALL - 1 - builder.picked % SMALL
+    if missing == 0:
+        return _closes(tables, builder, held, free, floor)
+    firsts = free
+    while firsts:
+        first = firsts & -firsts
+        firsts ^= first
+        if missing == 1 and _closes(tables, builder, held | first, free ^ first, floor):
+            return True
+        seconds = firsts if missing == 2 else 0
+        while seconds:
+            pair = first | seconds & -seconds
+            seconds &= seconds - 1
+            if _closes(tables, builder, held | pair, free ^ pair, floor):
+                return True
+    return False
+
+
+@inlined
+def _closes(tables: Record, builder: Record, triple: int, rest: int, floor: int) -> bool:
+    return _strength(tables, builder, triple) >= floor and _splits(tables, builder, rest, floor)
+
+
+@helper
+def _splits(tables: Record, builder: Record, cards: int, floor: int) -> bool:
+    """Whether these cards, none, three or six, make small groups that reach the floor."""
+    lowest = cards & -cards
+    seconds = cards ^ lowest
+    while seconds:
+        pair = lowest | seconds & -seconds
+        seconds = thirds = seconds & seconds - 1
+        while thirds:
+            triple = pair | thirds & -thirds
+            thirds &= thirds - 1
+            if _strength(tables, builder, triple) >= floor and (
+                triple == cards or _strength(tables, builder, cards ^ triple) >= floor
+            ):
+                return True
+    return cards == 0
+
+
+@inlined
+def _strength(tables: Record, builder: Record, triple: int) -> int:
+    return as_int(builder.ranked.strength[tables.layout.pick[triple]])

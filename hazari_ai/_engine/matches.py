@@ -140,26 +140,27 @@ def _keep_highest(match: Record, values: Array) -> None:
 
 
 @kernel
-def credit(rows: Array, accounts: Array, sides: int, out: tuple[Array, Array, Array]) -> None:
-    """Credit each seat of each row to its `accounts[seating, seat]`, a list padded with NOBODY.
+def credit(rows: Array, tallies: Array, sides: int, out: tuple[Array, Array, Array]) -> None:
+    """Count each seat of each row in the tallies that `tallies[seating, seat]` lists.
 
-    `out` is counts [account, count, block], then for the first few accounts their scores
-    [account, bin] and their race [account, step, (deals, points added to the total)].
+    That list is padded with NOBODY. `out` has the counts [tally, count, block]. For the first few
+    tallies it also has a histogram of scores [tally, bin], and the sums from which mean totals are
+    plotted [tally, step, (deals, points added to the total)].
     """
-    counts, scores, race = out
+    counts, scores, progress = out
     for at in range(len(rows)):
         row = rows[at]
         for seat in range(SEATS):
-            for entry in range(accounts.shape[2]):
-                account = accounts[row.seating, seat, entry]
-                if account == NOBODY:
+            for entry in range(tallies.shape[2]):
+                tally = tallies[row.seating, seat, entry]
+                if tally == NOBODY:
                     break
-                _count(row, seat, sides, counts[account])
-                if account < len(scores):
+                _count(row, seat, sides, counts[tally])
+                if tally < len(scores):
                     score_bin = (row.scores[seat] - LOWEST_SCORE) // SCORE_STEP
-                    scores[account, min(score_bin, SCORE_BINS - 1)] += 1
-                    race[account, row.step, 0] += 1
-                    race[account, row.step, 1] += 0 if row.is_tie_break else row.scores[seat]
+                    scores[tally, min(score_bin, SCORE_BINS - 1)] += 1
+                    progress[tally, row.step, 0] += 1
+                    progress[tally, row.step, 1] += 0 if row.is_tie_break else row.scores[seat]
 
 
 @inlined

@@ -10,9 +10,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from hazari_ai._engine.bits import lowest_bit
 from hazari_ai._engine.jit import Array, Record, inlined, kernel, record_type
-from hazari_ai._engine.packing import SLOTS
+from hazari_ai._engine.packing import SLOTS, lowest_bit
 from hazari_ai._game.cards import DECK, SEATS
 
 Observation: TypeAlias = dict[str, Array]

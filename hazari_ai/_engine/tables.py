@@ -28,7 +28,7 @@ SEVEN_SPLITS = 35
 RANKS_IN_NAME = 16  # a name is a kind times this, plus a top rank, which is 1 for A-2-3
 
 LAYOUT = record_type(
-    triples=np.int64,  # how many
+    triples=np.int64,  # how many triples a hand has
     # Loops count the fours from 0. From FIRST_FOUR, Numba would test each index for being
     # negative, and LLVM would gather what it could simply load.
     fours=np.int64,
@@ -168,14 +168,14 @@ def every_group(rules: Rules) -> tuple[Array, Array]:
 
 @lru_cache(maxsize=32)
 def percentiles(rules: Rules) -> tuple[Array, Array]:
-    """By strength, small then big: the chance to beat a random group, a tie counting a half."""
+    """Each small and each big strength's chance to beat a random group. A tie counts a half."""
     small, big = every_group(rules)
     return shares_beaten(small, SMALL_STRENGTHS), shares_beaten(big, packing.BIG_STRENGTHS)
 
 
 @lru_cache(maxsize=32)
 def category_names(rules: Rules) -> tuple[Array, Array]:
-    """By strength, small then big: the category as people name it. Strength 0 has none."""
+    """The category of each small and each big strength, as people name it. Strength 0 has none."""
     tables, names = tables_for(rules), np.array([kind.removeprefix("low-") for kind in CATEGORIES])
     small, big = names[tables["small_kind"]], names[tables["big_kind"]]
     small[0] = big[0] = ""
@@ -194,7 +194,7 @@ def describe_strengths(rules: Rules, is_big: bool) -> tuple[Array, list[str], li
 
 
 def shares_beaten(groups: Array, strengths: int) -> Array:
-    """By strength: the share of these groups that it beats, a tie counting a half."""
+    """The share of these groups that each strength beats. A tie counts a half."""
     counts = np.bincount(groups.ravel() >> STRENGTH_SHIFT, minlength=strengths)
     shares: Array = (counts.cumsum() - counts / 2) / counts.sum()
     return shares

@@ -34,10 +34,8 @@ def _check_deal(given: DealResult, rules: Rules) -> None:
         raise OptionError(f"a deal has four partitions, not {len(given.partitions)}")
     partitions = [parse_partition(each, rules) for each in given.partitions]
     check_different([card for partition in partitions for card in partition.hand])
-    deal = Deal(partitions, check_range("leader", given.leader, 0, SEATS - 1), rules)
-    for seat in given.declared:
-        deal.declare(check_range("a seat that declares", seat, 0, SEATS - 1))
-    for group in (group for trick in given.tricks for group in trick.groups):
-        deal.lay(group)
+    leader = check_range("leader", given.leader, 0, SEATS - 1)
+    declared = [check_range("a seat that declares", seat, 0, SEATS - 1) for seat in given.declared]
+    deal = Deal(partitions, leader, rules, declared, given.laid)
     if deal.result().tricks != tuple(given.tricks) or partitions != list(given.partitions):
         raise IllegalMoveError("a deal's tricks or groups are not in the order that its rules give")

@@ -1,22 +1,25 @@
-"""A position as people and apps give it: a partition, and the groups laid so far, in order."""
+"""A deal under way as people and apps give it: a whole position, or the move typed at a turn."""
 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from hazari_ai._base.checks import check_range, quoted
-from hazari_ai._base.errors import IllegalMoveError, OptionError
-from hazari_ai._formats.notation import PartitionLike, parse_group, parse_partition
+from hazari_ai._base.errors import CardError, IllegalMoveError, OptionError
+from hazari_ai._formats.notation import PartitionLike, parse_cards, parse_group, parse_partition
 from hazari_ai._formats.requests import POSITION, read_fields
-from hazari_ai._game.cards import SEATS, Group
-from hazari_ai._game.deal import Trick
+from hazari_ai._game.cards import BIG, SEATS, SMALL, Card, Cards, Group, words_of
+from hazari_ai._game.deal import Deal
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import category, strength
 from hazari_ai._game.rules import Rules, check_seat
-from hazari_ai._game.view import View
+from hazari_ai._game.view import View, view_during
+
+_BAR = r"[|/]"
+_OTHER_DIVIDERS = (r"[\])}]", ";", ",", r"\t|\s\s+", r"\s")
 
 
 def read_position_json(text: str) -> dict[str, Any]:
@@ -45,31 +48,22 @@ def view_after(
         if not own and len(laid) >= SEATS:
             raise IllegalMoveError("none of the first four groups laid is one of yours")
         place = own[0] + 1 if own else len(laid) + 1
-    view = View(partition.rules, partition.hand, 0, (1 - place) % SEATS, partition=partition)
-    view = replace(view, declared=tuple((view.leader + each - 1) % SEATS for each in declared))
-    if 0 in view.declared and not partition.is_all_indi:
+    deal = Deal([partition], (1 - place) % SEATS, partition.rules)
+    deal.declared += [(deal.leader + each - 1) % SEATS for each in declared]
+    if 0 in deal.declared and not partition.is_all_indi:
         raise IllegalMoveError("you cannot have declared All-Indi, as your groups are not all indi")
     for number, group in enumerate(laid, 1):
-        _check_move(view, group, number)
-        _check_against_earlier(view, group, number)
-        view = _after_move(view, group)
-    if not view.unplayed:
+        if fault := _fault_in(group, deal):
+            raise IllegalMoveError(f"group {number} laid, {group}, {fault}")
+        if deal.turn == 0:
+            deal.lay(group)
+        else:
+            deal.put_on_table(group)
+    if not deal.unplayed[0]:
         raise IllegalMoveError("you have laid all your groups, so there is no move to make")
-    if waiting := -_turn(view) % SEATS:
+    if waiting := -deal.turn % SEATS:
         raise IllegalMoveError(f"it is not your turn: {waiting} more must be laid before you")
-    return view
-
-
-def _turn(view: View) -> int:
-    return ((view.tricks[-1].winner if view.tricks else view.leader) + len(view.table)) % SEATS
-
-
-def _after_move(view: View, group: Group) -> View:
-    table = (*view.table, group)
-    if len(table) < SEATS:
-        return replace(view, table=table)
-    trick = Trick.of((_turn(view) + 1) % SEATS, table, view.rules)
-    return replace(view, tricks=(*view.tricks, trick), table=())
+    return view_during(deal, View(deal.rules, partition.hand, 0, deal.leader))
 
 
 def _check_laid_once(partition: Partition, laid: Sequence[Group]) -> None:
@@ -83,33 +77,27 @@ def _check_laid_once(partition: Partition, laid: Sequence[Group]) -> None:
             seen |= set(group)
 
 
-def _check_move(view: View, group: Group, number: int) -> None:
-    assert view.partition is not None
-    where, rules = f"group {number} laid, {group},", view.rules
-    if (_turn(view) == 0) != (group in view.partition.groups):
-        whose = "yours" if _turn(view) == 0 else "another player's"
-        raise IllegalMoveError(f"{where} should be {whose}: each trick's winner leads the next")
-    if view.table and len(group) != len(view.table[0]):
-        raise IllegalMoveError(f"{where} is not of the size that was led")
-    alike = sum(len(trick.groups[0]) == len(group) for trick in view.tricks)
+def _fault_in(group: Group, deal: Deal) -> str | None:
+    """Why a group cannot be the next one laid, in a deal of which only seat 0's cards are known."""
+    rules, seat, is_descending = deal.rules, deal.turn, deal.rules.order == "descending"
+    if (seat == 0) != (group in deal.partitions[0].groups):
+        whose = "yours" if seat == 0 else "another player's"
+        return f"should be {whose}: each trick's winner leads the next"
+    if deal.table and len(group) != len(deal.table[0]):
+        return "is not of the size that was led"
+    alike = sum(len(trick.groups[0]) == len(group) for trick in deal.tricks)
     if alike == (1 if group.is_big else rules.small_groups):
-        raise IllegalMoveError(f"{where} starts a trick too many of its size")
-    is_early = (
-        rules.order == "descending" and group.is_big and len(view.tricks) < rules.small_groups
-    )
-    if is_early or (_turn(view) == 0 and group not in view.legal):
-        raise IllegalMoveError(f"{where} cannot be laid then under these rules")
-
-
-def _check_against_earlier(view: View, group: Group, number: int) -> None:
-    """A group must fit what its player declared and laid before."""
-    where, rules, seat = f"group {number} laid, {group},", view.rules, _turn(view)
-    if seat in view.declared and category(group, rules) != "indi":
-        raise IllegalMoveError(f"{where} is no indi, but its player declared All-Indi")
-    if rules.order == "descending" and view.tricks and not group.is_big:
-        before = view.tricks[-1].laid_by(seat)
+        return "starts a trick too many of its size"
+    is_early = is_descending and group.is_big and len(deal.tricks) < rules.small_groups
+    if is_early or (seat == 0 and group not in deal.legal()):
+        return "cannot be laid then under these rules"
+    if seat in deal.declared and category(group, rules) != "indi":
+        return "is no indi, but its player declared All-Indi"
+    if is_descending and deal.tricks and not group.is_big:
+        before = deal.tricks[-1].laid_by(seat)
         if strength(group, rules) > strength(before, rules):
-            raise IllegalMoveError(f"{where} beats the earlier {before}: the strongest go first")
+            return f"beats the earlier {before}: the strongest go first"
+    return None
 
 
 def read_position(
@@ -117,12 +105,63 @@ def read_position(
 ) -> View:
     own = parse_partition(partition, rules)
     if isinstance(laid, str):
-        laid = [
-            text for text in laid.replace("/", "|").replace("\n", "|").split("|") if text.strip()
-        ]
+        laid = [text for text in re.split(r"[|/\n]", laid) if text.strip()]
     if not isinstance(laid, Sequence) or len(laid) > SEATS * len(own.groups):
         raise OptionError(f"laid must be the groups of one deal, in order, not {quoted(laid)}")
     if not isinstance(declared, list | tuple) or (declared and not rules.all_indi):
         raise OptionError("declared is a list of places from 1 to 4, under rules with all_indi")
     places = [check_range("a place that declared", each, 1, SEATS) for each in declared]
     return view_after(own, [parse_group(group, rules) for group in laid], check_seat(seat), places)
+
+
+def read_partition(text: str, view: View) -> Partition:
+    """The groups, of which the last may be left out. Without dividers, cards go three by three."""
+    cards = parse_cards(text)
+    if not_held := [card for card in cards if card not in view.hand]:
+        raise CardError(f"{not_held[0]} is not in your hand")
+    rest = Cards(card for card in view.hand if card not in cards)
+    if len(rest) not in (0, SMALL, BIG):
+        raise CardError(f"you have not placed {rest}; only one whole group may be left out")
+    groups = _divided(text, view.rules) or _three_by_three(cards, view.rules)
+    return parse_partition([*groups, rest] if rest else groups, view.rules)
+
+
+def _divided(text: str, rules: Rules) -> list[list[Card]] | None:
+    """The groups, if anything stands between groups and not between cards."""
+    for divider in (_BAR, *_OTHER_DIVIDERS):
+        pieces = [piece for piece in re.split(divider, text) if words_of(piece)]
+        is_shaped = rules.small_groups <= len(pieces) <= rules.small_groups + 1
+        if len(pieces) > 1 and (divider == _BAR or is_shaped):
+            return [parse_cards(piece) for piece in pieces]
+    return None
+
+
+def _three_by_three(cards: list[Card], rules: Rules) -> list[list[Card]]:
+    in_small = SMALL * rules.small_groups
+    if len(cards) not in (in_small, rules.cards):
+        raise CardError("put | between the groups, to show which is the big one")
+    small = [cards[first : first + SMALL] for first in range(0, in_small, SMALL)]
+    return [*small, cards[in_small:]] if cards[in_small:] else small
+
+
+def read_group(text: str, view: View) -> Group:
+    """The group to lay, from its number in the list of legal groups or from any of its cards."""
+    legal = view.legal
+    expected = f"type a number from 1 to {len(legal)}, or a group's cards"
+    if (number := text.rstrip(".)")).isdecimal():
+        if len(number) > 2 or not 1 <= int(number) <= len(legal):
+            raise OptionError(f"there is no choice {quoted(number)}; {expected}")
+        return legal[int(number) - 1]
+    cards = parse_cards(text)
+    holding = [group for group in view.unplayed if cards and set(cards) <= set(group)]
+    if not holding:
+        raise CardError(f"{quoted(text)} is not one of the groups that you hold; {expected}")
+    if holding[0] not in legal:
+        raise IllegalMoveError(f"this trick is of groups of {len(view.table[0])} cards; {expected}")
+    return holding[0]
+
+
+def read_yes_or_no(text: str, view: View) -> bool:
+    if text.lower() not in ("y", "yes", "n", "no"):
+        raise OptionError(f"expected yes or no, not {quoted(text)}")
+    return text.lower().startswith("y")

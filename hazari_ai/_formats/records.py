@@ -19,6 +19,7 @@ from hazari_ai._game.deal import Deal, DealResult
 from hazari_ai._game.match import Match, MatchResult
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
+from hazari_ai._game.view import laid_so_far
 
 FORMAT = "hazari-match"
 VERSION = 1
@@ -63,21 +64,18 @@ class DealInProgress:
     laid: tuple[Group, ...] = ()  # every group laid so far, in order
 
     @classmethod
-    def of(cls, deal: Deal, declined: Sequence[int] = ()) -> DealInProgress:
+    def of(cls, deal: Deal) -> DealInProgress:
         hands = tuple(partition.hand for partition in deal.partitions)
-        laid = (*(group for trick in deal.tricks for group in trick.groups), *deal.table)
-        return cls(hands, deal.partitions, tuple(deal.declared), tuple(declined), laid)
+        declared, declined = tuple(deal.declared), tuple(deal.declined)
+        return cls(hands, deal.partitions, declared, declined, laid_so_far(deal))
 
     def resume(self, leader: int, rules: Rules) -> Deal | None:
         """The deal as it stood, or None while a partition is still to be locked."""
         locked = [partition for partition in self.partitions if partition is not None]
         if len(locked) < SEATS:
             return None
-        deal = Deal(locked, leader, rules)
-        for seat in self.declared:
-            deal.declare(seat)
-        for group in self.laid:
-            deal.lay(group)
+        deal = Deal(locked, leader, rules, self.declared, self.laid)
+        deal.declined += self.declined
         return deal
 
 
@@ -169,7 +167,7 @@ def _write_deal(deal: DealResult) -> dict[str, Any]:
         "leader": deal.leader,
         "partitions": [str(partition) for partition in deal.partitions],
         "declared": list(deal.declared),
-        "laid": [str(group) for trick in deal.tricks for group in trick.groups],
+        "laid": [str(group) for group in deal.laid],
         "scores": list(deal.scores),
     }
 
@@ -190,12 +188,8 @@ def _read_deal(data: _StoredDeal, match: Match) -> DealResult:
     check_different([card for partition in partitions for card in partition.hand])
     if (leader := data["leader"]) != match.leader:
         raise FileError(f"'leader' is {quoted(leader)}, but the rules give seat {match.leader}")
-    deal = Deal(partitions, leader, rules)
-    for seat in _seats("declared", data["declared"]):
-        deal.declare(seat)
-    for text in data["laid"]:
-        deal.lay(parse_group(text, rules))
-    result = deal.result()
+    laid = (parse_group(text, rules) for text in data["laid"])
+    result = Deal(partitions, leader, rules, _seats("declared", data["declared"]), laid).result()
     if (scores := data["scores"]) != result.scores:
         raise FileError(f"'scores' are {quoted(scores)}, but the play gives {result.scores}")
     return result

@@ -116,7 +116,7 @@ class Cards(tuple[Card, ...], Shown):
         except (KeyError, TypeError):
             texts = (item if isinstance(item, str) else str(Card(item)) for item in items)
             found = read_cards(" ".join(texts))
-        if len({*found}) < len(found):  # tested here too, as simulations make millions of these
+        if len({*found}) < len(found):  # The test spares a call, since simulations make millions.
             check_different(found)
         found.sort()
         return tuple.__new__(cls, found)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from hazari_ai._base import lazy
@@ -14,6 +14,11 @@ from hazari_ai._game.ranking import bonus, is_troy, rank_group, strength
 from hazari_ai._game.rules import Rules
 
 ALL_INDI_SCORE = -30
+
+
+def seats_from(leader: int) -> list[int]:
+    """The four seats in the order of play, starting with this one."""
+    return [(leader + turn) % SEATS for turn in range(SEATS)]
 
 
 def beats(later: Group, earlier: Group, rules: Rules) -> bool:
@@ -76,6 +81,11 @@ class DealResult(Shown):
         return tuple(self._score(seat) for seat in range(SEATS))
 
     @property
+    def laid(self) -> tuple[Group, ...]:
+        """Every group, in the order laid."""
+        return tuple(group for trick in self.tricks for group in trick.groups)
+
+    @property
     def tricks_taken(self) -> tuple[int, ...]:
         return tuple(len(self._taken_by(seat)) for seat in range(SEATS))
 
@@ -94,8 +104,7 @@ class DealResult(Shown):
         rows = [
             (number, seat, str(group), rank_group(group, self.rules).category, seat == trick.winner)
             for number, trick in enumerate(self.tricks, 1)
-            for turn, group in enumerate(trick.groups)
-            for seat in [(trick.leader + turn) % SEATS]
+            for seat, group in zip(seats_from(trick.leader), trick.groups, strict=True)
         ]
         return DataFrame(rows, columns=["trick", "seat", "group", "category", "won"])
 
@@ -117,16 +126,28 @@ def winnings(trick: Trick, rules: Rules) -> int:
 
 
 class Deal:
-    """A deal in progress: `declare` if anyone does, then `lay` until `is_over`."""
+    """A deal in progress, after any declarations and groups given. `take_turn` moves it on."""
 
-    def __init__(self, partitions: Sequence[Partition], leader: int, rules: Rules) -> None:
+    def __init__(
+        self,
+        partitions: Sequence[Partition],
+        leader: int,
+        rules: Rules,
+        declared: Iterable[int] = (),
+        laid: Iterable[Group] = (),
+    ) -> None:
         self.rules = rules
         self.partitions = tuple(partitions)
         self.leader = leader  # the seat that leads the first trick
         self.declared: list[int] = []
+        self.declined: list[int] = []  # the seats that let their turn to declare go by
         self.tricks: list[Trick] = []
         self.table: list[Group] = []  # the trick under way, in the order laid
         self.unplayed = [list(partition.groups) for partition in partitions]
+        for seat in declared:
+            self.declare(seat)
+        for group in laid:
+            self.lay(group)
 
     @property
     def trick_leader(self) -> int:
@@ -139,6 +160,12 @@ class Deal:
     @property
     def is_over(self) -> bool:
         return not any(self.unplayed)
+
+    @property
+    def next_to_declare(self) -> int | None:
+        """The next seat that is to say whether it declares All-Indi, if there is one."""
+        may = filter(self.may_declare, seats_from(self.leader)) if self.rules.all_indi else ()
+        return next((seat for seat in may if seat not in self.declined), None)
 
     def may_declare(self, seat: int) -> bool:
         """Whether a seat may declare All-Indi now."""
@@ -161,6 +188,10 @@ class Deal:
             allowed = " or ".join(map(str, self.legal())) or "nothing, as the deal is over"
             raise IllegalMoveError(f"{group} cannot be laid now; expected {allowed}")
         self.unplayed[self.turn].remove(group)
+        self.put_on_table(group)
+
+    def put_on_table(self, group: Group) -> None:
+        """Lay a group with no check, as is needed where its player's partition is not known."""
         self.table.append(group)
         if len(self.table) == SEATS:
             self.tricks.append(Trick.of(self.trick_leader, self.table, self.rules))

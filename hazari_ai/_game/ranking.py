@@ -1,18 +1,24 @@
-"""How groups rank: their category, their strength, and the bonus that they earn."""
+"""How groups rank: their category, their strength, their bonus, and the ranking in brief."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement, groupby
 from typing import NamedTuple
 
-from hazari_ai._game.cards import ACE, JACK, KING, SMALL, Card
+from hazari_ai._game.cards import ACE, BIG, JACK, KING, SMALL, Card, Group
 from hazari_ai._game.rules import Rules
 
 # Weakest first. A low indi is a big group with a lone pair, under rules that rank it below indi.
 CATEGORIES = ("low-indi", "indi", "pair", "two-pair", "colour", "run", "colour-run", "troy", "quad")
 JUNK_CHANCE = 0.05  # a group that takes its trick less often than this is junk
+
+# Only the cards that share a suit can change a ranking: none, all, or all but one.
+_SUITS: dict[int, list[tuple[int, ...]]] = {
+    SMALL: [(0, 1, 2), (0, 0, 0)],
+    BIG: [(0, 1, 2, 3), (0, 0, 0, 0), (0, 0, 0, 1), (0, 0, 1, 0), (0, 1, 0, 0), (1, 0, 0, 0)],
+}
 
 
 class Ranking(NamedTuple):
@@ -131,3 +137,35 @@ def _ranking(kind: str, deciders: tuple[int, ...]) -> Ranking:
     for digit in (*deciders, 0, 0, 0)[:4]:
         number = number * 32 + digit
     return Ranking(number, kind, deciders)
+
+
+class Tier(NamedTuple):
+    """A category, with its strongest and its weakest group."""
+
+    kind: str
+    strongest: Group
+    weakest: Group
+
+
+def tiers_by_size(rules: Rules) -> dict[str, list[Tier]]:
+    """The tiers of the small groups and of the big ones, from the strongest down."""
+    return {"small": _tiers(SMALL, rules), "big": _tiers(BIG, rules)}
+
+
+def _tiers(size: int, rules: Rules) -> list[Tier]:
+    examples = {rank_group(cards, rules): cards for cards in _each_pattern(size, rules)}
+    tiers = []
+    for kind, found in groupby(sorted(examples, reverse=True), lambda ranking: ranking.kind):
+        groups = [examples[ranking] for ranking in found]
+        tiers.append(Tier(kind, Group(groups[0]), Group(groups[-1])))
+    return tiers
+
+
+def _each_pattern(size: int, rules: Rules) -> Iterator[tuple[Card, ...]]:
+    """A group of the deck for each choice of ranks and of the cards that share a suit."""
+    deck = rules.deck
+    for spades in combinations_with_replacement(range(0, len(deck), 4), size):
+        for suits in reversed(_SUITS[size]):
+            cards = tuple(deck[spade + suit] for spade, suit in zip(spades, suits, strict=True))
+            if len(set(cards)) == size:
+                yield cards

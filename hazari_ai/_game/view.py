@@ -1,7 +1,11 @@
-"""What one player at the table can see. A strategy is given this and nothing else."""
+"""What one player at the table can see, and the one driver that asks players for their moves.
+
+A strategy is given a view and nothing else. An opening view is the one with which it arranged.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -69,8 +73,7 @@ class View:
     @property
     def unseen(self) -> Cards:
         """The cards that are still in the other players' hands."""
-        laid = [*(group for trick in self.tricks for group in trick.groups), *self.table]
-        return Cards(set(self.rules.deck).difference(self.hand, *laid))
+        return Cards(set(self.rules.deck).difference(self.hand, *laid_so_far(self)))
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"history": self.history}
@@ -82,12 +85,57 @@ class View:
         return beats(group, self.table[best_laid(self.table, self.rules)], self.rules)
 
 
-def view_during(deal: Deal, at_start: View) -> View:
+def view_during(deal: Deal, opening: View) -> View:
     """A player's view of a deal under way, from the view that they arranged with."""
     return replace(
-        at_start,
-        partition=deal.partitions[at_start.seat],
+        opening,
+        partition=deal.partitions[opening.seat],
         declared=tuple(deal.declared),
         tricks=tuple(deal.tricks),
         table=tuple(deal.table),
     )
+
+
+def laid_so_far(deal: Deal | View) -> tuple[Group, ...]:
+    """Every group that has been laid, in order."""
+    return (*(group for trick in deal.tricks for group in trick.groups), *deal.table)
+
+
+def take_turn(
+    deal: Deal,
+    openings: Sequence[View],
+    play: Callable[[View], Group],
+    declares: Callable[[View], bool] | None = None,
+) -> None:
+    """Ask the next player about All-Indi, or else for a group. A forced group is laid unasked.
+
+    Without `declares`, nobody is asked about All-Indi.
+    """
+    if declares is not None and (seat := deal.next_to_declare) is not None:
+        if declares(view_during(deal, openings[seat])):
+            deal.declare(seat)
+        else:
+            deal.declined.append(seat)
+    elif len(legal := deal.legal()) == 1:
+        deal.lay(legal[0])
+    else:
+        deal.lay(play(view_during(deal, openings[deal.turn])))
+
+
+def choices_in(
+    played: DealResult, seat: int | None = None, totals: tuple[int, ...] = (0,) * SEATS
+) -> list[tuple[View, Group]]:
+    """Each turn at which a seat, or any seat, had a choice of groups, and the one that it laid."""
+    rules, leader, choices = played.rules, played.leader, []
+    openings = [View(rules, played.partitions[at].hand, at, leader, totals) for at in range(SEATS)]
+
+    def as_played(view: View) -> Group:
+        group = played.tricks[len(view.tricks)].laid_by(view.seat)
+        if seat in (None, view.seat):
+            choices.append((view, group))
+        return group
+
+    deal = Deal(played.partitions, leader, rules, played.declared)
+    while not deal.is_over:
+        take_turn(deal, openings, as_played)
+    return choices

@@ -25,7 +25,7 @@ from hazari_ai._engine.gradients import (
     VALUE_KNOTS,
 )
 from hazari_ai._engine.jit import Array, Record
-from hazari_ai._engine.lanes import LANES
+from hazari_ai._engine.network import LANES
 from hazari_ai._engine.packing import (
     BIG_SLOT,
     BIG_STRENGTHS,

@@ -23,14 +23,14 @@ from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import Rules
-from hazari_ai._game.view import View
+from hazari_ai._game.view import View, choices_in
 from hazari_ai._learning import habits
 from hazari_ai._strategies.base import Role, Strategy
 from hazari_ai._strategies.baselines import RandomPlayer
 from hazari_ai._strategies.fitted import FittedPlayer, Prior, move_index, turn_index
 from hazari_ai._strategies.fitting import fit, fit_players
 from hazari_ai._strategies.mixed import without_noise
-from hazari_ai._strategies.observing import Seen, choices_in, see_deal, see_partition
+from hazari_ai._strategies.observing import Seen, see_deal, see_partition
 from hazari_ai._strategies.seated import Seated, play_dealt
 
 _FOLDS = 4

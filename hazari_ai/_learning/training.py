@@ -19,7 +19,7 @@ from hazari_ai._base.stored import cache_path, keep_in_cache, load_arrays, save_
 from hazari_ai._base.workers import Workers
 from hazari_ai._engine.arranging.arrange import arrange_deals
 from hazari_ai._engine.dealing import deal_hands, deal_keys, subkeys
-from hazari_ai._engine.experience import Batch, sum_gradients
+from hazari_ai._engine.gradients import Batch, sum_gradients
 from hazari_ai._engine.jit import Array, Record
 from hazari_ai._engine.packing import SLOTS
 from hazari_ai._engine.tables import tables_for

@@ -17,9 +17,9 @@ from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._formats.deals import PartialDeal
 from hazari_ai._formats.played import AnyDeal
 from hazari_ai._game.cards import SEATS, Group
-from hazari_ai._game.deal import Deal
+from hazari_ai._game.deal import seats_from
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.view import View, view_during
+from hazari_ai._game.view import View, choices_in
 from hazari_ai._reading.expert import rank_moves
 from hazari_ai._reading.move_advice import ScoredMove
 from hazari_ai._review.results import Choice, Decision
@@ -145,17 +145,10 @@ def _cases(
                 yield seat, partial(judge.arranging, number, *case)
         return
     rules, leader = played.rules, played.leader
-    opening = View(rules, played.partitions[0].hand, 0, leader, totals)
-    views = [replace(opening, hand=each.hand, seat=at) for at, each in enumerate(played.partitions)]
-    for seat in ((leader + step) % SEATS for step in range(SEATS)):
+    for seat in seats_from(leader):
+        view = View(rules, played.partitions[seat].hand, seat, leader, totals)
         made = (played.partitions[seat], seat in played.declared)
-        yield seat, partial(judge.arranging, number, views[seat], made, seed_for(seat, 0))
-    deal = Deal(played.partitions, leader, rules)
-    for seat in played.declared:
-        deal.declare(seat)
-    for at, trick in enumerate(played.tricks, 1):
-        for group in trick.groups:
-            if len(deal.legal()) > 1:
-                seat, view = deal.turn, view_during(deal, views[deal.turn])
-                yield seat, partial(judge.laying, number, view, group, seed_for(seat, at))
-            deal.lay(group)
+        yield seat, partial(judge.arranging, number, view, made, seed_for(seat, 0))
+    for view, group in choices_in(played, totals=totals):
+        own_seed = seed_for(view.seat, len(view.tricks) + 1)
+        yield view.seat, partial(judge.laying, number, view, group, own_seed)

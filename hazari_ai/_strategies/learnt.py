@@ -19,8 +19,7 @@ from hazari_ai._engine.arranging.arrange import set_values
 from hazari_ai._engine.arranging.catalogue import catalogues_for
 from hazari_ai._engine.arranging.records import ARRANGER_ROWS
 from hazari_ai._engine.jit import Array, Record, new_record
-from hazari_ai._engine.lanes import LANES
-from hazari_ai._engine.network import fixed_quantiles, fixed_weights
+from hazari_ai._engine.network import LANES, fixed_quantiles, fixed_weights
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.playing import players
 from hazari_ai._engine.playing.players import PLAYER_ROWS

@@ -8,22 +8,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.random import Generator
 
+from hazari_ai._engine import matches
 from hazari_ai._engine.arranging.arrange import arrange_hands, card_sets, pack_hands
 from hazari_ai._engine.dealing import generator
 from hazari_ai._engine.jit import Array, stack_records
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, STRENGTH_SHIFT
 from hazari_ai._engine.playing import stepping
 from hazari_ai._engine.tables import category_names, picks_of, tables_for
-from hazari_ai._game.cards import SEATS, Hand
-from hazari_ai._game.deal import ALL_INDI_SCORE, Deal, DealResult
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.deal import Deal, DealResult, seats_from
 from hazari_ai._game.rules import Rules
-from hazari_ai._game.view import View, view_during
+from hazari_ai._game.view import View, take_turn
 from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.baselines import STRONGEST_FIRST
 from hazari_ai._strategies.seated import Seated
@@ -38,7 +39,7 @@ Timing = Callable[[int, str, int], AbstractContextManager[object]]
 
 @dataclass
 class Seats:
-    """Some styles, and the objects that stand for them. An owner is a number for one seat."""
+    """Some styles, and the objects that stand for them. An owner numbers one seat at one table."""
 
     styles: Sequence[Strategy]
     timing: Timing = field(default=lambda *_: nullcontext())
@@ -77,8 +78,10 @@ class Seats:
             return seated.play_many(views, rng)
 
     def declares(self, style: int, view: View, owner: int) -> bool:
-        is_shared = self.styles[style].arranger.arranges_many
-        return self._object(style, None if is_shared else owner).declares(view)
+        role = self.styles[style].arranger
+        if role.speed is Speed.COMPILED:
+            return False
+        return self._object(style, None if role.arranges_many else owner).declares(view)
 
     def _arrange_each(
         self, style: int, views: Views, owners: Array, keys: Array
@@ -155,10 +158,10 @@ class Lockstep:
         may_declare = is_indi & in_python[self.styles]
         for at in np.flatnonzero(may_declare.any(axis=1)).tolist():
             deal = self._plain_deal(at)
-            for seat in ((deal.leader + turn) % SEATS for turn in range(SEATS)):
-                if may_declare[at, seat] and self._declares(at, seat, deal):
-                    deal.declare(seat)
-                    self.declared[at, seat] = True
+            openings = [self._opening_view(at, seat, deal) for seat in range(SEATS)]
+            while deal.next_to_declare is not None:
+                take_turn(deal, openings, lambda view: view.legal[0], partial(self._declares, at))
+            self.declared[at, deal.declared] = True
 
     def play(self) -> None:
         tables, players = tables_for(self.rules), (*self.seats.players, self.styles)
@@ -173,15 +176,14 @@ class Lockstep:
 
     @property
     def scores(self) -> Array:
-        scores = np.empty(self.styles.shape, np.int16)
-        stepping.score_each(tables_for(self.rules), self.deals, scores)
-        scores[self.declared] = ALL_INDI_SCORE
-        return scores
+        rows = np.zeros(len(self.deals), matches.ROW)
+        matches.record_round(tables_for(self.rules), self.deals, self.groups, self.declared, rows)
+        return rows["scores"].copy()
 
     def result(self, at: int) -> DealResult:
         """One finished deal, replayed under the plain rules."""
         deal = self._plain_deal(at)
-        for seat in ((deal.leader + turn) % SEATS for turn in range(SEATS)):
+        for seat in seats_from(deal.leader):
             if self.declared[at, seat]:
                 deal.declare(seat)
         for slot in self.deals[at]["log"][: self.deals[at]["moves"]].tolist():
@@ -207,12 +209,14 @@ class Lockstep:
         partitions = [partition_of(each, self.rules) for each in self.cards[at].tolist()]
         return Deal(partitions, int(self.leaders[at]), self.rules)
 
-    def _declares(self, at: int, seat: int, deal: Deal) -> bool:
-        number, hand = int(self.numbers[at]), Hand(deal.partitions[seat].hand)
-        opening = View(self.rules, hand, seat, deal.leader, tuple(self.totals[at].tolist()))
-        opening = replace(opening, history=self.history(number) if self.history else ())
-        view = view_during(deal, opening)
-        return self.seats.declares(int(self.styles[at, seat]), view, number * SEATS + seat)
+    def _opening_view(self, at: int, seat: int, deal: Deal) -> View:
+        totals = tuple(self.totals[at].tolist())
+        history = self.history(int(self.numbers[at])) if self.history else ()
+        return View(self.rules, deal.partitions[seat].hand, seat, deal.leader, totals, history)
+
+    def _declares(self, at: int, view: View) -> bool:
+        owner = int(self.numbers[at]) * SEATS + view.seat
+        return self.seats.declares(int(self.styles[at, view.seat]), view, owner)
 
 
 @dataclass(frozen=True)

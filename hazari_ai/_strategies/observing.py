@@ -5,7 +5,6 @@ A partition is seen as the grades of its four groups, so that where the junk wen
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import combinations
@@ -20,11 +19,11 @@ from hazari_ai._engine.packing import BIG_SLOT, SLOTS, STRENGTH_SHIFT
 from hazari_ai._engine.tables import pack_big, pack_small, tables_for
 from hazari_ai._formats.profiles import GRADES
 from hazari_ai._game.cards import BIG, SEATS, SMALL, Group, Hand
-from hazari_ai._game.deal import Deal, DealResult
+from hazari_ai._game.deal import DealResult
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import Rules
-from hazari_ai._game.view import View, view_during
+from hazari_ai._game.view import View, choices_in
 from hazari_ai._strategies.baselines import RandomArranger, RandomPlayer
 from hazari_ai._strategies.fitted import Prior, gradings, move_index, turn_index
 
@@ -67,16 +66,6 @@ def see_deal(deal: DealResult, seat: int, prior: Prior) -> Seen:
         return Seen()
     partition = see_partition(deal.partitions[seat], (seat - deal.leader) % SEATS, prior)
     return Seen([partition], [_see_move(*each, prior) for each in choices_in(deal, seat)])
-
-
-def choices_in(played: DealResult, seat: int) -> Iterator[tuple[View, Group]]:
-    """Each turn at which a seat had more than one group to lay, and the one that it laid."""
-    deal = Deal(played.partitions, played.leader, played.rules)
-    opening = View(played.rules, played.partitions[seat].hand, seat, played.leader)
-    for group in (group for trick in played.tricks for group in trick.groups):
-        if deal.turn == seat and len(deal.legal()) > 1:
-            yield view_during(deal, opening), group
-        deal.lay(group)
 
 
 def see_partition(partition: Partition, place: int, prior: Prior) -> SeenPartition:

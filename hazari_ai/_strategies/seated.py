@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from hazari_ai._engine.jit import Array
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.deal import Deal, DealResult
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.view import View, view_during
+from hazari_ai._game.view import View, take_turn
 from hazari_ai._strategies import answers
 from hazari_ai._strategies.base import Strategy
 from hazari_ai._strategies.views import Views, as_batch
@@ -71,21 +71,17 @@ def play_dealt(
     """Arrange and play one deal. Each seat has the view of its own hand, and its own generator."""
     partitions = [seats[seat].arrange(views[seat], rngs[seat]) for seat in range(SEATS)]
     deal = Deal(partitions, views[0].leader, views[0].rules)
-    for turn in range(SEATS):
-        seat = (deal.leader + turn) % SEATS
-        if deal.may_declare(seat) and seats[seat].declares(view_during(deal, views[seat])):
-            deal.declare(seat)
-    return play_on(deal, seats, views, rngs)
+    return play_on(deal, seats, views, rngs, lambda view: seats[view.seat].declares(view))
 
 
 def play_on(
-    deal: Deal, seats: Sequence[Seated], views: Sequence[View], rngs: Sequence[Generator]
+    deal: Deal,
+    seats: Sequence[Seated],
+    views: Sequence[View],
+    rngs: Sequence[Generator],
+    declares: Callable[[View], bool] | None = None,
 ) -> DealResult:
     """Play a deal from where it stands to its end."""
     while not deal.is_over:
-        seat, legal = deal.turn, deal.legal()
-        if len(legal) == 1:
-            deal.lay(legal[0])
-        else:
-            deal.lay(seats[seat].play(view_during(deal, views[seat]), rngs[seat]))
+        take_turn(deal, views, lambda view: seats[view.seat].play(view, rngs[view.seat]), declares)
     return deal.result()

@@ -15,9 +15,8 @@ from hazari_ai._game.cards import SEATS, SUIT_SYMBOLS, Cards, Group, Hand
 from hazari_ai._game.deal import DealResult, Trick
 from hazari_ai._game.match import MatchResult, by_side
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import Ranking, rank_group
+from hazari_ai._game.ranking import Ranking, Tier, rank_group
 from hazari_ai._game.rules import VARIANTS, Rules, assignments_of, describe
-from hazari_ai._game.tiers import Tier
 from hazari_ai._game.view import View
 from hazari_ai._views import html, html_of, lines_of, reason_of, to_plot
 from hazari_ai._views.colours import GREEN

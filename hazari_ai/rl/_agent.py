@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from hazari_ai._base.errors import OptionError
-from hazari_ai._engine import drafts
+from hazari_ai._engine import environment
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.observations import (
     ARRANGING,
@@ -28,9 +28,10 @@ from hazari_ai._engine.observations import (
 )
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._formats.handmade import hand_and_rules
-from hazari_ai._game.cards import SEATS, SMALL, Group
+from hazari_ai._game.cards import SMALL, Group
+from hazari_ai._game.deal import seats_from
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.view import View
+from hazari_ai._game.view import View, laid_so_far
 from hazari_ai.rl._episodes import as_bits, check_action, slot_of
 
 
@@ -110,10 +111,10 @@ class Agent(ABC):
         """Build a partition of `view.hand`, asking `act` for one card at a time."""
         self.__rng = rng  # kept for `declares`, which is passed no generator
         (hand, rules), seen = hand_and_rules(view), _seen_in(view, ARRANGING)
-        draft, picked = np.zeros(1, drafts.DRAFT)[0], list[int]()
+        builder, picked = np.zeros(1, environment.BUILDER)[0], list[int]()
         while len(picked) < SMALL * rules.small_groups:
             cards = np.array(hand, np.uint8), np.array(picked, np.int64)
-            drafts.show_after_picks(tables_for(rules), draft, *cards, seen[0])
+            environment.show_after_picks(tables_for(rules), builder, *cards, seen[0])
             picked.append(self.__ask(view, seen, rng))
         small = [picked[start : start + SMALL] for start in range(0, len(picked), SMALL)]
         return Partition.of([*small, set(hand).difference(picked)], rules)
@@ -139,7 +140,7 @@ class Agent(ABC):
 
 def _seen_in(view: View, stage: int) -> Array:
     """An array of one SEEN with what the view holds. The caller fills in the actions."""
-    seats = [(view.seat + step) % SEATS for step in range(SEATS)]
+    seats = seats_from(view.seat)
     batch = np.zeros(1, SEEN)
     seen = batch[0]
     seen["stage"], seen["leader"] = stage, seats.index(view.leader)
@@ -149,7 +150,7 @@ def _seen_in(view: View, stage: int) -> Array:
         seen["groups"][slot_of(group, view)] = as_bits(group)
     for group in view.legal if view.table else ():
         seen["would_take"][slot_of(group, view)] = view.would_take(group)
-    laid = [*(group for trick in view.tricks for group in trick.groups), *view.table]
+    laid = laid_so_far(view)
     seen["laid"][: len(laid)] = [as_bits(group) for group in laid]
     seen["winners"][: len(view.tricks)] = [seats.index(trick.winner) for trick in view.tricks]
     return batch

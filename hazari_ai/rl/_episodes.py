@@ -1,18 +1,18 @@
-"""The runner of episodes. Each of the three environments is a thin layer over it."""
+"""The runner of episodes, and its options. Each of the three environments is a layer over it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hazari_ai._base.checks import check_range
-from hazari_ai._base.errors import IllegalMoveError
-from hazari_ai._engine import drafts, environment, matches
+from hazari_ai._base.checks import check_range, nearest_name, quoted
+from hazari_ai._base.errors import IllegalMoveError, OptionError
+from hazari_ai._engine import environment, matches
 from hazari_ai._engine.arranging.arrange import arrange_hands
-from hazari_ai._engine.dealing import deal_hands, generator, subkeys
+from hazari_ai._engine.dealing import MATCH_PURPOSE, deal_hands, generator, subkeys
 from hazari_ai._engine.jit import Array, Record
 from hazari_ai._engine.observations import (
     ACTIONS,
@@ -28,18 +28,89 @@ from hazari_ai._engine.observations import (
 from hazari_ai._engine.packing import BIG_SLOT
 from hazari_ai._engine.playing.players import PLAYER, PLAYER_INPUTS
 from hazari_ai._engine.tables import tables_for
+from hazari_ai._formats.notation import parse_hand
 from hazari_ai._formats.records import DealInProgress, MatchRecord
 from hazari_ai._game import match
-from hazari_ai._game.cards import SEATS, Group, Hand
-from hazari_ai._game.deal import DealResult, Trick
-from hazari_ai._game.partition import Partition
-from hazari_ai._game.rules import Rules
+from hazari_ai._game.cards import DECK, SEATS, Group, Hand, check_different
+from hazari_ai._game.deal import DealResult, Trick, seats_from
+from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.seated import Seated
-from hazari_ai.rl._options import FirstDeal, Task
+from hazari_ai._strategies.views import group_of, partition_of
+
+RESET_OPTIONS = ("hands", "leader")
 
 AGENTS = tuple(f"player_{seat}" for seat in range(SEATS))
+
+
+@dataclass(frozen=True)
+class Task:
+    """What is played, and for what reward."""
+
+    rules: Rules
+    is_match: bool
+    rewards_win: bool
+
+
+@dataclass(frozen=True)
+class FirstDeal:
+    """What was chosen of an episode's first deal. Whatever is None is left to chance."""
+
+    hands: tuple[Hand | None, ...] = (None,) * SEATS
+    leader: int | None = None
+
+
+def read_task(rules: RulesLike, episode: str, reward: str, render_mode: str | None) -> Task:
+    for name, value, known in (
+        ("episode", episode, ("deal", "match")),
+        ("reward", reward, ("points", "win")),
+        ("render_mode", render_mode, (None, "ansi")),
+    ):
+        if value not in known:
+            raise OptionError(f"{name} is {known[0]!r} or {known[1]!r}, not {quoted(value)}")
+    if reward == "win" and episode == "deal":
+        raise OptionError("only a match has a winner, so reward='win' needs episode='match'")
+    return Task(Rules.parse(rules), episode == "match", reward == "win")
+
+
+def read_first_deal(
+    options: object, rules: Rules, known: Sequence[str] = RESET_OPTIONS
+) -> FirstDeal:
+    if options is None:
+        return FirstDeal()
+    if not isinstance(options, Mapping):
+        raise OptionError(f"the options of reset are a dict, not {quoted(options)}")
+    for name in options:
+        if name not in known:
+            hint = nearest_name(str(name), known)
+            raise OptionError(f"reset has no option {quoted(name)}; {hint}")
+    hands, leader = options.get("hands"), options.get("leader")
+    return FirstDeal(
+        _read_hands([] if hands is None else hands, rules),
+        None if leader is None else check_range("leader", leader, 0, SEATS - 1),
+    )
+
+
+def _read_hands(given: Any, rules: Rules) -> tuple[Hand | None, ...]:
+    given = given.tolist() if isinstance(given, np.ndarray) else given
+    listed = [given] if isinstance(given, str | Hand) else given
+    if not isinstance(listed, list | tuple) or len(listed) > SEATS:
+        raise OptionError(f"hands is a list of up to four, from seat 0, not {quoted(given)}")
+    hands = [None if each is None else parse_hand(_as_cards(each), rules) for each in listed]
+    check_different([card for hand in hands for card in hand or ()])
+    return (*hands, *[None] * (SEATS - len(hands)))
+
+
+def _as_cards(hand: Any) -> Any:
+    """A hand may be a list of card numbers, as the actions have them."""
+    hand = hand.tolist() if isinstance(hand, np.ndarray) else hand
+    if not isinstance(hand, list | tuple):
+        return hand
+    return [
+        DECK[check_range("a card", each, 0, len(DECK) - 1)] if hasattr(each, "__index__") else each
+        for each in hand
+    ]
 
 
 class Outcome(NamedTuple):
@@ -67,7 +138,7 @@ class Episodes:
         self._compiled = {} if self._in_python else self._bots
         self._players, self._first_player = _players_of(self._compiled)
         self._games = np.zeros(count, environment.GAME)
-        self._drafts = np.zeros(count, drafts.DRAFT)
+        self._builders = np.zeros(count, environment.BUILDER)
         self._seeds, self._style_keys, self._first_leaders = np.zeros((3, count), np.int64)
         self._finished = np.zeros(count, np.int64)  # how many deals each episode has had
         self._totals = np.zeros((count, SEATS), np.int64)
@@ -94,7 +165,7 @@ class Episodes:
         return bits.astype(np.bool_)
 
     def observe(self, seat: int) -> Observation:
-        seen = environment.seen_by(self._tables, self._games, self._drafts, seat)
+        seen = environment.seen_by(self._tables, self._games, self._builders, seat)
         return observe_each(seen, self._rules.target)
 
     def start(self, rows: Array, seeds: Array, first: FirstDeal) -> None:
@@ -171,11 +242,11 @@ class Episodes:
                 picks, _ = arrange_hands(self._tables, style.arranger.record, *own)
                 games["picks"][among, seat] = picks
         self._games[rows] = games
-        environment.start_deals(self._tables, self._games, self._drafts, rows)
+        environment.start_deals(self._tables, self._games, self._builders, rows)
         self._move_bots(rows)
 
     def _take(self, rows: Array, actions: Array) -> None:
-        rules, deals = (self._tables, self._rules.all_indi), (self._games, self._drafts)
+        rules, deals = (self._tables, self._rules.all_indi), (self._games, self._builders)
         inputs = np.empty(PLAYER_INPUTS, np.int32)
         environment.take_actions(*rules, self._players, *deals, rows, actions, inputs)
 
@@ -223,7 +294,7 @@ class Episodes:
         for winner in game["winners"][: len(table) // SEATS].tolist():
             tricks.append(Trick(trick_leader, table[:SEATS], winner))
             trick_leader, table = winner, table[SEATS:]
-        cards = tuple(game["cards"][seat].tolist())
+        cards = game["cards"][seat].tolist()
         return View(
             rules,
             Hand(game["hands"][seat, : rules.cards].tolist()),
@@ -231,7 +302,7 @@ class Episodes:
             leader,
             totals=tuple(game["totals"].tolist()),
             history=tuple(self._history.get(row, ())),
-            partition=_partition(cards, rules) if any(cards) else None,
+            partition=partition_of(cards, rules) if any(cards) else None,
             declared=_seats_marked(game, "declared"),
             tricks=tuple(tricks),
             table=table,
@@ -239,13 +310,13 @@ class Episodes:
 
     def _result(self, row: int) -> DealResult:
         view, cards = self._view(row, 0), self._games["cards"][row].tolist()
-        partitions = [_partition(tuple(own), self._rules) for own in cards]
+        partitions = [partition_of(own, self._rules) for own in cards]
         return DealResult(self._rules, tuple(partitions), view.leader, view.declared, view.tricks)
 
     def _keys(self, rows: Array, purpose: str) -> Array:
         """Keys for the rows' present deals. They are those of `hazari play` with the same seed."""
         seeds, numbers = self._seeds[rows], self._finished[rows]
-        return environment.keys_by_seed(seeds, f"sitting: {purpose}", numbers)
+        return environment.keys_by_seed(seeds, MATCH_PURPOSE + purpose, numbers)
 
 
 def check_action(action: Any, allowed: int = -1) -> int:
@@ -271,24 +342,13 @@ def from_bits(bits: int) -> list[int]:
     return [number for number in range(bits.bit_length()) if (bits >> number) & 1]
 
 
-@lru_cache(maxsize=4096)
-def _group(cards: int) -> Group:
-    return Group(from_bits(cards))
-
-
-@lru_cache(maxsize=4096)
-def _partition(groups: tuple[int, ...], rules: Rules) -> Partition:
-    return Partition.of([_group(cards) for cards in groups if cards], rules)
-
-
 def _laid(game: Record) -> tuple[Group, ...]:
-    return tuple(_group(cards) for cards in game["laid"].tolist() if cards)
+    return tuple(group_of(cards) for cards in game["laid"].tolist() if cards)
 
 
 def _seats_marked(game: Record, field: str) -> tuple[int, ...]:
     """The seats that have "declared" or "declined", in the order in which they were asked."""
-    seats = ((int(game["leader"]) + place) % SEATS for place in range(SEATS))
-    return tuple(seat for seat in seats if game[field][seat])
+    return tuple(seat for seat in seats_from(int(game["leader"])) if game[field][seat])
 
 
 def _players_of(bots: dict[int, Strategy]) -> tuple[Array, dict[int, int]]:

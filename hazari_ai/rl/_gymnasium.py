@@ -19,8 +19,14 @@ from hazari_ai._engine.observations import ACTIONS, SIZE, Observation
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._strategies.base import Strategy
 from hazari_ai.rl._agent import unpack
-from hazari_ai.rl._episodes import Episodes, check_action
-from hazari_ai.rl._options import RESET_OPTIONS, FirstDeal, Task, read_first_deal
+from hazari_ai.rl._episodes import (
+    RESET_OPTIONS,
+    Episodes,
+    FirstDeal,
+    Task,
+    check_action,
+    read_first_deal,
+)
 
 _SEEDS_AT_ONCE = 64
 _RENDERING = {"render_modes": ["ansi"], "render_fps": 1}

@@ -11,9 +11,8 @@ from pettingzoo import AECEnv
 from hazari_ai._base.checks import check_seed
 from hazari_ai._engine.observations import ACTIONS, Observation
 from hazari_ai._formats.records import MatchRecord
-from hazari_ai.rl._episodes import AGENTS, Episodes, check_action
+from hazari_ai.rl._episodes import AGENTS, Episodes, Task, check_action, read_first_deal
 from hazari_ai.rl._gymnasium import observation_space
-from hazari_ai.rl._options import Task, read_first_deal
 
 # PettingZoo's own `api_test` resets with these, and fails an environment that refuses them.
 _API_TEST_OPTIONS = {"options": 1}

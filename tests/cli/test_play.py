@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._formats.answers import read_group, read_partition
 from hazari_ai._formats.notation import parse_group, parse_partition
-from hazari_ai._play.sitting import Sitting
+from hazari_ai._formats.positions import read_group, read_partition
+from hazari_ai._play import LiveMatch
 from hazari_ai._views.advice_display import partition_hint
 from tests.support.tables import greedy_profile
 
@@ -24,21 +24,21 @@ def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def sensible(sitting):
-    view = sitting.view(0)
-    if sitting.stage == "arrange":
+def sensible(game):
+    view = game.view(0)
+    if game.stage == "arrange":
         return str(hz.arrange(view.hand, "percentile", rules=view.rules))
-    return "yes" if sitting.stage == "declare" else "1"
+    return "yes" if game.stage == "declare" else "1"
 
 
 @pytest.fixture
 def play(hazari, monkeypatch):
-    """Run `hazari play`, with `answer(sitting)` typing at each prompt from the saved record."""
+    """Run `hazari play`, with `answer(game)` typing at each prompt from the saved record."""
 
     def run(path, *flags, answer=sensible):
         def typed(prompt):
             print(prompt, end="")
-            return answer(Sitting(hz.MatchRecord.load(path)))
+            return answer(LiveMatch(hz.MatchRecord.load(path), {}))
 
         with monkeypatch.context() as patch:
             patch.setattr("builtins.input", typed)
@@ -51,21 +51,21 @@ def then_sensible(*first):
     """Some answers, of which None is a sensible one and an exception is raised."""
     waiting = list(first)
 
-    def answer(sitting):
+    def answer(game):
         given = waiting.pop(0) if waiting else None
         if isinstance(given, type):
             raise given
-        return sensible(sitting) if given is None else given
+        return sensible(game) if given is None else given
 
     return answer
 
 
 def test_a_match_with_mistakes_and_a_resume_and_a_blunder_that_review_finds(play, hazari):
-    def blunder_in_deal_2(sitting):
-        view = sitting.view(0)
-        if sitting.stage == "arrange" and len(view.history) == 1:
+    def blunder_in_deal_2(game):
+        view = game.view(0)
+        if game.stage == "arrange" and len(view.history) == 1:
             return str(hz.maximise(view, lambda each: -each.percentiles.sum(axis=1)))
-        return "auto" if sitting.stage == "arrange" else sensible(sitting)
+        return "auto" if game.stage == "arrange" else sensible(game)
 
     slips = then_sensible("AS AH", "hnit", "", "XX", "hint", "auto", "9", "2C 2D", "hint", "quit")
     first = play("m.json", *SHORT, *QUICK_HINTS, answer=slips)
@@ -98,27 +98,27 @@ def test_a_match_stopped_at_every_turn_ends_as_an_unbroken_one(play, stop, statu
 def test_no_hidden_card_is_shown(play, capsys, rules):
     prompts = []
 
-    def check(sitting):
+    def check(game):
         shown = capsys.readouterr().out.rpartition("== Deal")[2]
         shown = re.sub(r"probably hold:\n(  .*\n)+", "", shown)  # guesses, from the view alone
         cards = {
             rank.replace("10", "T") + "SHDC"["♠♥♦♣".index(s)] for rank, s in CARD.findall(shown)
         }
-        deal = sitting.record().in_progress
+        deal = game.record().in_progress
         assert cards <= {str(card) for group in (deal.hands[0], *deal.laid) for card in group}
         prompts.append(cards)
-        return "hint" if len(prompts) in (1, 3) else sensible(sitting)
+        return "hint" if len(prompts) in (1, 3) else sensible(game)
 
     assert play("m.json", *SHORT, *QUICK_HINTS, "--rules", rules, answer=check).status == 0
     assert len(prompts) > 3 and len(prompts[0]) >= 10
 
 
 def test_a_person_may_declare_all_indi(play):
-    def all_indi(sitting):
-        if sitting.stage == "arrange":
-            view = sitting.view(0)
+    def all_indi(game):
+        if game.stage == "arrange":
+            view = game.view(0)
             return str(hz.maximise(view, lambda each: (each.categories == "indi").sum(axis=1)))
-        return "quit" if sitting.match.deals else asked.pop(0) if asked else "1"
+        return "quit" if game.match.deals else asked.pop(0) if asked else "1"
 
     asked = ["maybe", "hint", "Y"]
     ran = play("m.json", *SHORT, *QUICK_HINTS, "--rules", "all-indi", answer=all_indi)
@@ -175,11 +175,11 @@ def test_a_finished_match_is_not_played_over(play, hazari):
 
 
 def test_a_file_written_meanwhile_is_not_overwritten(play, tmp_path):
-    def intrude(sitting):
-        if sitting.record().seed == 7:
+    def intrude(game):
+        if game.record().seed == 7:
             return "quit"
-        replace(sitting.record(), seed=7).save("m.json")
-        return sensible(sitting)
+        replace(game.record(), seed=7).save("m.json")
+        return sensible(game)
 
     assert "goes on in m-1.json" in play("m.json", *SHORT, answer=intrude).err
     assert [hz.MatchRecord.load(name).seed for name in ("m.json", "m-1.json")] == [7, 1]
@@ -229,7 +229,7 @@ def test_hints_take_each_bot_in_its_own_seat(hazari):
     flags = ("--bots", "random,hard@samples=8,easy", "--seed", 3)
     ran = hazari("play", "m.json", *flags, stdin="hint\nhint\n")
     assert ran.out.count("(random and easy), with equilibrium in place of hard@samples=8") == 1
-    view = Sitting(hz.MatchRecord.load("m.json")).view(0)
+    view = LiveMatch(hz.MatchRecord.load("m.json"), {}).view(0)
     advice = hz.best_partition(
         view.hand, against="random,equilibrium,balanced", seat=view.place, top=3
     )

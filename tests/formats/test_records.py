@@ -51,7 +51,8 @@ def test_a_match_comes_back_as_it_was_at_any_point(tmp_path, seed):
         for _ in range(rng.randrange(12)):
             deal.lay(rng.choice(deal.legal()))
         arranging = replace(start, partitions=(None, *start.partitions[1:]))
-        for stage in (arranging, DealInProgress.of(deal, declined=[2])):
+        deal.declined.append(2)
+        for stage in (arranging, DealInProgress.of(deal)):
             replace(record, in_progress=stage).save(path)
             assert MatchRecord.load(path) == replace(record, in_progress=stage)
         assert vars(stage.resume(match.leader, match.rules)) == vars(deal)

@@ -2,9 +2,8 @@ from itertools import combinations, groupby
 
 import pytest
 
-from hazari_ai._game.ranking import rank_group
+from hazari_ai._game.ranking import rank_group, tiers_by_size
 from hazari_ai._game.rules import Rules
-from hazari_ai._game.tiers import tiers_by_size
 
 
 @pytest.mark.parametrize(

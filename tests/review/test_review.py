@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 import hazari_ai as hz
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.deal import Deal
-from hazari_ai._play.host import Host, new_record
+from hazari_ai._play import LiveMatch, new_record
 from hazari_ai._review.judge import Judge
 from hazari_ai._review.table import assumptions
 from hazari_ai._strategies.resolver import Resolver
@@ -32,10 +32,10 @@ Mita: AS AH AD | QS QH QD | 8D 5D 3H | AC QC JC 9C
 def match_of(rules, strategy="greedy", seed=0):
     rules = hz.Rules.parse(rules)
     bots = dict.fromkeys(range(4), Resolver(rules).strategy(strategy))
-    host = Host(new_record(rules, [strategy] * 4, seed), bots)
-    while host.step():
+    game = LiveMatch(new_record(rules, [strategy] * 4, seed), bots)
+    while game.step():
         pass
-    return host.sitting.record()
+    return game.record()
 
 
 @pytest.fixture(scope="module")

@@ -224,7 +224,7 @@ class Lowest(rl.Agent):
 
 @pytest.mark.parametrize("rules", ["traditional,short", EXTRAS])
 def test_an_agent_sees_and_does_the_same_as_a_strategy_as_in_the_environment(rules):
-    from hazari_ai._play.host import Host
+    from hazari_ai._play import LiveMatch
     from hazari_ai._strategies.resolver import Resolver
 
     env, in_env = rl.gym_env(rules, against="greedy", episode="match"), Lowest()
@@ -238,12 +238,12 @@ def test_an_agent_sees_and_does_the_same_as_a_strategy_as_in_the_environment(rul
             self.seen = seen
 
     bots = dict(enumerate(map(Resolver(record.rules).strategy, [Seated, *["greedy"] * 3])))
-    host = Host(
+    game = LiveMatch(
         hz.MatchRecord(record.rules, record.players, record.seed, record.first_dealer), bots
     )
-    while host.step():
+    while game.step():
         pass
-    assert host.sitting.record() == record
+    assert game.record() == record
     assert seen == in_env.seen
 
 

@@ -38,8 +38,8 @@ def test_each_of_four_agents_sees_what_the_plain_rules_show(rules):
         plain.act(action)
         for seat, agent in enumerate(env.possible_agents):
             assert are_equal(env.observe(agent), plain.observe(seat))
-        assert env.record() == plain.sitting.record()
-    assert plain.sitting.stage == "over"
+        assert env.record() == plain.game.record()
+    assert plain.game.stage == "over"
 
 
 class Chancy(rl.Agent):
@@ -58,4 +58,4 @@ def test_bots_play_as_they_do_under_the_plain_rules(rules):
         observation, _, is_over, _, _ = env.step(action)
         plain.act(action)
         assert are_equal(observation, plain.observe(0))
-        assert env.record() == plain.sitting.record()
+        assert env.record() == plain.game.record()

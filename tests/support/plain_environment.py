@@ -6,7 +6,7 @@ from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.observations import ACTIONS, DECLARE, DECLINE, LAY, SIZE
 from hazari_ai._engine.tables import layout_for
 from hazari_ai._game.partition import Partition
-from hazari_ai._play.host import Host
+from hazari_ai._play import LiveMatch
 from hazari_ai.rl import unpack
 
 STAGES = ("arrange", "declare", "lay")
@@ -90,30 +90,29 @@ class PlainMatch:
     """The match that a record with no deals begins, played by numbered actions."""
 
     def __init__(self, record, bots):
-        self.host = Host(record, bots)
-        self.sitting = self.host.sitting
+        self.game = LiveMatch(record, bots)
         self.play_on()
 
     def observe(self, seat):
-        view = self.sitting.view(seat)
-        is_own_turn = self.sitting.stage in STAGES and seat == self.sitting.turn
-        return observe(view, self.sitting.stage, self.draft) if is_own_turn else observe(view, None)
+        view = self.game.view(seat)
+        is_own_turn = self.game.stage in STAGES and seat == self.game.turn
+        return observe(view, self.game.stage, self.draft) if is_own_turn else observe(view, None)
 
     def act(self, action):
-        sitting, view = self.sitting, self.sitting.view(self.sitting.turn)
-        if sitting.stage == "declare":
-            sitting.declare(action == DECLARE)
-        elif sitting.stage == "lay":
-            sitting.lay(next(each for each in view.legal if LAY + slot_of(each, view) == action))
+        game, view = self.game, self.game.view(self.game.turn)
+        if game.stage == "declare":
+            game.declare(action == DECLARE)
+        elif game.stage == "lay":
+            game.lay(next(each for each in view.legal if LAY + slot_of(each, view) == action))
         elif partition := self.draft.pick(action):
-            sitting.lock(partition)
+            game.lock(partition)
         else:
             return
         self.play_on()
 
     def play_on(self):
-        while self.host.step():
+        while self.game.step():
             pass
-        sitting, self.draft = self.sitting, None
-        if sitting.stage == "arrange":
-            self.draft = Draft(sitting.view(sitting.turn).hand, sitting.rules)
+        game, self.draft = self.game, None
+        if game.stage == "arrange":
+            self.draft = Draft(game.view(game.turn).hand, game.rules)

@@ -8,9 +8,8 @@ import numpy as np
 
 from hazari_ai._engine.advice.ideas import name_of
 from hazari_ai._engine.arranging.catalogue import COLOUR, INDI, RUN
-from hazari_ai._engine.bits import SPADES, rank_counts
 from hazari_ai._engine.jit import Record, inlined, kernel, record_type
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, units_of
+from hazari_ai._engine.packing import BIG_SLOT, SLOTS, SPADES, rank_counts, units_of
 from hazari_ai._engine.tables import RANKS_IN_NAME
 from hazari_ai._game.ranking import CATEGORIES, JUNK_CHANCE
 

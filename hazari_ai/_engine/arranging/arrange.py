@@ -8,10 +8,9 @@ from hazari_ai._engine.arranging import baselines, records
 from hazari_ai._engine.arranging.learnt import best_of_shortlist
 from hazari_ai._engine.arranging.meld_search import fill_shortlist
 from hazari_ai._engine.arranging.valued import arrange_by_values
-from hazari_ai._engine.bits import count_bits, highest_card
 from hazari_ai._engine.dealing import draw_fraction, subkey, subkeys
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, new_record
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS
+from hazari_ai._engine.packing import BIG_SLOT, SLOTS, count_bits, highest_card
 from hazari_ai._engine.picks import load_hand, pack_picks, swap_two_cards
 from hazari_ai._engine.tables import NO_PICK
 from hazari_ai._game.cards import BIG, SMALL

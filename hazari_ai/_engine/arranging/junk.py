@@ -1,6 +1,9 @@
 """From a plan of melds to a valid partition: hand out the cards, and make the junk by rule."""
 
-from hazari_ai._engine.bits import (
+from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
     SPADES,
     count_bits,
     highest_card,
@@ -8,8 +11,6 @@ from hazari_ai._engine.bits import (
     lowest_card,
     rank_counts,
 )
-from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS
 from hazari_ai._engine.picks import descending
 from hazari_ai._engine.tables import big_shape
 from hazari_ai._game.cards import BIG, SMALL

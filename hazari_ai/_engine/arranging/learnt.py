@@ -6,11 +6,25 @@ that the hand takes away from the others. The network adds that.
 
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.records import ARRANGER_INPUTS, HAND_INPUTS, KNOTS, OUTPUT_ROW
-from hazari_ai._engine.bits import SPADES, count_bits, rank_counts
 from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined
-from hazari_ai._engine.lanes import Lanes, zeros
-from hazari_ai._engine.network import ROW, WEIGHT, add_inputs, add_whole_inputs, read_output
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
+from hazari_ai._engine.network import (
+    ROW,
+    WEIGHT,
+    Lanes,
+    add_inputs,
+    add_whole_inputs,
+    read_output,
+    zeros,
+)
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
+    SPADES,
+    count_bits,
+    rank_counts,
+    strength_of,
+    units_of,
+)
 from hazari_ai._engine.picks import descending
 
 

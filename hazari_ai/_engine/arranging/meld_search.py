@@ -10,9 +10,15 @@ from hazari_ai._engine.arranging.catalogue import TEN_POINTS
 from hazari_ai._engine.arranging.junk import complete
 from hazari_ai._engine.arranging.melds import blocked_by, list_melds
 from hazari_ai._engine.arranging.records import SHORTLIST
-from hazari_ai._engine.bits import lowest_bit, rank_counts
 from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
+    lowest_bit,
+    rank_counts,
+    strength_of,
+    units_of,
+)
 from hazari_ai._game.cards import BIG, SMALL
 
 _NOTHING = -(1 << 24)  # below any value

@@ -8,9 +8,15 @@ from itertools import combinations
 import numpy as np
 
 from hazari_ai._engine.arranging.catalogue import COLOUR, MELD, TEN_POINTS
-from hazari_ai._engine.bits import SPADES, count_bits, lowest_bit, rank_counts
 from hazari_ai._engine.jit import Array, Record, as_index, as_int, inlined, record_type
-from hazari_ai._engine.packing import SMALL_STRENGTHS, strength_of
+from hazari_ai._engine.packing import (
+    SMALL_STRENGTHS,
+    SPADES,
+    count_bits,
+    lowest_bit,
+    rank_counts,
+    strength_of,
+)
 from hazari_ai._engine.tables import big_shape
 from hazari_ai._game.cards import BIG, SMALL
 

@@ -5,8 +5,7 @@ import numpy as np
 from hazari_ai._engine.arranging.catalogue import CATALOGUES, MELD
 from hazari_ai._engine.arranging.melds import HAND_MELDS
 from hazari_ai._engine.jit import record_type
-from hazari_ai._engine.lanes import LANES
-from hazari_ai._engine.network import QUANTILES, WEIGHT, offsets
+from hazari_ai._engine.network import LANES, QUANTILES, WEIGHT, offsets
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, SMALL_STRENGTHS
 from hazari_ai._engine.picks import RANKED_HAND
 from hazari_ai._engine.tables import FIRST_FOUR, PICKS

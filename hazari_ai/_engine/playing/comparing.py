@@ -1,8 +1,8 @@
 """A deal among players who only compare strengths, played in registers without a branch.
 
 That covers `strongest-first`, `thrifty`, and everyone in descending order. They all lead their
-strongest small group and keep the big trick for last. `thrifty` is a mask with a bit for each
-thrifty seat.
+strongest small group and keep the big trick for last. The argument `thrifty` has a bit for
+each thrifty seat.
 
 A hand is one integer of three fields, the strongest lowest. A field is a small group:
 strength, seat, a mark that the caller may set in one hand, and card points in units.

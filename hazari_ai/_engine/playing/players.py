@@ -4,14 +4,16 @@ import numpy as np
 
 from hazari_ai._engine.dealing import draw_below, draw_fraction
 from hazari_ai._engine.jit import Array, Record, as_index, helper, inlined, record_type
-from hazari_ai._engine.lanes import LANES, Lanes, zeros
 from hazari_ai._engine.network import (
+    LANES,
     QUANTILES,
     ROW,
+    Lanes,
     add_inputs,
     add_whole_inputs,
     offsets,
     read_output,
+    zeros,
 )
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
 from hazari_ai._engine.playing import state

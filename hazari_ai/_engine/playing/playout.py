@@ -140,7 +140,7 @@ def _play_in_seat_0(
 def _play_from_memory(
     tables: Record, players: Players, playout: Record, memory: Record, number: int, key: int
 ) -> None:
-    """`play_on`, with the opponents repeating what they did when seat 0 last laid the same groups.
+    """As `play_on`, but the opponents repeat what they did when seat 0 last laid the same groups.
 
     They see nothing else of seat 0's partition, so on one deal those groups settle their moves.
     """

@@ -11,7 +11,8 @@ from hazari_ai._engine.playing.playout import PLAYOUT
 from hazari_ai._engine.playing.state import lay, mover, start_deal
 from hazari_ai._engine.tables import pack_group, pack_partition, tables_for
 from hazari_ai._game.cards import SEATS, Group
-from hazari_ai._game.view import View
+from hazari_ai._game.deal import seats_from
+from hazari_ai._game.view import View, laid_so_far
 
 
 class Position(NamedTuple):
@@ -40,13 +41,10 @@ def position_of(view: View) -> Position:
 
 
 def _laid_so_far(view: View) -> list[tuple[int, Group]]:
+    """Each group laid, with its player's seat."""
     leaders = [view.leader, *(trick.winner for trick in view.tricks)]
-    tricks = [*(trick.groups for trick in view.tricks), view.table]
-    return [
-        ((leader + turn - view.seat) % SEATS, group)
-        for leader, groups in zip(leaders, tricks, strict=True)
-        for turn, group in enumerate(groups)
-    ]
+    seats = [seat for leader in leaders for seat in seats_from(leader - view.seat)]
+    return list(zip(seats, laid_so_far(view), strict=False))
 
 
 @inlined

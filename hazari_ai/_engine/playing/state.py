@@ -1,4 +1,4 @@
-"""A deal in progress, and the one function that moves it on."""
+"""A deal in progress as kernels hold it. Only `lay` moves it on."""
 
 import numpy as np
 

@@ -132,10 +132,3 @@ def _show_laid(tables: Record, deal: Record, cards: Array, row: int, view: Recor
             view.leader = leader
         for move in range(first, min(first + SEATS, deal.moves)):
             view.laid[move] = cards[row, leader + move & 3, deal.log[move]]
-
-
-@kernel
-def score_each(tables: Record, deals: Array, scores: Array) -> None:
-    for at in range(len(deals)):
-        for seat in range(SEATS):
-            scores[at, seat] = state.score_of(tables, deals[at], seat)

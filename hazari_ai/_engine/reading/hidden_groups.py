@@ -10,10 +10,16 @@ from math import comb
 import numpy as np
 
 from hazari_ai._engine.arranging.junk import sort_and_pack
-from hazari_ai._engine.bits import count_bits, highest_card, lowest_bit
 from hazari_ai._engine.dealing import subkey
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, record_type
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
+    count_bits,
+    highest_card,
+    lowest_bit,
+    strength_of,
+)
 from hazari_ai._engine.tables import big_shape
 from hazari_ai._game.cards import BIG, DECK, SMALL
 

@@ -10,9 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from hazari_ai._engine.arranging.arrange import arrange_hands, card_sets
-from hazari_ai._engine.bits import SPADES, count_bits, highest_card, lowest_bit
 from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel, new_record, record_type
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
+    SPADES,
+    count_bits,
+    highest_card,
+    lowest_bit,
+    strength_of,
+)
 from hazari_ai._engine.playing import players, state
 from hazari_ai._engine.playing.playout import PLAYOUT
 from hazari_ai._engine.playing.position import Position, move_made

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine.bits import SPADES, count_bits, highest_card, rank_counts
 from hazari_ai._engine.dealing import draw_fraction
 from hazari_ai._engine.jit import Array, inlined, kernel, record_type
-from hazari_ai._engine.packing import BIG_SLOT
+from hazari_ai._engine.packing import BIG_SLOT, SPADES, count_bits, highest_card, rank_counts
 from hazari_ai._engine.reading.hidden_groups import WAYS
 from hazari_ai._game.cards import SEATS
 

@@ -1,1 +1,0 @@
-"""A match taken one decision at a time, for a person or an agent among bots."""
