@@ -90,7 +90,7 @@ class ContestOptions:
     def match(self, strategies: EntriesLike, rotate: bool) -> Entered:
         rules, entries = _read_entries(strategies, self.rules)
         as_pairs = rules.partnership and len(entries) == 2
-        if not as_pairs and [len(entry.members) for entry in entries] != [1] if SEATS else []:
+        if not as_pairs and [len(entry.members) for entry in entries] != [1] * SEATS:
             pairs = ", or two pairs such as greedy+peaks" if rules.partnership else ""
             raise OptionError(f"a table needs four strategies{pairs}; {len(entries)} given")
         from hazari_ai._arena.designs import table_plan
