@@ -9,6 +9,7 @@ import hashlib
 import platform
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,8 +20,8 @@ from common import PRESETS, Experiment, run
 from stopwatch import Stages, plain_greedy, plain_playout, processor, side_by_side, whole_process
 
 import hazari_ai as hz
+from hazari_ai._advice.adviser import Adviser
 from hazari_ai._advice.scoring import score_every
-from hazari_ai._api.advice import Adviser
 from hazari_ai._api.learning import DEFAULT_STEPS
 from hazari_ai._base.running import Run, on_threads, reporting_to, thread_count
 from hazari_ai._engine.arranging.arrange import arrange_hands
@@ -140,7 +141,9 @@ class Bench:
         with on_threads(None) as workers:
             for hand in self.hands:
                 candidates = find_candidates(hand, rules)
-                score_every(adviser.situation(hand), candidates, samples, Run(0, workers))
+                score_every(
+                    replace(adviser.situation, hand=hand), candidates, samples, Run(0, workers)
+                )
 
     def _play_every(self, rules: hz.Rules, every: list[Array], groups: Array) -> None:
         """By the quickest playout, on all cores."""

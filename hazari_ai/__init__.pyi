@@ -1,7 +1,6 @@
 from ._advice.results import Advice, Comparison, ScoredPartition, Tables
-from ._api.advice import best_partition, score_all, score_partition
+from ._api.advice import best_partition, best_partitions, score_all, score_partition
 from ._api.arena import match, sweep, tournament
-from ._api.data_sets import best_partitions
 from ._api.explorer import explorer
 from ._api.game import compare, play_deal, random_hand, strength
 from ._api.learning import exploit, profile, train

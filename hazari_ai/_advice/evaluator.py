@@ -21,7 +21,7 @@ from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.candidates import Candidates, find_candidates, to_partition
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.partition import Partition
-from hazari_ai._strategies.base import Role, Speed, Strategy
+from hazari_ai._strategies.base import Role, Speed, Strategy, opponents_text
 from hazari_ai._strategies.baselines import Greedy
 
 _FEWEST_IDEAS = 5  # are measured, so that asking for fewer cannot change the winner
@@ -157,8 +157,7 @@ def _play_alike(one: Partition, other: Partition) -> bool:
 
 def _names(tables: Sequence[tuple[Strategy, ...]]) -> list[str]:
     """Each table as `against` spells it. Two objects of one class are told apart by a number."""
-    seats = [[strategy.name for strategy in table] for table in tables]
-    names = [each[0] if len(set(each)) == 1 else ",".join(each) for each in seats]
+    names = list(map(opponents_text, tables))
     repeats = [names[:at].count(name) for at, name in enumerate(names)]
     return [f"{name} #{n + 1}" if n else name for name, n in zip(names, repeats, strict=True)]
 

@@ -22,6 +22,7 @@ from hazari_ai._engine.packing import SLOTS
 from hazari_ai._engine.playing import comparing, playout
 from hazari_ai._engine.tables import pack_partition, picks_of, tables_for
 from hazari_ai._game.cards import SEATS, Hand
+from hazari_ai._game.match import by_side
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
@@ -34,6 +35,9 @@ BATCH_DEALS = 128  # deals in one call of the quick scorer
 _LATER_DEALS = 8192  # deals of self-play, from whose scores the rest of a match is drawn
 # A point's worth as a chance to win the match: so little that points only break near ties.
 _CHANCE_FOR_A_POINT = 1e-5
+# Within this many points a player of the target, strategies play to win the match. Further off they
+# play for points, which lead to the same choices and are measured with less noise.
+_ENDGAME = 300
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,14 @@ class Situation:
     play: Role
     place: int | None = None  # in the first trick, from 1; None is each place equally often
     totals: tuple[int, ...] | None = None  # given to play for the match, not for points
+
+    def at(self, view: View, for_match: bool = False) -> Situation:
+        """The same opponents, for the hand and place of a view.
+
+        With `for_match` it has the view's totals too, if the end of the match is near.
+        """
+        totals = endgame_totals(view) if for_match else None
+        return Situation(view.hand, view.rules, self.against, self.play, view.place, totals)
 
     @cached_property
     def players(self) -> tuple[Role, ...]:
@@ -115,6 +127,16 @@ class Situation:
         if self.speed < Speed.BATCHED:
             return 1 if self.speed is Speed.SIMULATING else 8
         return 1024 if self.speed is Speed.COMPILED else 256
+
+
+def endgame_totals(view: View) -> tuple[int, ...] | None:
+    """The totals from the viewer on, if the end of the match is near enough to play for.
+
+    A deal that breaks a tie is played for points.
+    """
+    gap = view.rules.target - max(by_side(view.totals, view.rules))
+    is_near = 0 < gap <= _ENDGAME * len(view.rules.side_of(0))
+    return (*view.totals[view.seat :], *view.totals[: view.seat]) if is_near else None
 
 
 @dataclass(frozen=True)

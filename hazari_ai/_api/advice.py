@@ -1,33 +1,20 @@
-"""Advice: the best partition of a hand, and the worth of any other."""
+"""Advice: the best partition of a hand or of many, and the worth of any other."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
+from hazari_ai._advice.adviser import Adviser
+from hazari_ai._advice.batches import frame_of, lines_of, rows_of
 from hazari_ai._advice.results import Advice
 from hazari_ai._base import lazy
-from hazari_ai._base.checks import at_most, check_range, check_samples, check_seed, quoted
-from hazari_ai._base.errors import OptionError
-from hazari_ai._base.running import running, thread_count
+from hazari_ai._base.files import PathLike
+from hazari_ai._base.running import running
 from hazari_ai._formats.notation import CardsLike, PartitionLike, parse_hand, parse_partition
-from hazari_ai._game.cards import SEATS, Hand
-from hazari_ai._game.match import by_side
-from hazari_ai._game.partition import Partition
-from hazari_ai._game.rules import Rules, RulesLike, check_seat
-from hazari_ai._strategies.base import Role, Strategy
-from hazari_ai._strategies.resolver import OpponentsLike, Resolver, RoleLike, rules_for
-from hazari_ai._strategies.strategy_text import check_names
-
-if TYPE_CHECKING:
-    from hazari_ai._advice.simulation import Situation
-
-MAX_TOP = 1000
-MAX_TOTAL = 1_000_000
-MAX_TABLES = 20
-UNKNOWN_TABLE = "mixed"
-KINDS_OF_TABLE = ("equilibrium", UNKNOWN_TABLE, "greedy", "percentile", "balanced", "rule-of-thumb")
+from hazari_ai._game.rules import RulesLike
+from hazari_ai._strategies.resolver import OpponentsLike, RoleLike, rules_for
 
 
 def best_partition(
@@ -173,99 +160,61 @@ def score_all(
 
     from hazari_ai._advice.scoring import default_table_samples, score_table
 
-    situation = adviser.situation(cards)
+    situation = replace(adviser.situation, hand=cards)
     samples = adviser.samples or default_table_samples(situation)
     with running(adviser.seed, threads) as run:
         return score_table(situation, samples, run).assign(samples=samples)
 
 
-@dataclass(frozen=True)
-class Adviser:
-    """Checked options, ready to answer for any number of hands. It can be pickled."""
+def best_partitions(
+    hands: Iterable[CardsLike] | Mapping[Any, CardsLike] | PathLike | int,
+    *,
+    rules: RulesLike = None,
+    against: OpponentsLike = None,
+    play: RoleLike | None = None,
+    seat: int | None = None,
+    totals: str | Sequence[int] | None = None,
+    samples: int | None = None,
+    top: int = 5,
+    seed: int = 0,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    out: PathLike | None = None,
+) -> lazy.DataFrame:
+    """The best partition of each of many hands, as `best_partition` gives it.
 
-    rules: Rules
-    against: tuple[Strategy, ...]
-    play: Role
-    seat: int | None
-    totals: tuple[int, ...] | None
-    samples: int | None
-    top: int
-    seed: int
-    tables: tuple[tuple[Strategy, ...], ...] = ()  # the tables to compare, if any
+    Parameters
+    ----------
+    hands
+        The hands; a dict or Series of them by id; the path of a hands file; or how many to deal
+        at random. A file's bad line gets a warning and no row. Any other bad hand is refused
+        before the work starts.
+    rules, against, play, seat, totals, samples, seed, threads
+        As for `best_partition`.
+    top
+        How many partitions to compare. A row names two, and its `is_clear` speaks of them all.
+    scheduler
+        The address of a Dask cluster to share the hands over, or `"local"` to start one.
+    out
+        A CSV file that gets each row as it comes. The same call resumes it.
 
-    @classmethod
-    def of(
-        cls,
-        rules: Rules,
-        against: OpponentsLike = None,
-        play: RoleLike | None = None,
-        seat: int | None = None,
-        totals: str | Sequence[int] | None = None,
-        samples: int | None = None,
-        top: int = 5,
-        seed: int = 0,
-        threads: int | None = None,
-        tables: bool | Sequence[OpponentsLike] = False,
-    ) -> Adviser:
-        # The cheap checks come first, since making a strategy may mean training it.
-        checked = (
-            check_seat(seat),
-            read_totals(totals, rules),
-            None if samples is None else check_samples(samples),
-            check_range("top", top, 1, MAX_TOP),
-            check_seed(seed),
-        )
-        resolver = Resolver(rules, thread_count(threads))
-        check_names(against, play)
-        others = tuple(map(resolver.opponents, _read_tables(tables)))
-        opponents = resolver.opponents(UNKNOWN_TABLE if against is None else against)
-        return cls(rules, opponents, resolver.player(play), *checked, others)
+    Returns
+    -------
+    pandas.DataFrame
+        A row a hand: its `partition`, each group with its category and chance to win, `points`
+        and `stderr`, the `runner_up` and its loss, and the options that repeat it.
 
-    def situation(self, hand: Hand) -> Situation:
-        from hazari_ai._advice.simulation import Situation
-
-        return Situation(hand, self.rules, self.against, self.play, self.seat, self.totals)
-
-    def advise(self, hand: Hand, given: Partition | None = None, threads: int | None = 1) -> Advice:
-        from hazari_ai._advice.evaluator import advise, compare_tables
-
-        situation = self.situation(hand)
-        samples = self.samples or situation.default_samples
-        with running(self.seed, threads) as run:
-            advice = advise(situation, samples, self.top, run, given)
-            tables = compare_tables(advice, self.tables, self.samples, run) if self.tables else None
-        return replace(advice, tables=tables)
-
-
-def _read_tables(tables: bool | Sequence[OpponentsLike]) -> Sequence[OpponentsLike]:
-    if tables is None or isinstance(tables, bool):
-        return KINDS_OF_TABLE if tables else ()
-    if not isinstance(tables, list | tuple) or not 1 <= len(tables) <= MAX_TABLES:
-        raise OptionError(
-            f"tables is True or a list of 1 to {MAX_TABLES} strategies, not {quoted(tables)}"
-        )
-    for each in tables:
-        check_names(each)
-    return tables
-
-
-def read_totals(totals: str | Sequence[int] | None, rules: Rules) -> tuple[int, ...] | None:
-    """A total a seat, yours first. In a partnership the two sides' totals will do."""
-    if totals is None:
-        return None
-    try:
-        numbers = map(int, totals.split(",")) if isinstance(totals, str) else totals
-        given = at_most(SEATS, "totals", numbers)
-    except (TypeError, ValueError):
-        given = []
-    if len(given) not in (SEATS, len(rules.sides)):
-        raise OptionError(
-            "totals are four whole numbers, yours first, such as 940,610,880,450; "
-            f"not {quoted(totals)}"
-        )
-    by_seat = tuple(check_range("a total", each, -MAX_TOTAL, MAX_TOTAL) for each in (*given, 0, 0))
-    if max(by_side(by_seat[:SEATS], rules)) >= rules.target:
-        raise OptionError(
-            f"these totals have reached the target of {rules.target}: the match is over"
-        )
-    return by_seat[:SEATS]
+    Examples
+    --------
+    >>> import hazari_ai as hz
+    >>> table = hz.best_partitions({"mine": "AKQJT.A87.A53.82"}, rules="traditional")
+    >>> table.loc[0, ["id", "first_category"]].tolist()
+    ['mine', 'troy']
+    >>> len(hz.best_partitions(3, rules="traditional", samples=256))
+    3
+    """
+    rules = rules_for(rules, against, play, cards=hands if isinstance(hands, list | tuple) else ())
+    lines = lines_of(hands, rules, seed)
+    options: dict[str, Any] = {"rules": rules, "against": against, "play": play, "seat": seat}
+    options |= {"totals": totals, "samples": samples, "top": top, "seed": seed, "threads": threads}
+    return frame_of(row for _, row in rows_of(lines, out, hands, scheduler, **options) if row)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from importlib.util import find_spec
 from typing import Any
 
-from hazari_ai._api.advice import Adviser
+from hazari_ai._advice.adviser import Adviser
 from hazari_ai._api.answering import Answering
 from hazari_ai._api.questions import Menus, read_held
 from hazari_ai._base.errors import MissingExtraError
 from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._game.rules import RulesLike
+from hazari_ai._strategies.base import opponents_text
 from hazari_ai._strategies.resolver import OpponentsLike, RoleLike, rules_for
 from hazari_ai._views.explorer import Explorer
 
@@ -54,11 +55,10 @@ def explorer(
     held = {"cards": []} if hand is None else read_held(hand, rules)[0]
     options: dict[str, Any] = {"play": play, "samples": samples, "seed": seed, "threads": threads}
     # Made now so that a wrong option raises here, and not on the page.
-    first = Adviser.of(rules, against, seat=seat, **options)
-    names = [strategy.name for strategy in first.against]
-    opponents = names[0] if len(set(names)) == 1 else ",".join(names)
+    first = Adviser.of(rules, against, seat=seat, **options).situation
+    opponents = opponents_text(first.against)
     menus = Menus.of([rules], {opponents: against})
-    table = {"rules": rules.name, "against": opponents, "seat": first.seat}
+    table = {"rules": rules.name, "against": opponents, "seat": first.place}
     return Widget(
         menus.for_page(), {"variants": []} | held | table, Answering(menus, options).answer
     )

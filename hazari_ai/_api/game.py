@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from hazari_ai._advice.batches import dealt_hand
 from hazari_ai._advice.results import Comparison
 from hazari_ai._base.checks import at_most, check_range, check_seed
 from hazari_ai._base.errors import CardError, OptionError
@@ -158,11 +159,7 @@ def random_hand(*, rules: RulesLike = None, seed: int = 0, number: int = 0) -> H
     >>> len(hz.random_hand(rules="ten-card", seed=7))
     10
     """
-    from hazari_ai._engine.dealing import deal_hands, deal_keys
-
-    rules, number = Rules.parse(rules), check_range("number", number, 0, 2**62)
-    keys = deal_keys(check_seed(seed), "random hands", range(number, number + 1))
-    return Hand(deal_hands(rules.deck, rules.cards, keys)[0, 0].tolist())
+    return dealt_hand(Rules.parse(rules), seed, check_range("number", number, 0, 2**62))
 
 
 def _check_dealt_once(hands: Sequence[Hand]) -> None:

@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hazari_ai._api.advice import Adviser
+from hazari_ai._advice.adviser import Adviser
 from hazari_ai._base.checks import check_samples, check_seed
 from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.handmade import check_deals
 from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._formats.played import Played, Source
 from hazari_ai._formats.positions import read_position
-from hazari_ai._game.cards import SEATS, Hand
+from hazari_ai._game.cards import SEATS
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.rules import Rules, RulesLike
-from hazari_ai._game.view import View
 from hazari_ai._reading.move_advice import MoveAdvice
 from hazari_ai._review.results import Opponent, Review
-from hazari_ai._review.table import assumptions, check_assumptions, table_of
+from hazari_ai._review.table import check_assumptions, table_of
 from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.resolver import (
     OpponentsLike,
@@ -29,7 +28,7 @@ from hazari_ai._strategies.resolver import (
     rules_for,
 )
 
-MOVE_SAMPLES, REVIEW_SAMPLES = 8192, 2048
+MOVE_SAMPLES = 8192
 
 
 def review(
@@ -90,25 +89,27 @@ def review(
     resolver = Resolver(rules, thread_count(threads))
     if against is None:
         table = table_of(played)
-        assumed = assumptions(resolver, [each.strategy for each in table], play)
+        made = {each.strategy: resolver.strategy(each.strategy) for each in table}
+        assumed = [made[each.strategy] for each in table]
     else:
-        assumed = assumptions(resolver, [resolver.strategy(against)] * SEATS, play)
-        given = assumed.against[0].name
+        assumed = [resolver.strategy(against)] * SEATS
+        given = assumed[0].name
         table = [Opponent(seat, name, given, "given") for seat, name in enumerate(played.names)]
+    own_player = resolver.player(play)
     equal = resolver.strategy("equilibrium")
 
     from hazari_ai._review.card_luck import card_luck_among
     from hazari_ai._review.judge import Judge, judge_deals
 
-    situation = assumed.situation(View(rules, Hand()))
-    judge = Judge(assumed, samples or min(REVIEW_SAMPLES, situation.default_samples))
+    judge = Judge.of(resolver, assumed, own_player, samples)
     with running(seed, threads) as run:
         totals = [each.totals for each in played.named_deals]
         decisions = judge_deals(played.deals, totals, seats, judge, run)
         whole = [deal for deal in played.deals if isinstance(deal, DealResult)]
         card_luck = card_luck_among(equal, whole, seats, judge.samples, run)
     faced = tuple(each for each in table if seats != (each.seat,))
-    method = (faced, assumed.play.name, assumed.is_quick_trained, judge.samples, seed)
+    is_quick_trained = any(each.is_quick_trained for each in judge.situations)
+    method = (faced, own_player.name, is_quick_trained, judge.samples, seed)
     unmarked = tuple(n for n, each in enumerate(played.named_deals, 1) if each.is_leader_assumed)
     return Review(rules, played.names, played.deals, decisions, *method, card_luck, unmarked)
 
@@ -164,10 +165,11 @@ def move(
     from hazari_ai._reading.best_move import advise_move
 
     resolver = Resolver(view.rules, thread_count(threads))
-    table, player = resolver.surrogates(adviser.against), resolver.surrogate_player(adviser.play)
-    situation = replace(adviser, against=table, play=player).situation(view.hand)
+    given = adviser.situation
+    table, player = resolver.surrogates(given.against), resolver.surrogate_player(given.play)
+    situation = replace(given, hand=view.hand, against=table, play=player)
     with running(adviser.seed, threads) as run:
         advice = advise_move(view, situation, adviser.samples or MOVE_SAMPLES, run)
-    assumed: list[Strategy | Role] = [*adviser.against, adviser.play]
+    assumed: list[Strategy | Role] = [*given.against, given.play]
     in_python = (each.name for each in assumed if each.speed < Speed.COMPILED)
     return replace(advice, stand_ins=tuple(dict.fromkeys(in_python)))

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from hazari_ai._advice.adviser import Adviser
 from hazari_ai._advice.results import Advice, ScoredPartition
-from hazari_ai._api.advice import Adviser, best_partition
+from hazari_ai._api.advice import best_partition
 from hazari_ai._api.moves import move
 from hazari_ai._base.checks import check_seed, nearest_name, quoted
 from hazari_ai._base.errors import FileError, OptionError, StrategyError
@@ -51,7 +52,8 @@ class Hints:
         from hazari_ai._advice.measuring import measure
 
         assert view.partition is not None
-        own, situation = view.partition, Adviser.of(**self._options(view)).situation(view.hand)
+        own, assumed = view.partition, Adviser.of(**self._options(view)).situation
+        situation = assumed.at(view, for_match=True)
         with running(0, self.threads) as run:
             return measure(situation, [own], own, situation.default_samples, run, own)
 
@@ -63,7 +65,7 @@ class Hints:
         return move(view.partition, laid, declared=declared, samples=_MOVE_SAMPLES, **options)
 
     def _options(self, view: View) -> dict[str, Any]:
-        from hazari_ai._advice.simulating import endgame_totals
+        from hazari_ai._advice.simulation import endgame_totals
 
         against = [each.strategy for each in self.opponents]
         table = {"against": against, "play": self.play, "totals": endgame_totals(view)}

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hazari_ai._api.advice import UNKNOWN_TABLE
+from hazari_ai._advice.adviser import UNKNOWN_TABLE
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import CardError, OptionError, PartitionError
 from hazari_ai._formats.notation import parse_cards, parse_group, parse_hand, parse_partition

@@ -158,7 +158,7 @@ def arrange(
             options: dict[str, Any] = {"seat": seat, "seed": seed, "threads": threads}
             show_one(None, hz.arrange(" ".join(hand or ()), strategy, rules=chosen, **options))
         else:
-            from hazari_ai._api.batches import arrange_each
+            from hazari_ai._advice.batches import arrange_each
 
             _show_each(arrange_each(lines, strategy, chosen, seat, seed, threads), show_one)
 
@@ -180,7 +180,7 @@ def _many_hands(
     if bool(typed) + (file is not None) + (count is not None) != 1:
         raise OptionError("give one of: a hand, --file FILE, or --random N")
     if count is not None:
-        from hazari_ai._api.batches import random_lines
+        from hazari_ai._advice.batches import random_lines
 
         return random_lines(count, rules, seed)
     if file is None:
@@ -240,7 +240,7 @@ def _check_batch_flags(
 
 
 def _answer_in_json(lines: Iterable[HandLine], options: dict[str, Any]) -> None:
-    from hazari_ai._api.batches import advise_each
+    from hazari_ai._advice.batches import advise_each
 
     answers = advise_each(lines, hz.Advice.to_dict, **options)
     _show_each(answers, lambda line, answer: say_json(_label(line) | answer))
@@ -249,7 +249,7 @@ def _answer_in_json(lines: Iterable[HandLine], options: dict[str, Any]) -> None:
 def _answer_in_rows(
     lines: Iterable[HandLine], options: dict[str, Any], out: str, json: bool
 ) -> None:
-    from hazari_ai._api.data_sets import rows_of
+    from hazari_ai._advice.batches import rows_of
     from hazari_ai._views.wording import counted
 
     rows = 0
@@ -268,7 +268,7 @@ def _answer_in_words(
     lines: Iterable[HandLine], options: dict[str, Any], noun: str, rules_are_assumed: bool
 ) -> None:
     """Each answer under its id or its `noun` and number, then one warning for them all."""
-    from hazari_ai._api.batches import advise_each
+    from hazari_ai._advice.batches import advise_each
     from hazari_ai._views.advice_display import is_traditional, traditional_batch_warning
 
     illegal = 0

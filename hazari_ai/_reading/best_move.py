@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hazari_ai._advice.monte_carlo import Simulating
 from hazari_ai._advice.results import estimates_of
 from hazari_ai._advice.simulation import Situation, match_chances, side_points, utility
 from hazari_ai._base.running import Run
@@ -22,6 +23,7 @@ from hazari_ai._game.deal import ALL_INDI_SCORE
 from hazari_ai._game.view import View
 from hazari_ai._reading.move_advice import Holding, MoveAdvice, ScoredMove
 from hazari_ai._reading.reader import Reader, Reading
+from hazari_ai._strategies.base import Player
 
 _LISTED_DEALS = 16_384  # the most that a listing plays out
 _MOST_MEASUREMENTS = 3
@@ -47,6 +49,13 @@ class MoveValues:
 
     def utilities(self, situation: Situation) -> list[float]:
         return list(map(self.reading.mean, utility(situation, self.points, self.match_wins)))
+
+
+class Searcher(Simulating, Player):
+    """The `expert` player, which reads the hidden hands before each move."""
+
+    def play(self, view: View, rng: np.random.Generator) -> Group:
+        return choose_move(view, self.situation(view), self.samples, Run(int(rng.integers(2**63))))
 
 
 def choose_move(view: View, situation: Situation, samples: int, run: Run) -> Group:

@@ -9,20 +9,23 @@ from functools import partial
 from hazari_ai._advice.evaluator import advise
 from hazari_ai._advice.measuring import measure
 from hazari_ai._advice.results import ScoredPartition
-from hazari_ai._advice.simulating import Assumptions, is_endgame
-from hazari_ai._advice.simulation import Situation
+from hazari_ai._advice.simulation import Situation, endgame_totals
 from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._formats.deals import PartialDeal
 from hazari_ai._formats.played import AnyDeal
-from hazari_ai._game.cards import SEATS, Group
+from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.deal import seats_from
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View, choices_in
-from hazari_ai._reading.expert import rank_moves
+from hazari_ai._reading.best_move import advise_move
 from hazari_ai._reading.move_advice import ScoredMove
 from hazari_ai._review.results import Choice, Decision
+from hazari_ai._strategies.base import Role, Strategy
+from hazari_ai._strategies.resolver import Resolver
+
+_SAMPLES = 2048
 
 # A partition, and whether All-Indi is declared with it.
 Arrangement = tuple[Partition, bool]
@@ -35,14 +38,30 @@ class Judge:
     Near the end of a match, a fault that raised the chance to win is marked `is_for_match`.
     """
 
-    assumed: Assumptions
+    situations: Sequence[Situation]  # What each seat takes the other three for.
+    compiled: Sequence[Situation]  # The same with surrogates, which reading the hands needs.
     samples: int
+
+    @classmethod
+    def of(
+        cls, resolver: Resolver, table: Sequence[Strategy], play: Role, samples: int | None
+    ) -> Judge:
+        """The judge of a table with these four strategies, by seat."""
+
+        def by_seat(table: Sequence[Strategy], play: Role) -> list[Situation]:
+            others = ((*table[seat + 1 :], *table[:seat]) for seat in range(SEATS))
+            return [Situation(Hand(), resolver.rules, against, play) for against in others]
+
+        situations = compiled = by_seat(table, play)
+        if resolver.rules.order == "free":
+            compiled = by_seat(resolver.surrogates(table), resolver.surrogate_player(play))
+        return cls(situations, compiled, samples or min(_SAMPLES, situations[0].default_samples))
 
     def arranging(
         self, deal: int, view: View, made: Arrangement, seed: int, is_placed: bool = True
     ) -> Decision:
         """A partition and its declaration are one decision, as each is chosen for the other."""
-        situation = self._assuming(for_match=False).situation(view)
+        situation = self.situations[view.seat].at(view)
         situation = situation if is_placed else replace(situation, place=None)
         advice = advise(situation, self.samples, 1, Run(seed), made[0])
         best = (advice.all_indi.partition, True) if advice.all_indi else (advice.best, False)
@@ -56,14 +75,15 @@ class Judge:
         decision = Decision(deal, view, *choices, loss)
         if ours is theirs:
             return replace(decision, best=decision.chosen)
-        if decision.is_fault and is_endgame(view):
-            situation = self._assuming(for_match=True).situation(view)
+        if decision.is_fault and endgame_totals(view):
+            situation = self.situations[view.seat].at(view, for_match=True)
             _, _, behind = self._compared(situation, made, best, seed ^ 2)
             return replace(decision, is_for_match=behind.value < 0)
         return decision
 
     def laying(self, deal: int, view: View, group: Group, seed: int) -> Decision:
-        advice = rank_moves(view, self._assuming(for_match=False), self.samples, seed)
+        assumed = self.compiled[view.seat]
+        advice = advise_move(view, assumed.at(view), self.samples, Run(seed))
         (ours,) = (move for move in advice.moves if move.group == group)
         best = ours if advice.exact and ours.behind == 0 else advice.moves[0]
         decision = Decision(
@@ -77,14 +97,12 @@ class Judge:
             holdings=advice.holdings,
             likely_holdings=advice.likely_holdings,
         )
-        if decision.is_fault and is_endgame(view):
-            for_match = rank_moves(view, self._assuming(for_match=True), self.samples, seed ^ 2)
+        if decision.is_fault and endgame_totals(view):
+            situation = assumed.at(view, for_match=True)
+            for_match = advise_move(view, situation, self.samples, Run(seed ^ 2))
             behind = {move.group: move.loss.value for move in for_match.moves}
             return replace(decision, is_for_match=behind[group] < behind[best.group])
         return decision
-
-    def _assuming(self, for_match: bool) -> Assumptions:
-        return replace(self.assumed, for_match=for_match)
 
     def _compared(
         self, situation: Situation, ours: Arrangement, theirs: Arrangement, seed: int

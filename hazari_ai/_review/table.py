@@ -6,20 +6,14 @@ A record is data from anywhere, so its names alone never make us load code or op
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hazari_ai._base.errors import HazariError, OptionError
 from hazari_ai._formats.played import Played
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS
 from hazari_ai._review.results import Opponent
-from hazari_ai._strategies.base import Strategy
-from hazari_ai._strategies.resolver import Resolver, RoleLike, StrategyLike
+from hazari_ai._strategies.resolver import RoleLike, StrategyLike
 from hazari_ai._strategies.strategy_text import check_names, parse_strategy
-
-if TYPE_CHECKING:
-    from hazari_ai._advice.simulating import Assumptions
 
 PERSON = "mixed"  # People differ, so each is taken for a blend of styles.
 
@@ -59,19 +53,3 @@ def check_assumptions(against: StrategyLike | None, play: RoleLike | None) -> No
     if isinstance(against, list) or (isinstance(against, str) and "," in against):
         raise OptionError("against is one strategy here, which stands for every other player")
     check_names(against, play)
-
-
-def assumptions(
-    resolver: Resolver, by_seat: Sequence[StrategyLike | Strategy], play: RoleLike | None
-) -> Assumptions:
-    """What a review takes the table to be."""
-    from hazari_ai._advice.simulating import Assumptions
-
-    distinct = {id(each): each for each in by_seat}
-    made = {key: resolver.strategy(each) for key, each in distinct.items()}
-    against, player = tuple(made[id(each)] for each in by_seat), resolver.player(play)
-    stand_ins = None
-    if resolver.rules.order == "free":
-        quick = resolver.surrogates(against), resolver.surrogate_player(player)
-        stand_ins = Assumptions(*quick, for_match=True)
-    return Assumptions(against, player, for_match=True, stand_ins=stand_ins)

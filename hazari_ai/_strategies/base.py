@@ -216,6 +216,12 @@ class Strategy:
         return Strategy(name, self.arranger, player)
 
 
+def opponents_text(opponents: Sequence[Strategy]) -> str:
+    """The opponents as `against` spells them: one name if all have it, and else three."""
+    names = [strategy.name for strategy in opponents]
+    return names[0] if len(set(names)) == 1 else ",".join(names)
+
+
 @dataclass(frozen=True)
 class Mix:
     """Strategies by weight, from `mix`. It can be passed wherever a strategy can."""

@@ -58,14 +58,14 @@ ARRANGERS = {
         {"model": ""},
     ),
     "monte-carlo": Entry(
-        "_advice.simulating:MonteCarlo",
+        "_advice.monte_carlo:MonteCarlo",
         "the evaluator's best partition",
         DEFAULT_PLAYER,
         {"samples": 256, "against": DEFAULT_OPPONENT},
         simulates=True,
     ),
     "expert": Entry(
-        "_advice.simulating:MonteCarlo",
+        "_advice.monte_carlo:MonteCarlo",
         "the evaluator with many samples, learning the table and playing for the match",
         "expert",
         {"samples": 8192, **_EXPERT_OPTIONS},
@@ -93,7 +93,7 @@ PLAYERS = {
         options={"model": ""},
     ),
     "expert": Entry(
-        "_reading.expert:Searcher",
+        "_reading.best_move:Searcher",
         "searches over the hidden hands",
         options={"samples": 2048, **_EXPERT_OPTIONS},
         simulates=True,

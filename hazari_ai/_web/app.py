@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 import hazari_ai as hz
-from hazari_ai._api.advice import UNKNOWN_TABLE
+from hazari_ai._advice.adviser import UNKNOWN_TABLE
 from hazari_ai._api.answering import Answering
 from hazari_ai._api.questions import Menus
 from hazari_ai._base.checks import quoted

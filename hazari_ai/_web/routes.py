@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 import hazari_ai as hz
-from hazari_ai._api.advice import read_totals
+from hazari_ai._advice.adviser import read_totals
 from hazari_ai._base.checks import MAX_SEED
 from hazari_ai._formats.notation import partition_fields
 from hazari_ai._formats.positions import read_position

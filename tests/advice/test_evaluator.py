@@ -2,14 +2,15 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import hazari_ai as hz
 from hazari_ai._advice import choosing, measuring
+from hazari_ai._advice.adviser import Adviser
 from hazari_ai._advice.simulation import sample_deals
-from hazari_ai._api.advice import Adviser
 from hazari_ai._engine.tables import pack_partition
 from hazari_ai._formats.notation import parse_hand, parse_partition
 from hazari_ai._game.partition import is_valid, valid_partitions
@@ -23,7 +24,7 @@ MIXED_PLAYERS = ["thrifty", "thrifty", "strongest-first", "thrifty"]
 
 def sampled(hand, rules, purpose, count, seat=None):
     """The evaluator's deals of the unseen cards: the opponents' partitions, and the leader."""
-    situation = Adviser.of(rules, seat=seat, **MIXED).situation(hand)
+    situation = replace(Adviser.of(rules, seat=seat, **MIXED).situation, hand=hand)
     deals = sample_deals(situation, 0, purpose, range(count))
     return [(deals.opponents(situation, at), int(deals.leaders[at])) for at in range(count)]
 

@@ -12,7 +12,6 @@ from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.deal import Deal
 from hazari_ai._play import LiveMatch, new_record
 from hazari_ai._review.judge import Judge
-from hazari_ai._review.table import assumptions
 from hazari_ai._strategies.resolver import Resolver
 from tests.support.deals import played_out, random_deal
 
@@ -64,7 +63,8 @@ def test_a_needless_declaration_is_a_blunder(typed):
 
 
 def judge_for(rules):
-    return Judge(assumptions(Resolver(rules), ["greedy"] * 4, "thrifty"), 2048)
+    resolver = Resolver(rules)
+    return Judge.of(resolver, [resolver.strategy("greedy")] * 4, resolver.player("thrifty"), 2048)
 
 
 def test_a_declaration_that_was_needed_is_missed_or_made():
