@@ -21,12 +21,11 @@ from hazari_ai._advice.simulation import (
 )
 from hazari_ai._base.running import Run, chunked
 from hazari_ai._engine.advice import race as racing
+from hazari_ai._engine.advice.ideas import best_all_indi
 from hazari_ai._engine.candidates import Candidates
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.packing import BIG_SLOT
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import CATEGORIES
 
 _MOST_DEALS = 65_536  # a race holds its deals in memory
 _SCREENING_DEALS, _SCREENING_SHARE = 256, 16  # the fewest, and the share of a long race
@@ -91,9 +90,5 @@ def best_to_declare(candidates: Candidates, chosen: Chosen) -> Partition | None:
     """The best partition with which All-Indi could be declared, if the rules and hand allow."""
     if not candidates.rules.all_indi:
         return None
-    tables, strengths = tables_for(candidates.rules), candidates.strengths
-    kinds = np.maximum(
-        tables["small_kind"][strengths[:, 0]], tables["big_kind"][strengths[:, BIG_SLOT]]
-    )
-    rows = np.flatnonzero(kinds <= CATEGORIES.index("indi"))
-    return candidates.partition(rows[chosen.totals[rows].argmax()]) if len(rows) else None
+    best = best_all_indi(tables_for(candidates.rules), candidates.groups, chosen.totals)
+    return candidates.partition(best) if best >= 0 else None

@@ -13,7 +13,6 @@ from hazari_ai._advice.simulation import (
     BATCH_DEALS,
     OwnPartitions,
     Situation,
-    inverse_permutation,
     play_for_scores,
     quick_batches,
     sample_deals,
@@ -168,7 +167,7 @@ def score_every(situation: Situation, candidates: Candidates, samples: int, run:
     # A multiple of 4, so that every batch has the same mix of leaders, which then adds no variance.
     size = min(BATCH_DEALS, samples // _BATCHES // 4 * 4) or 1
     batches = quick_batches(situation, layout, sample, chunked(range(samples), size), run)
-    return add_up(Moments.of_batch(*batch) for batch in batches)[inverse_permutation(layout.order)]
+    return add_up(Moments.of_batch(*batch) for batch in batches)
 
 
 def _play_out(

@@ -279,7 +279,7 @@ def score_quickly(
     chunks = chunked(range(deals), 4 if situation.speed is Speed.SIMULATING else BATCH_DEALS)
     for batch, _ in quick_batches(situation, layout, sample, chunks, run):
         totals += batch
-    return totals[inverse_permutation(layout.order)]
+    return totals
 
 
 def quick_batches(
@@ -289,24 +289,17 @@ def quick_batches(
     chunks: Iterator[range],
     run: Run,
 ) -> Iterator[tuple[Array, int]]:
-    """For each chunk, the candidates' totals in `layout.order`, and the number of deals."""
+    """For each chunk, the candidates' totals and the number of deals."""
     tables, thrifty = tables_for(situation.rules), situation.thrifty_seats
 
     def score(numbers: range) -> tuple[Array, int]:
         deals = sample(numbers)
-        return screening.score_batch(tables, thrifty, layout, deals.groups, deals.leaders), len(
-            deals
-        )
+        totals = screening.score_batch(tables, thrifty, layout, deals.groups, deals.leaders)
+        return totals, len(deals)
 
     for totals, deals in run.workers.map(score, chunks):
         run.progress.advance(deals)
         yield totals, deals
-
-
-def inverse_permutation(order: Array) -> Array:
-    inverse = np.empty_like(order)
-    inverse[order] = np.arange(len(order))
-    return inverse
 
 
 def side_points(rules: Rules, scores: Array) -> Array:

@@ -21,7 +21,14 @@ from hazari_ai._engine.picks import (
     sort_code,
     strength_in,
 )
-from hazari_ai._engine.tables import NO_PICK, every_partition, groups_of, pack_partition, tables_for
+from hazari_ai._engine.tables import (
+    FIRST_FOUR,
+    NO_PICK,
+    every_partition,
+    groups_of,
+    pack_partition,
+    tables_for,
+)
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
@@ -99,7 +106,7 @@ def to_partition(hand: Hand, picks: Array, rules: Rules) -> Partition:
 def _enumerate(
     tables: Record,
     hand: Array,
-    every: Array,
+    every: tuple[Array, Array],
     ranked: Record,
     seen: Array,
     out: tuple[Array, Array, Array, Array],
@@ -109,27 +116,31 @@ def _enumerate(
     load_hand(ranked, hand)
     rank_picks(tables, ranked)
     strengths, valid, distinct = ranked.strength, 0, 0
-    for row in range(len(every)):
-        a, b, c, big = every[row, 0], every[row, 1], every[row, 2], every[row, BIG_SLOT]
-        codes = sort_code(strengths[a], a), sort_code(strengths[b], b), sort_code(strengths[c], c)
-        high, middle, low = descending(codes[0], codes[1], codes[2])
-        if strengths[big] > strengths[pick_of(middle if c == NO_PICK else low)]:
-            continue
-        # Strengths alone tell candidates apart: the big group's points are the rest of the hand's.
-        identity = as_int(strength_of(ranked.group[big]))
-        for code in (high, middle, low):
-            identity = identity << 10 | strength_in(code)
-        candidate = _first_like(identity, distinct, seen)
-        ordered = (pick_of(high), pick_of(middle), pick_of(low), as_int(big))
-        if candidate == distinct:
-            for slot, pick in enumerate(ordered):
-                examples[distinct, slot], groups[distinct, slot] = pick, ranked.group[pick]
-            distinct += 1
-        if len(picks):
-            candidate_of[valid] = candidate
-            for slot, pick in enumerate(ordered):
-                picks[valid, slot] = pick
-        valid += 1
+    triples_left, ways = every
+    for four in range(len(triples_left)):
+        big, triples = as_index(FIRST_FOUR + four), triples_left[four]
+        for way in range(len(ways)):
+            a, b, c = triples[ways[way, 0]], triples[ways[way, 1]], triples[ways[way, 2]]
+            high, middle, low = descending(
+                sort_code(strengths[a], a), sort_code(strengths[b], b), sort_code(strengths[c], c)
+            )
+            if strengths[big] > strengths[pick_of(middle if c == NO_PICK else low)]:
+                continue
+            # Strengths alone tell candidates apart, since the big group has the other points.
+            identity = as_int(strength_of(ranked.group[big]))
+            for code in (high, middle, low):
+                identity = identity << 10 | strength_in(code)
+            candidate = _first_like(identity, distinct, seen)
+            ordered = (pick_of(high), pick_of(middle), pick_of(low), as_int(big))
+            if candidate == distinct:
+                for slot, pick in enumerate(ordered):
+                    examples[distinct, slot], groups[distinct, slot] = pick, ranked.group[pick]
+                distinct += 1
+            if len(picks):
+                candidate_of[valid] = candidate
+                for slot, pick in enumerate(ordered):
+                    picks[valid, slot] = pick
+            valid += 1
     return valid, distinct
 
 

@@ -19,29 +19,39 @@ MATCH_PURPOSE = "sitting: "
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
+@inlined
 def _scramble(bits: Any) -> Any:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
 
 
-_scramble_one = inlined(_scramble)
-
-
 def deal_keys(seed: int, purpose: str, numbers: range | Array) -> Array:
     """A key for each of these deal numbers."""
     if isinstance(numbers, range):
         numbers = np.arange(numbers.start, numbers.stop, numbers.step)
-    root = subkeys(np.array([seed], np.int64), purpose).view(np.uint64)
-    keys: Array = _scramble(root + numbers.astype(np.uint64) * _STEP)
-    return keys.view(np.int64)
+    keys = numbers.astype(np.int64, order="C")
+    numbers_to_keys(subkeys(np.array([seed], np.int64), purpose)[0], keys.ravel())
+    return keys
 
 
 def subkeys(keys: Array, purpose: str) -> Array:
     """Keys for another use on the same deals, independent of the first."""
-    salt = np.uint64(zlib.crc32(purpose.encode()))
-    mixed: Array = _scramble(_scramble(keys.view(np.uint64) + _STEP) ^ salt)
-    return mixed.view(np.int64)
+    keys = keys.astype(np.int64, order="C")
+    salt_keys(zlib.crc32(purpose.encode()), keys.ravel())
+    return keys
+
+
+@kernel
+def numbers_to_keys(root: int, numbers: Array) -> None:
+    for at in range(len(numbers)):
+        numbers[at] = subkey(root, numbers[at] - 1)
+
+
+@kernel
+def salt_keys(salt: int, keys: Array) -> None:
+    for at in range(len(keys)):
+        keys[at] = subkey(subkey(keys[at], 0) ^ salt, -1)
 
 
 def generator(key: int) -> np.random.Generator:
@@ -52,7 +62,7 @@ def generator(key: int) -> np.random.Generator:
 @inlined
 def subkey(key: int, index: int) -> Any:
     """Draw `index` of a key as 64 bits, which can serve as a key in turn."""
-    return as_int(_scramble_one(np.uint64(key) + np.uint64(index + 1) * _STEP))
+    return as_int(_scramble(np.uint64(key) + np.uint64(index + 1) * _STEP))
 
 
 @inlined

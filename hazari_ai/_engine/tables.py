@@ -104,19 +104,21 @@ def layout_for(cards: int) -> Record:
 
 
 @cache
-def every_partition(cards: int) -> Array:
-    """The picks of every partition, valid or not, with the small groups in no special order."""
-    layout = layout_for(cards)
-    bigs = np.arange(FIRST_FOUR, FIRST_FOUR + layout["fours"], dtype=np.uint16)
+def every_partition(cards: int) -> tuple[Array, Array]:
+    """Every partition, valid or not, with the small groups in no special order.
+
+    The first array has, for each four, the picks of the triples that it leaves, and then NO_PICK.
+    The second has each way to choose a partition's small groups from such a row.
+    """
     others = cards - BIG
     # Dictionary order reversed lists the complements of the fours.
     rest = _subsets(cards, others)[::-1]
-    triples = layout["pick"][_masks(rest[:, _subsets(others, SMALL)])]
-    ways = _ways_in_threes(others)
-    picks = np.full((len(bigs), len(ways), 4), NO_PICK, np.uint16)
-    picks[:, :, : ways.shape[1]] = triples[:, ways]
-    picks[:, :, -1] = bigs[:, None]
-    return picks.reshape(-1, 4)
+    triples = layout_for(cards)["pick"][_masks(rest[:, _subsets(others, SMALL)])]
+    ways = _ways_in_threes(others).astype(np.uint8)
+    return (
+        np.pad(triples, [(0, 0), (0, 1)], constant_values=NO_PICK),
+        np.pad(ways, [(0, 0), (0, 3 - ways.shape[1])], constant_values=triples.shape[1]),
+    )
 
 
 def picks_of(hand: Sequence[int], groups: Sequence[Sequence[int]]) -> list[int]:

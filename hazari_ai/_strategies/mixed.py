@@ -55,7 +55,9 @@ class Mixture(Strategy):
         return self._chances
 
     def draw(self, keys: Array) -> Array:
-        bits = subkeys(keys, f"mix {self.arranger.fingerprint}").view(np.uint64)
+        parts = zip(self._styles, self._chances, strict=True)
+        purpose = "mix" + "".join(f" {style.name} {chance:.6f}" for style, chance in parts)
+        bits = subkeys(keys, purpose).view(np.uint64)
         return np.searchsorted(self._bounds, (bits >> np.uint64(11)) / 2**53, side="right")
 
     def drawn(self, key: int) -> Strategy:

@@ -149,14 +149,14 @@ def check_quick_scorer(rng, hand, rules, deals, copies=1):
     )
     groups = np.array([rivals_of(rng, hand, rules, candidates) for _ in range(deals)])
     leaders = np.arange(deals) % 4
-    scores = comparing.play_candidates(tables, thrifty, field.groups, groups, leaders)
+    scores = comparing.play_candidates(tables, thrifty, candidates.groups, groups, leaders)
     expected = scores[..., rules.side_of(0)].sum(axis=(1, 2)) * copies
     repeated = (groups.repeat(copies, axis=0), leaders.repeat(copies))
     np.testing.assert_array_equal(
         screening.score_batch(tables, thrifty, field, *repeated), expected
     )
     some = np.array(rng.choices(range(len(candidates)), k=200))
-    in_full, _ = play_candidates(rules, players, field.groups[some], groups, leaders)
+    in_full, _ = play_candidates(rules, players, candidates.groups[some], groups, leaders)
     np.testing.assert_array_equal(in_full, scores[some])
 
 

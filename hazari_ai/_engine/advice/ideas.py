@@ -7,12 +7,22 @@ their junk and their lower cards.
 
 import numpy as np
 
-from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined, record_type
+from hazari_ai._engine.jit import (
+    Array,
+    Record,
+    as_index,
+    as_int,
+    helper,
+    inlined,
+    kernel,
+    record_type,
+)
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, strength_of
 from hazari_ai._engine.picks import descending
 from hazari_ai._game.cards import SEATS
-from hazari_ai._game.ranking import JUNK_CHANCE
+from hazari_ai._game.ranking import CATEGORIES, JUNK_CHANCE
 
+_INDI = CATEGORIES.index("indi")
 GUESS = record_type(
     counts=(np.int32, (SLOTS, BIG_STRENGTHS)),  # how often a group of that strength is the rival
     junk_below=(np.int64, SLOTS),  # the strength under which a slot's group seems to be junk
@@ -74,3 +84,15 @@ def _rival(tables: Record, deal: Array, slot: int) -> int:
         for small in range(BIG_SLOT):
             first, second, third = descending(first, second, max(third, as_int(deal[seat, small])))
     return third if tables.smalls == 3 else second
+
+
+@kernel
+def best_all_indi(tables: Record, groups: Array, totals: Array) -> int:
+    """Of the candidates whose groups are all indi, the one with the highest total, or else -1."""
+    best = -1
+    for candidate in range(len(groups)):
+        small, big = strength_of(groups[candidate, 0]), strength_of(groups[candidate, BIG_SLOT])
+        is_all_indi = max(tables.small_kind[small], tables.big_kind[big]) <= _INDI
+        if is_all_indi and (best < 0 or totals[candidate] > totals[best]):
+            best = candidate
+    return best

@@ -29,10 +29,7 @@ from hazari_ai._engine.jit import (
 from hazari_ai._engine.packing import (
     BIG_SLOT,
     BIG_STRENGTHS,
-    BONUS_MASK,
-    BONUS_SHIFT,
     SMALL_STRENGTHS,
-    STRENGTH_SHIFT,
     UNIT,
     bonus_of,
     strength_of,
@@ -72,51 +69,86 @@ _BANDING = record_type(
     previous=(np.int64, (_BANDS, _BANDS)),  # the plane's differences at the last middle band
     by_leader=(np.int64, SEATS),  # the big trick's outcome
 )
+_LEVELS_OF_HAND = record_type(
+    count=np.int64,
+    strengths=(np.int64, _LEVELS),
+    level_at=(np.uint16, SMALL_STRENGTHS),  # by strength: the first level that is no stronger
+    always_cut=(np.uint8, _LEVELS),  # where the bonus changes, or the empty slot starts
+    span=(np.int64, (BIG_SLOT, 2)),  # the first and last level that each small slot takes
+    middle_start=(np.int64, _LEVELS + 2),  # by level, into `by_middle`
+    big_start=(np.int64, BIG_STRENGTHS + 2),  # by strength: the first candidate that is no weaker
+)
 
 
 class CandidateIndex(NamedTuple):
     """A hand's candidates, laid out for the scorer: sorted by the big group's strength."""
 
+    hand: Record  # its levels
     order: Array  # each one's number among the candidates as given
     groups: Array
     levels: Array  # [candidate, small slot]
-    strengths: Array  # by level
-    level_at: Array  # by strength: the first level that is no stronger
-    always_cut: Array  # by level: where the bonus changes, or the empty slot starts
-    span: Array  # [small slot, 2]: the first and last level that it takes
     by_middle: Array  # the candidates sorted by the middle group's level
-    middle_start: Array  # by level, into `by_middle`
-    big_start: Array  # by big strength: the first candidate that is no weaker
 
 
 def index_candidates(tables: Record, groups: Array) -> CandidateIndex:
-    order = np.argsort((groups[:, BIG_SLOT] >> STRENGTH_SHIFT).astype(np.uint16), kind="stable")
-    groups = groups.take(order, axis=0)
-    small = groups.T[:BIG_SLOT] >> STRENGTH_SHIFT
-    strengths = np.flatnonzero(np.bincount(small.ravel()))[::-1].copy()
-    level_at = np.searchsorted(-strengths, -np.arange(SMALL_STRENGTHS)).astype(np.uint16)
-    levels = level_at.take(np.ascontiguousarray(small))
-    bonuses = np.where(strengths, tables["small_group"][strengths] >> BONUS_SHIFT & BONUS_MASK, -1)
-    bigs = np.bincount(groups[:, BIG_SLOT] >> STRENGTH_SHIFT, minlength=BIG_STRENGTHS)
-    return CandidateIndex(
-        order,
-        groups,
-        np.ascontiguousarray(levels.T),
-        strengths,
-        level_at,
-        np.diff(bonuses, prepend=-2) != 0,
-        np.column_stack([levels.min(axis=1), levels.max(axis=1)]).astype(np.int64),
-        np.argsort(levels[1], kind="stable").astype(np.uint32),
-        np.append(0, np.bincount(levels[1], minlength=len(strengths)).cumsum()),
-        np.append(0, bigs.cumsum()),
+    order, by_middle = np.empty((2, len(groups)), np.uint32)
+    levels = np.empty((len(groups), BIG_SLOT), np.uint16)
+    own = CandidateIndex(
+        new_record(_LEVELS_OF_HAND), order, np.empty_like(groups), levels, by_middle
     )
+    _fill_index(tables, groups, own)
+    return own
+
+
+@kernel
+def _fill_index(tables: Record, groups: Array, own: CandidateIndex) -> None:
+    """Both sorts are by counting. A count starts two places up, and ends as its key's start."""
+    hand = own.hand
+    _find_levels(tables, groups, hand)
+    for candidate in range(len(groups)):
+        hand.big_start[strength_of(groups[candidate, BIG_SLOT]) + 2] += 1
+        hand.middle_start[hand.level_at[strength_of(groups[candidate, 1])] + 2] += 1
+    for strength in range(1, len(hand.big_start)):
+        hand.big_start[strength] += hand.big_start[strength - 1]
+    for level in range(1, len(hand.middle_start)):
+        hand.middle_start[level] += hand.middle_start[level - 1]
+    for candidate in range(len(groups)):
+        at = _next_place(hand.big_start, strength_of(groups[candidate, BIG_SLOT]))
+        own.order[at], own.groups[at, BIG_SLOT] = candidate, groups[candidate, BIG_SLOT]
+        for slot in range(BIG_SLOT):
+            own.groups[at, slot] = groups[candidate, slot]
+            own.levels[at, slot] = level = hand.level_at[strength_of(groups[candidate, slot])]
+            hand.span[slot, 0] = min(hand.span[slot, 0], level) if candidate else level
+            hand.span[slot, 1] = max(hand.span[slot, 1], level)
+    for at in range(len(groups)):
+        own.by_middle[_next_place(hand.middle_start, own.levels[at, 1])] = at
+
+
+@inlined
+def _next_place(starts: Array, key: int) -> int:
+    starts[key + 1] += 1
+    return as_index(starts[key + 1] - 1)
+
+
+@inlined
+def _find_levels(tables: Record, groups: Array, hand: Record) -> None:
+    for candidate in range(len(groups)):
+        for slot in range(BIG_SLOT):
+            hand.level_at[strength_of(groups[candidate, slot])] = True
+    bonus_above = -2
+    for strength in range(SMALL_STRENGTHS - 1, -1, -1):
+        is_held, hand.level_at[strength] = hand.level_at[strength], hand.count
+        if is_held:
+            bonus = bonus_of(tables.small_group[strength]) if strength else -1
+            hand.strengths[hand.count], hand.always_cut[hand.count] = strength, bonus != bonus_above
+            hand.count, bonus_above = hand.count + 1, bonus
 
 
 def score_batch(
     tables: Record, thrifty: int, own: CandidateIndex, groups: Array, leaders: Array
 ) -> Array:
-    """Seat 0's side's total over the deals, for each candidate in the order of `own`."""
-    deals, levels, count = len(groups), len(own.strengths), len(own.groups)
+    """Seat 0's side's total over the deals, for each candidate in the order given."""
+    deals, levels, count = len(groups), own.hand["count"], len(own.groups)
     assert deals <= MAX_BATCH
     changes = (
         np.empty(deals * _BOXES, np.uint32),  # the cell of the plane
@@ -152,14 +184,14 @@ def _play_boxes(
 
 @inlined
 def _cut_bands(own: CandidateIndex, deal: Array, banding: Record) -> None:
-    levels = len(own.strengths)
+    levels = own.hand.count
     for level in range(levels):
-        banding.cut[level] = own.always_cut[level]
+        banding.cut[level] = own.hand.always_cut[level]
     for seat in range(1, SEATS):
         for slot in range(BIG_SLOT):
             strength = strength_of(deal[seat, slot])
-            banding.cut[own.level_at[strength]] = 1
-            banding.cut[own.level_at[max(strength - 1, 0)]] = 1
+            banding.cut[own.hand.level_at[strength]] = 1
+            banding.cut[own.hand.level_at[max(strength - 1, 0)]] = 1
     bands = 0
     for level in range(levels):
         banding.start[bands] = level
@@ -167,13 +199,13 @@ def _cut_bands(own: CandidateIndex, deal: Array, banding: Record) -> None:
         banding.band[level] = bands - 1
     banding.bands, banding.start[bands] = bands, levels
     for band in range(bands):
-        banding.fields[band] = pack_field(own.strengths[banding.start[band]], 0, 0, 0)
+        banding.fields[band] = pack_field(own.hand.strengths[banding.start[band]], 0, 0, 0)
 
 
 @inlined
 def _bands_of(own: CandidateIndex, banding: Record, slot: int) -> tuple[int, int]:
     """The first band that this slot's group can fall in, and one past the last."""
-    return banding.band[own.span[slot, 0]] + 0, banding.band[own.span[slot, 1]] + 1
+    return banding.band[own.hand.span[slot, 0]] + 0, banding.band[own.hand.span[slot, 1]] + 1
 
 
 @inlined
@@ -233,7 +265,7 @@ def _record_changes(
     """Turn the boxes into changes of the plane, summed later up the top level, down the low."""
     cells, amounts, ranges = changes
     steps, previous, start = banding.steps, banding.previous, banding.start
-    levels = len(own.strengths)
+    levels = own.hand.count
     first_middle, end_middle = _bands_of(own, banding, 1)
     first_low, end_low = _bands_of(own, banding, 2)
     for middle in range(first_middle, end_middle):
@@ -263,7 +295,7 @@ def _play_big_trick(
     # The first count is of tricks that the side took, the second of those that the hand took.
     by_hand = pot << _POINTS_SHIFT | 1 << _COUNT_BITS | 1
     by_partner = pot + bonus_of(c) << _POINTS_SHIFT | 1 if tables.partnership else 0
-    ends = (0, own.big_start[best], own.big_start[best + 1], len(own.groups))
+    ends = (0, own.hand.big_start[best], own.hand.big_start[best + 1], len(own.groups))
     for case in range(3):
         strengths = (best - 1 + case, strength_of(b), strength_of(c), strength_of(d))
         same = True
@@ -311,14 +343,14 @@ def _add_up(
         outcome += big_changes[candidate]
         big = own.groups[candidate, BIG_SLOT]
         own_points = _count(outcome, 0) * units_of(big) * UNIT + _count(outcome, 1) * bonus_of(big)
-        totals[candidate] = (outcome >> _POINTS_SHIFT) + own_points
+        totals[own.order[candidate]] = (outcome >> _POINTS_SHIFT) + own_points
     cells, amounts, ranges = changes
-    differences, sums, levels = planes[0], planes[1], len(own.strengths)
+    differences, sums, levels = planes[0], planes[1], own.hand.count
     for middle in range(levels):
         for number in range(ranges.shape[1]):
             for change in range(ranges[middle, number, 0], ranges[middle, number, 1]):
                 differences[cells[change]] += amounts[change]
-        if own.middle_start[middle] < own.middle_start[middle + 1]:
+        if own.hand.middle_start[middle] < own.hand.middle_start[middle + 1]:
             _sum_plane(differences, sums, levels, middle)
             _read_plane(own, sums, middle, totals)
 
@@ -335,9 +367,10 @@ def _sum_plane(differences: Array, sums: Array, levels: int, middle: int) -> Non
 
 @inlined
 def _read_plane(own: CandidateIndex, sums: Array, middle: int, totals: Array) -> None:
-    for candidate in own.by_middle[own.middle_start[middle] : own.middle_start[middle + 1]]:
-        outcome = sums[own.levels[candidate, 0] * len(own.strengths) + own.levels[candidate, 2]]
+    starts = own.hand.middle_start
+    for candidate in own.by_middle[starts[middle] : starts[middle + 1]]:
+        outcome = sums[own.levels[candidate, 0] * own.hand.count + own.levels[candidate, 2]]
         units = 0
         for slot in range(BIG_SLOT):
             units += _count(outcome, slot) * units_of(own.groups[candidate, slot])
-        totals[candidate] += (outcome >> _POINTS_SHIFT) + units * UNIT
+        totals[own.order[candidate]] += (outcome >> _POINTS_SHIFT) + units * UNIT

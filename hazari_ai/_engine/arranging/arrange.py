@@ -10,7 +10,14 @@ from hazari_ai._engine.arranging.meld_search import fill_shortlist
 from hazari_ai._engine.arranging.valued import arrange_by_values
 from hazari_ai._engine.dealing import draw_fraction, subkey, subkeys
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, new_record
-from hazari_ai._engine.packing import BIG_SLOT, SLOTS, count_bits, highest_card
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    BIG_STRENGTHS,
+    SLOTS,
+    SMALL_STRENGTHS,
+    count_bits,
+    highest_card,
+)
 from hazari_ai._engine.picks import load_hand, pack_picks, swap_two_cards
 from hazari_ai._engine.tables import NO_PICK
 from hazari_ai._game.cards import BIG, SMALL
@@ -158,7 +165,19 @@ def _set_each(tables: Record, hands: Array, picks: Array, sets: Array) -> None:
 def set_values(arranger: Record, small: Array, big: Array) -> None:
     """Give an arranger its values: `small` by slot and strength, `big` by strength."""
     arranger["small_value"], arranger["big_value"] = small, big
-    # Strength 0 is no group, and must not loosen the bound.
-    arranger["small_ceiling"][:, 1:] = np.maximum.accumulate(arranger["small_value"][:, 1:], axis=1)
-    units = np.where(arranger["big_unit_value"] > 0, 2 * BIG, BIG)
-    arranger["big_ceiling"] = np.maximum.accumulate(big + arranger["big_unit_value"] * units)
+    set_ceilings(arranger)
+
+
+@kernel
+def set_ceilings(arranger: Record) -> None:
+    """Find the most that a group of each strength, or of any lower one, can be worth."""
+    for slot in range(BIG_SLOT):
+        most = arranger.small_value[slot, 1]  # Strength 0 is no group, and must not loosen it.
+        for strength in range(1, SMALL_STRENGTHS):
+            most = max(most, arranger.small_value[slot, strength])
+            arranger.small_ceiling[slot, strength] = most
+    for strength in range(BIG_STRENGTHS):
+        a_unit = arranger.big_unit_value[strength]
+        value = arranger.big_value[strength] + max(a_unit * BIG, a_unit * 2 * BIG)
+        below = arranger.big_ceiling[strength - 1] if strength else value
+        arranger.big_ceiling[strength] = max(value, below)

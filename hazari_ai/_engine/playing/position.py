@@ -64,12 +64,14 @@ def replay(tables: Record, position: Position, groups: Array, deal: Record) -> N
         lay(tables, deal, move_made(position, deal))
 
 
-def compiled_move(tables: Record, player: Record, position: Position) -> int:
-    """What a compiled player lays in this position."""
-    return _choose_after(tables, player, new_record(PLAYOUT), position)
+def compiled_move(tables: Record, player: Record, position: Position, key: int = 0) -> int:
+    """What a compiled player lays in this position. Any chance that it uses comes from the key."""
+    return _choose_after(tables, player, new_record(PLAYOUT), position, key)
 
 
 @kernel
-def _choose_after(tables: Record, player: Record, playout: Record, position: Position) -> int:
+def _choose_after(
+    tables: Record, player: Record, playout: Record, position: Position, key: int
+) -> int:
     replay(tables, position, position.groups, playout.deal)
-    return choose_move(tables, player, playout.deal, playout.deal.moves, playout.inputs)
+    return choose_move(tables, player, playout.deal, key, playout.inputs)
