@@ -1,18 +1,15 @@
 """Shared by the experiments that judge single moves on the cards that were really dealt."""
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from by_hand import strategy
-from common import Experiment
 
 import hazari_ai as hz
+from experiments.by_hand import strategy
 from hazari_ai._advice.simulation import Situation
-from hazari_ai._base.running import Run, on_threads
-from hazari_ai._base.statistics import half_width
+from hazari_ai._base.running import Run
 from hazari_ai._base.workers import SERIAL
 from hazari_ai._engine.reading.outcomes import Rollouts, try_moves
 from hazari_ai._engine.tables import pack_partition
@@ -101,35 +98,3 @@ def replayed(played: hz.DealResult, choose: Callable[[hz.View], hz.Group]) -> tu
         view = view_during(deal, opening)
         deal.lay(choose(view) if len(view.legal) > 1 else view.legal[0])
     return deal.result().scores
-
-
-def resumable(experiment: Experiment, name: str, work: Callable[[int], list], count: int) -> list:
-    """The rows that `work` gives for each number below `count`. A stopped run can be resumed."""
-    path = experiment.folder / f"{name}, seed {experiment.seed}.checkpoint"
-    with path.open("a+") as file, on_threads(None) as workers:
-        file.seek(0)
-        done = [json.loads(line) for line in file]
-        for rows in workers.map(work, range(len(done), count)):
-            print(json.dumps(rows, default=lambda number: number.item()), file=file, flush=True)
-            done.append(rows)
-    return [row for rows in done[:count] for row in rows]
-
-
-def forget_checkpoints(experiment: Experiment) -> None:
-    for path in experiment.folder.glob("*.checkpoint"):
-        path.unlink()
-
-
-def clustered(name: str, values: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
-    """A mean as the columns NAME, NAME_low and NAME_high, where each cluster is one observation."""
-    if len(np.unique(clusters)) < 2:
-        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
-    values = np.asarray(values, float)
-    residuals = np.bincount(np.unique(clusters, return_inverse=True)[1], values - values.mean())
-    count = len(residuals)
-    half = half_width(residuals.std(ddof=1) * count**0.5 / len(values), count)
-    return {
-        name: values.mean(),
-        f"{name}_low": values.mean() - half,
-        f"{name}_high": values.mean() + half,
-    }

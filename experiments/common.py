@@ -6,28 +6,33 @@ and the line `run(function)` under its main guard.
 
 import argparse
 import inspect
+import shlex
+import sys
 import tempfile
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import hazari_ai as hz
 from hazari_ai._base.files import write_atomically
-from hazari_ai._base.statistics import Estimate
+from hazari_ai._base.running import on_threads
+from hazari_ai._base.statistics import Estimate, half_width
 from hazari_ai._views.arena_plots import errors_of, styles
 from hazari_ai._views.plotting import write_figure, write_table
 from hazari_ai._views.wording import with_interval
 
-RESULTS = Path(__file__).resolve().parents[1] / "results"
+ROOT = Path(__file__).resolve().parents[1]
 PRESETS = ("free-order", "traditional")
 BASELINES = ("random", "greedy", "balanced", "peaks", "percentile")
 
-_Size = TypeVar("_Size")
+_Value = TypeVar("_Value")
 
 
 @dataclass
@@ -36,11 +41,28 @@ class Experiment:
 
     folder: Path
     quick: bool
+    medium: bool
     seed: int
+    threads: int | None
+    strategies: list[str]  # the user's own, to be measured beside ours
     parts: list[str] = field(default_factory=list)
 
-    def size(self, full: _Size, quick: _Size) -> _Size:
+    @property
+    def options(self) -> dict[str, int | None]:
+        """The seed and the threads, as the functions of `hazari_ai` take them."""
+        return {"seed": self.seed, "threads": self.threads}
+
+    def count(self, full: int, quick: int) -> int:
+        """How many hands, deals or matches to observe. --medium takes a tenth of them."""
+        return max(full // 10, quick) if self.medium else self.size(full, quick)
+
+    def size(self, full: _Value, quick: _Value) -> _Value:
+        """A setting of what is being measured, which only --quick changes."""
         return quick if self.quick else full
+
+    def map(self, work: Callable[[int], _Value], numbers: Iterable[int]) -> list[_Value]:
+        with on_threads(self.threads) as workers:
+            return list(workers.map(work, numbers))
 
     def say(self, text: str) -> None:
         print(text, end="\n\n", flush=True)
@@ -58,24 +80,76 @@ class Experiment:
         self.parts.append(f"![{name.replace('_', ' ')}]({name}.png)")
 
 
-def run(experiment: Callable[[Experiment], None]) -> None:
-    """Read the flags, run the experiment, and write its README."""
-    name = Path(experiment.__globals__["__file__"]).stem
-    question, _, method = inspect.cleandoc(experiment.__globals__["__doc__"]).partition("\n")
-    parser = argparse.ArgumentParser(description=question)
-    parser.add_argument("--quick", action="store_true", help="a tiny size, to check the script")
-    parser.add_argument("--out", type=Path, help=f"default: results/{name}; none for --quick")
+def add_common_flags(parser: argparse.ArgumentParser) -> None:
+    sizes = parser.add_mutually_exclusive_group()
+    sizes.add_argument("--quick", action="store_true", help="a tiny size, to check the script")
+    sizes.add_argument("--medium", action="store_true", help="a tenth of the full size")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--threads", type=int, help="default: all the cores")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="a script writes DIR/NAME. Default: build/results, and nothing is kept of --quick",
+    )
+
+
+def run(experiment: Callable[[Experiment], None], takes_strategies: bool = False) -> None:
+    """Read the flags, run the experiment, and write its README."""
+    module = experiment.__globals__["__spec__"].name
+    question, _, method = inspect.cleandoc(experiment.__globals__["__doc__"]).partition("\n")
+    parser = argparse.ArgumentParser(f"python -m {module}", description=question)
+    add_common_flags(parser)
+    parser.set_defaults(strategy=[])
+    if takes_strategies:
+        about = "one more strategy to measure, such as ./mine.py:Mine; may be repeated"
+        parser.add_argument("--strategy", action="append", default=[], metavar="S", help=about)
     flags = parser.parse_args()
+    command = ["python", "-m", module, "--seed", str(flags.seed)]
+    command += ["--quick"] * flags.quick + ["--medium"] * flags.medium
+    command += [word for each in flags.strategy for word in ("--strategy", each)]
     with tempfile.TemporaryDirectory() as scratch:
-        folder = flags.out or (Path(scratch) if flags.quick else RESULTS / name)
-        folder.mkdir(parents=True, exist_ok=True)
-        done = Experiment(folder, flags.quick, flags.seed)
-        experiment(done)
-        command = f"python experiments/{name}.py --seed {flags.seed}" + " --quick" * flags.quick
-        made = f"Made by `{command}` with hazari_ai {hz.__version__}. ± is a 95% interval."
+        out = flags.out or (Path(scratch) if flags.quick else ROOT / "build" / "results")
+        folder, start = out / module.rpartition(".")[2], time.process_time()
+        done = Experiment(
+            folder, flags.quick, flags.medium, flags.seed, flags.threads, flags.strategy
+        )
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            experiment(done)
+        except (hz.HazariError, NotADirectoryError, PermissionError) as error:
+            sys.exit(f"error: {error}")
+        made = (
+            f"Made by `{shlex.join(command)}` with hazari_ai {hz.__version__}, whose process "
+            f"computed for {time.process_time() - start:,.0f} s. ± is a 95% interval."
+        )
         parts = [f"# {question}", method.strip(), *done.parts, made]
         write_atomically(folder / "README.md", "\n\n".join(filter(None, parts)) + "\n")
+        if flags.out or not flags.quick:
+            print(f"The results are in {folder / 'README.md'}")
+
+
+def interval(name: str, values: Sequence[float] | np.ndarray) -> dict[str, float]:
+    """The mean of independent observations as the columns NAME, NAME_low and NAME_high."""
+    count = len(values)
+    mean = float(np.mean(values)) if count else np.nan
+    half = half_width(np.std(values, ddof=1) / count**0.5, count) if count > 1 else np.nan
+    return {name: mean, f"{name}_low": mean - half, f"{name}_high": mean + half}
+
+
+def clustered(name: str, values: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
+    """A mean as the columns NAME, NAME_low and NAME_high, where each cluster is one observation."""
+    if len(np.unique(clusters)) < 2:
+        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
+    values = np.asarray(values, float)
+    residuals = np.bincount(np.unique(clusters, return_inverse=True)[1], values - values.mean())
+    count = len(residuals)
+    half = half_width(residuals.std(ddof=1) * count**0.5 / len(values), count)
+    return {
+        name: values.mean(),
+        f"{name}_low": values.mean() - half,
+        f"{name}_high": values.mean() + half,
+    }
 
 
 def new_figure(columns: int = 1, height: float = 4, **shared: bool) -> tuple[Figure, list[Axes]]:

@@ -1,4 +1,4 @@
-"""Run every experiment in this folder, or those named."""
+"""Run every experiment, or those named. Other flags, such as --quick, go to each script."""
 
 import argparse
 import runpy
@@ -7,45 +7,44 @@ import sys
 import time
 from pathlib import Path
 
+from experiments.common import add_common_flags
+
 FOLDER = Path(__file__).resolve().parent
 
 
-def find_scripts() -> dict[str, Path]:
+def find_scripts() -> list[Path]:
     """An experiment is a file with a main guard. The others are shared code."""
-    return {
-        path.stem: path
-        for path in sorted(FOLDER.glob("*.py"))
-        if path.stem != "run_all" and '__name__ == "__main__"' in path.read_text(encoding="utf-8")
-    }
+    files = sorted(FOLDER.glob("*/*.py"))
+    return [path for path in files if '__name__ == "__main__"' in path.read_text(encoding="utf-8")]
 
 
-def run_here(script: Path, flags: list[str]) -> None:
-    """In this process, which at the quick size saves most of the time."""
-    sys.argv = [str(script), *flags]
-    try:
-        runpy.run_path(str(script), run_name="__main__")
-    except SystemExit as stop:
-        if stop.code:
-            raise
+def run_script(script: Path, flags: list[str]) -> None:
+    module = f"experiments.{script.parent.name}.{script.stem}"
+    if "--quick" in flags:  # At this size, starting a process would be most of the time.
+        sys.argv = [module, *flags]
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+    elif subprocess.run([sys.executable, "-m", module, *flags], check=False).returncode:
+        sys.exit(f"{module} failed")
 
 
 def main() -> None:
     scripts = find_scripts()
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(scripts))
-    parser.add_argument("--quick", action="store_true", help="tiny sizes; results/ is left alone")
-    parser.add_argument("--out", type=Path, help="a folder to use in place of results/")
-    given = parser.parse_args()
-    if unknown := [name for name in given.names if name not in scripts]:
-        parser.error(f"no experiment is named {unknown[0]}; there are {', '.join(scripts)}")
-    for name in given.names or scripts:
-        print(f"== {name} ==", flush=True)
-        start, flags = time.monotonic(), ["--out", str(given.out / name)] if given.out else []
-        if given.quick:
-            run_here(scripts[name], [*flags, "--quick"])
-        elif subprocess.run([sys.executable, scripts[name], *flags], check=False).returncode:
-            sys.exit(f"{name} failed")
-        print(f"== {name} took {time.monotonic() - start:.1f} s ==", flush=True)
+    known = sorted({path.parent.name for path in scripts}) + [path.stem for path in scripts]
+    parser = argparse.ArgumentParser("python -m experiments.run_all", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
+    add_common_flags(parser)
+    given = parser.parse_intermixed_args()
+    names = given.names
+    if unknown := [name for name in names if name not in known]:
+        parser.error(f"{unknown[0]} is no subject or script; there are {', '.join(known)}")
+    flags = [f"--seed={given.seed}"] + ["--quick"] * given.quick + ["--medium"] * given.medium
+    flags += [f"--{name}={value}" for name in ("out", "threads") if (value := getattr(given, name))]
+    for script in scripts:
+        if not names or script.stem in names or script.parent.name in names:
+            print(f"== {script.stem} ==", flush=True)
+            start = time.monotonic()
+            run_script(script, flags)
+            print(f"== {script.stem} took {time.monotonic() - start:.1f} s ==", flush=True)
 
 
 if __name__ == "__main__":

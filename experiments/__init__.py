@@ -1,0 +1,1 @@
+"""Scripts that each answer one question. Run one as `python -m experiments.strategies.ladder`."""

@@ -1,0 +1,1 @@
+"""How fast it all is. Run these on a quiet machine."""

@@ -1,0 +1,1 @@
+"""How strategies fare against each other, and what the best of them do."""
