@@ -172,7 +172,7 @@ def test_the_opponents_are_mixed_unless_they_are_named():
 
 
 def test_intervals_cover_a_long_run():
-    """A guard against gross faults; `experiments/advice/advice_coverage.py` measures this closely."""
+    """A guard against gross faults. The experiment `advice_coverage` measures this closely."""
     options = {"rules": "ten-card", "threads": 1, **BASELINES}
     table = hz.score_all(TEN_CARDS, samples=40_000, seed=999, **options)
     truth, tops, rows = table.set_index("partition").points, [], []

@@ -44,7 +44,7 @@ def test_a_ratio_has_the_error_of_the_jackknife(tmp_path, no_plots):
 
 @pytest.mark.parametrize("terms", [{"matches": 120}, {"precision": 0.035}])
 def test_intervals_cover_the_truth(terms):
-    """A small copy of experiments/strategies/intervals.py. Of 200 honest intervals, 190 ± 6 cover."""
+    """A small copy of the experiment `intervals`. Of 200 honest intervals, 190 ± 6 cover."""
 
     def first_player(**options):
         return hz.match(TABLE, rules="target=300", threads=1, **options).to_dict()["players"][0]
