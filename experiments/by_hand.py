@@ -31,11 +31,12 @@ def advised(
 
 
 def points_at(
-    table: Strategy, partitions: Sequence[hz.Partition], deals: int, seed: int
+    table: hz.StrategyLike, partitions: Sequence[hz.Partition], deals: int, seed: int
 ) -> np.ndarray:
     """Each partition's mean against three of `table`, on common deals that chose none of them."""
     hand, rules = partitions[0].hand, partitions[0].rules
-    situation = Situation(hand, rules, (table,) * 3, Resolver(rules).player(None))
+    resolver = Resolver(rules)
+    situation = Situation(hand, rules, (resolver.strategy(table),) * 3, resolver.player(None))
     fresh = sample_deals(situation, seed, "report", range(deals))
     scores = play_for_scores(situation, OwnPartitions.of(partitions), fresh)
     return side_points(rules, scores).mean(axis=1)

@@ -10,7 +10,7 @@ between hands.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,6 @@ Z95 = 1.96
 
 @dataclass(frozen=True)
 class Sizes:
-    hands: int
     pieces_of_advice: int  # a hand
     tables: int  # a hand
     long_run: int  # deals
@@ -35,22 +34,25 @@ class Sizes:
 
 
 def measure(experiment: Experiment) -> None:
-    sizes = experiment.size(Sizes(12, 20, 2, 64 * SAMPLES, 8), Sizes(2, 2, 1, SAMPLES, 1))
-    # No two runs share a seed, within an experiment or between two of them.
-    seeds = count(1 + experiment.seed * 1_000_000)
-    rows = [
-        (rules, number, *row)
-        for rules in PRESETS
-        for number in range(sizes.hands)
-        for hand in [hz.random_hand(seed=next(seeds))]
-        for check in (check_hand, check_default_players)
-        for row in check(hand, rules, sizes, seeds)
-    ]
+    sizes = experiment.size(Sizes(20, 2, 64 * SAMPLES, 8), Sizes(2, 1, SAMPLES, 1))
+    hands = experiment.count(16, 2)
+
+    def check(number: int) -> list[tuple]:
+        # No two runs share a seed, within an experiment or between two of them.
+        seeds = count(1_000_000 * experiment.seed + 1000 * number)
+        rows = []
+        for rules in PRESETS:
+            hand = hz.random_hand(seed=next(seeds))
+            for check_with in (check_hand, check_default_players):
+                rows += [(rules, number, *row) for row in check_with(hand, rules, sizes, seeds)]
+        return rows
+
+    rows = chain(*experiment.map(check, range(hands)))
     checks = pd.DataFrame(rows, columns=["rules", "hand", "figure", "covered", "intervals", "bias"])
     by_figure = checks.groupby(["rules", "figure"], sort=False)
     summary = by_figure.apply(summarise, include_groups=False).reset_index()
     experiment.say(
-        f"{sizes.hands} hands a preset, each with {sizes.pieces_of_advice} pieces of advice and "
+        f"{hands} hands a preset, each with {sizes.pieces_of_advice} pieces of advice and "
         f"{sizes.tables} tables, and {sizes.pieces_by_default} pieces with the default players, "
         f"all on {SAMPLES:,} deals. The truth rests on {sizes.long_run:,} deals. "
         "The share of intervals that cover it:"
@@ -65,7 +67,7 @@ def measure(experiment: Experiment) -> None:
 
 def check_hand(hand: hz.Hand, rules: str, sizes: Sizes, seeds: Iterator[int]) -> Iterator[tuple]:
     """For each run and kind of figure: its name, the share covered, how many, and the mean miss."""
-    options = {"rules": rules, "against": "greedy", "play": "thrifty"}
+    options = {"rules": rules, "against": "greedy", "play": "thrifty", "threads": 1}
 
     def table(samples: int) -> pd.DataFrame:
         scores = hz.score_all(hand, samples=samples, seed=next(seeds), **options)
@@ -92,11 +94,11 @@ def check_default_players(
 ) -> Iterator[tuple]:
     """The same for advice with the default players."""
     advices = [
-        hz.best_partition(hand, rules=rules, samples=SAMPLES, seed=next(seeds))
+        hz.best_partition(hand, rules=rules, samples=SAMPLES, seed=next(seeds), threads=1)
         for _ in range(sizes.pieces_by_default)
     ]
     partitions = list(dict.fromkeys(each.partition for one in advices for each in one.partitions))
-    with running(next(seeds), None) as work:
+    with running(next(seeds), 1) as work:
         situation, deals = advices[0]._situation, sizes.long_run // 2
         long_run = measure_on(situation, partitions, advices[0].best, deals, work)
     truth = pd.DataFrame([each.to_dict() for each in long_run], list(map(str, partitions)))

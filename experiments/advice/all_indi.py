@@ -38,7 +38,7 @@ def gains_from_declaring(rules: hz.Rules, seed: int, number: int) -> list[float]
 
 
 def all_indi(experiment: Experiment) -> None:
-    hands, rows = experiment.size(500, 3), []
+    hands, rows = experiment.count(1000, 3), []
     for preset in PRESETS:
         measured = partial(gains_from_declaring, hz.Rules.parse(preset), experiment.seed)
         by_penalty = np.transpose(experiment.map(measured, range(hands)))

@@ -1,9 +1,8 @@
 """How many deals does it take to know a table?
 
 Three players share a style that is not in the pool. A profile is fitted to their choices in the
-first few deals of a history, and advice for that profile is set against the default advice, on fresh
-hands at the true table. With no deal seen, the advice is for `mixed`. Each history, with its four
-hands, is one observation.
+first few deals of a history, and advice for that profile is set against the default advice, which is
+for `mixed`, on fresh hands at the true table. Each history, with its four hands, is one observation.
 
 | style | arranges | plays as |
 | --- | --- | --- |
@@ -19,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 import hazari_ai as hz
-from experiments.by_hand import advised, points_at, strategy
+from experiments.by_hand import advised, points_at
 from experiments.common import (
     PRESETS,
     Experiment,
@@ -86,9 +85,8 @@ def profiles(table: Strategy, rules: hz.Rules, counts: Sequence[int], seed: int)
 def gains_with_history(
     table: Strategy, rules: hz.Rules, counts: Sequence[int], deals: int, seed: int
 ) -> np.ndarray:
-    """Over the default advice: for `mixed`, for each profile, and for the true table."""
-    assumed = [strategy(name, rules) for name in ("equilibrium", "mixed")]
-    assumed += [*profiles(table, rules, counts, seed), table]
+    """What advice gains over the default: for each profile, and then for the true table."""
+    assumed = ["mixed", *profiles(table, rules, counts, seed), table]
     gains = []
     for number in range(HANDS_A_HISTORY):
         hand = hz.random_hand(rules=rules, seed=seed, number=number)
@@ -109,7 +107,8 @@ def share_of(gains: np.ndarray, exact: np.ndarray) -> dict[str, float]:
 def deals_seen(experiment: Experiment) -> None:
     counts, deals = experiment.size((1, 2, 4, 8, 16), (1, 8)), experiment.size(512, 8)
     curves, summary = [], []
-    for preset, histories in zip(PRESETS, experiment.size((48, 24), (2, 2)), strict=True):
+    for preset, histories in zip(PRESETS, (40, 16), strict=True):
+        histories = experiment.count(histories, 2)
         rules, first = hz.Rules.parse(preset), 1000 * experiment.seed
         for name in list(STYLES)[: experiment.size(None, 1)]:
             measure = partial(gains_with_history, style_named(name, rules), rules, counts, deals)
@@ -117,10 +116,9 @@ def deals_seen(experiment: Experiment) -> None:
             about = {"rules": preset, "style": name, "histories": histories}
             curves += [
                 about | {"deals_seen": seen} | interval("gain", each)
-                for seen, each in zip((0, *counts, "exact"), gains, strict=True)
+                for seen, each in zip((*counts, "exact"), gains, strict=True)
             ]
-            one_deal = interval("one_deal", gains[1] - gains[0])
-            summary.append(about | share_of(gains[1 + counts.index(8)], gains[-1]) | one_deal)
+            summary.append(about | share_of(gains[counts.index(8)], gains[-1]))
     report(experiment, pd.DataFrame(curves), pd.DataFrame(summary))
 
 
@@ -140,7 +138,6 @@ def report(experiment: Experiment, curves: pd.DataFrame, summary: pd.DataFrame) 
     experiment.table("gains", curves, crossed(named, "table", "seen", "gain"))
     shown = summary[["rules", "style", "histories"]].assign(
         share_of_exact_after_8_deals=with_margin(summary, "share", 0),
-        one_deal_over_mixed=with_margin(summary, "one_deal"),
     )
     experiment.table("summary", summary, shown)
 

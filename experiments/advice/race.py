@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import hazari_ai as hz
-from experiments.by_hand import points_at, strategy
+from experiments.by_hand import points_at
 from experiments.common import PRESETS, Experiment, interval, run, with_margin
 from hazari_ai._advice.choosing import choose
 from hazari_ai._base.running import Run
@@ -28,7 +28,7 @@ def measured(rules: hz.Rules, samples: int, seed: int, number: int) -> tuple[flo
     margin, loss = 1.96 * advice.partitions[0].stderr, 0.0
     if candidates.numbers_of([advice.best]) != [chosen.best]:
         pair = [candidates.partition(chosen.best), advice.best]
-        longer, usual = points_at(strategy("mixed", rules), pair, 4 * samples, 3 * number + 2)
+        longer, usual = points_at("mixed", pair, 4 * samples, 3 * number + 2)
         loss = longer - usual
     return loss, margin
 

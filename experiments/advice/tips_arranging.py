@@ -81,7 +81,7 @@ def try_tips(rules: hz.Rules, seed: int, number: int) -> dict[str, tuple[float, 
 
 
 def tips_arranging(experiment: Experiment) -> None:
-    hands, rows = experiment.size(400, 3), []
+    hands, rows = experiment.count(600, 3), []
     for preset in PRESETS:
         rules, results = hz.Rules.parse(preset), defaultdict(list)
         measure = partial(try_tips, rules, experiment.seed)

@@ -37,7 +37,7 @@ def try_leads(partitions: list[hz.Partition], seats: list[Seated]) -> dict[objec
 def tips_leading(experiment: Experiment) -> None:
     rules = hz.Rules.parse("free-order")
     _, hands, picks, _ = self_play(
-        rules, "equilibrium", experiment.size(16_000, 60), experiment.seed
+        rules, "equilibrium", experiment.count(16_000, 60), experiment.seed
     )
     seats = [Seated(strategy("equilibrium", rules))] * 4
     deals = pd.DataFrame(

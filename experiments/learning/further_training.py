@@ -3,7 +3,8 @@
 Self-play settles on other habits with each seed, and a model trained from nothing scores less
 among three of release 0.2.0's than a fourth of those would. So the shipped model goes on from that
 release's, by self-play with small steps, and is the mean of the weights before and after, which
-takes out the noise of the last steps. At full size and seed 1 this rebuilds it from git's history.
+takes out the noise of the last steps. At full size and seed 1 this makes it again, which
+needs a clone with its history.
 """
 
 import subprocess
@@ -33,8 +34,9 @@ def released_model() -> Model:
 
 def further_training(experiment: Experiment) -> None:
     start = Model.load(ROOT / MODEL) if experiment.quick else released_model()
-    learner, steps, deals = Learner.from_model(start), *experiment.size((STEPS, 65_536), (1, 16))
-    with running(experiment.seed, None) as work:
+    learner = Learner.from_model(start)
+    steps, deals = experiment.count(STEPS, 1), experiment.count(65_536, 16)
+    with running(experiment.seed, experiment.threads) as work:
         while learner.step < steps:
             # Against a fixed copy of itself it keeps its quantiles, so weights can be averaged.
             itself = learnt_strategy(learner.model(0))
@@ -48,8 +50,7 @@ def further_training(experiment: Experiment) -> None:
         pair = learnt_strategy(mean), learnt_strategy(start)
         found = gain_against(*pair, start.rules, deals, work)
         gain, stderr = found.value, found.stderr
-    if not experiment.quick and experiment.seed == 1:
-        mean.save(ROOT / MODEL)
+    mean.save(experiment.folder / "free-order.npz")
     experiment.say(f"Among three of its start it gains {gain:.2f} ± {1.96 * stderr:.2f} a deal.")
 
 

@@ -58,9 +58,9 @@ def leaks(experiment: Experiment) -> None:
         ("free-order", "arranging", leak_in_arranging, 6.0),
         ("free-order", "play", leak_in_play, 6.0),
     ]
-    deals = experiment.size(16_384, 32)
-    budget, rows = experiment.size(Budget(128, 2048, 150, 0), Budget(2, 16, 1, 0)), []
-    with on_threads(None) as workers:
+    deals = experiment.count(16_384, 32)
+    budget, rows = Budget(experiment.count(96, 2), *experiment.size((2048, 150), (16, 1)), 0), []
+    with on_threads(experiment.threads) as workers:
         work = Run(experiment.seed, workers)
         for preset, where, leak, size in cases:
             rules = hz.Rules.parse(preset)

@@ -69,7 +69,7 @@ def saved_model(experiment: Experiment, folder: Path) -> Path:
     """Train a model, unless the folder has one of this seed and size."""
     from experiments.learning.maskable import Tables, train
 
-    count, steps = experiment.size((256, 3_000_000), (4, 256))
+    count, steps = experiment.size(256, 4), experiment.count(3_000_000, 256)
     path = folder / f"seed-{experiment.seed}-steps-{steps}.zip"
     if not path.exists():
         model = train(Tables(count, RULES, AGAINST, experiment.seed), steps, experiment.seed)
@@ -96,8 +96,8 @@ def show_training(experiment: Experiment, model: object) -> None:
 
 
 def show_ladder(experiment: Experiment, agent: Trained) -> None:
-    matches, entrants = experiment.size(1000, 2), {"ppo": agent} | {s: s for s in STRATEGIES}
-    result = hz.tournament(entrants, rules=RULES, matches=matches, seed=experiment.seed)
+    matches, entrants = experiment.count(1000, 2), {"ppo": agent} | {s: s for s in STRATEGIES}
+    result = hz.tournament(entrants, rules=RULES, matches=matches, **experiment.options)
     standings, cross = result.to_frame(), result.to_frame("cross_table")
     experiment.say(f"## The ladder\n\n{matches:,} matches a table.")
     experiment.say(markdown(by_nash_average(standings)))
@@ -112,7 +112,7 @@ def show_best_reply(experiment: Experiment, agent: Trained) -> None:
     budget = {"hands": hands, "samples": samples, "steps": steps, "searched_deals": 0}
     rows = []
     for name, strategy in {"ppo": agent, "greedy": "greedy", AGAINST: AGAINST}.items():
-        result = hz.exploit(strategy, rules=RULES, seed=experiment.seed, **budget)
+        result = hz.exploit(strategy, rules=RULES, **experiment.options, **budget)
         rows.append({"strategy": name} | columns_of(result, PARTS))
     frame = pd.DataFrame(rows)
     experiment.say(

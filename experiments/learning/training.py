@@ -1,26 +1,37 @@
-"""How does self-play converge?
+"""How does self-play converge, and does it end where the shipped models are?
 
-This trains both presets from nothing, with the default budgets. At full size and seed 0 it also
-rebuilds the shipped traditional model; `further_training.py` makes the free-order one. Checkpoints
-go to build/, so a stopped run resumes.
+Both presets are trained from nothing, with the default budgets. Each new model then plays alone
+against three of the shipped `equilibrium`, and both play against three `greedy`. At full size and
+seed 0 the traditional model is made as the shipped one was. The shipped free-order model has
+another history, which `further_training.py` repeats.
 """
 
+import pandas as pd
+
 import hazari_ai as hz
-from experiments.common import PRESETS, ROOT, Experiment, new_figure, run
+from experiments.common import Experiment, crossed, new_figure, run
+
+STEPS = {"free-order": 3000, "traditional": 2000}
 
 
 def training(experiment: Experiment) -> None:
-    figure, axes = new_figure(len(PRESETS))
-    for preset, ax in zip(PRESETS, axes, strict=True):
-        folder = experiment.size(ROOT / "build" / f"{preset}-{experiment.seed}", None)
-        steps = experiment.size(None, 1)
-        trained = hz.train(rules=preset, steps=steps, seed=experiment.seed, out=folder)
-        if not experiment.quick and experiment.seed == 0 and preset == "traditional":
-            trained.save(ROOT / "hazari_ai" / "models" / f"{preset}.npz")
+    figure, axes = new_figure(len(STEPS))
+    deals, rows = experiment.count(200_000, 8), []
+    for (preset, steps), ax in zip(STEPS.items(), axes, strict=True):
+        trained = hz.train(rules=preset, steps=experiment.count(steps, 1), **experiment.options)
+        trained.save(experiment.folder / f"{preset}.npz")
         trained.plot(ax).set_title(preset, loc="left")
-        experiment.say(f"## {preset}")
-        experiment.table(f"curve_{preset}", trained.to_frame().round(2))
+        experiment.table(f"curve_{preset}", trained.to_frame().round(2), show=False)
+        for model, strategy in (("new", trained), ("shipped", "equilibrium")):
+            for against in ("equilibrium", "greedy"):
+                table = [strategy, *[against] * 3]
+                played = hz.match(table, rules=preset, deals=deals, **experiment.options)
+                points = played.to_frame().iloc[0].filter(like="points")
+                rows.append({"model": f"{preset}, {model}", "against": against, **points})
     experiment.plot("curves", figure)
+    frame = pd.DataFrame(rows)
+    experiment.say(f"Points a deal against three of the column, from {deals:,} deals:")
+    experiment.table("points", frame, crossed(frame, "model", "against", "points_per_deal"))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Which rules gain from a model of their own?
 
-Each model is trained by self-play that starts from the nearest other shipped model. At full size
-and seed 0 this rebuilds the variants' models in hazari_ai/models/, so run it after `training.py`.
-The other rows are quick trainings, which run on first use only for the kinds of rules that gain.
+A variant's shipped model is set against its preset's. Other rules get a quick training of 100 steps
+from the nearest shipped model, and are set against that one. So their gain is a lower bound on what
+it costs to carry the nearest model over. `uses` says what `equilibrium` does under those rules.
 
 The gains are in points a deal (the side's, in a partnership) on fresh deals: alone against three
 of the other model, over what a fourth copy of that one scores with the same cards.
@@ -11,21 +11,15 @@ of the other model, over what a fourth copy of that one scores with the same car
 import pandas as pd
 
 import hazari_ai as hz
-from experiments.common import Experiment, gain_columns, run, with_margin
-from hazari_ai._base.running import running
-from hazari_ai._game.rules import PRESETS
+from experiments.common import PRESETS, Experiment, gain_columns, run, with_margin
+from hazari_ai._base.running import Run, running
 from hazari_ai._learning.duel import gain_against
 from hazari_ai._learning.training import QUICK_STEPS, adapt
 from hazari_ai._strategies import learnt
 
-SHIPPED_STEPS = {
-    "free-order,partnership": 800,
-    "free-order,ten-card": 400,
-    "traditional,troy-bonus": 400,
-    "traditional,ten-card": 400,
-}
 OTHER_RULES = (
     "bust",
+    "troy-bonus",
     "top-bonus",
     "ace_low_run=highest,ties=earlier,big_pair=pair",
     "bust_penalty=200",
@@ -35,7 +29,8 @@ OTHER_RULES = (
     "big_group=best-three",
     "big_weakest=true",
     "partnership,ten-card",
-    "traditional,partnership,bust",
+    "traditional,partnership",
+    "traditional,bust",
     "traditional,top-bonus",
     "traditional,ace_low_run=no,ties=earlier,big_group=best-three-kicker",
     "traditional,bust_penalty=200",
@@ -48,28 +43,32 @@ OTHER_RULES = (
 GAINS = ("own_against_nearest", "nearest_against_own")
 
 
+def models_for(rules: hz.Rules, steps: int, work: Run) -> tuple[str, learnt.Model, learnt.Model]:
+    """What `equilibrium` uses, a model of these rules' own, and the one that it would replace."""
+    nearest = learnt.nearest_shipped_model(rules)
+    if nearest.rules == rules:
+        preset = hz.Rules.parse("free-order" if rules.order == "free" else "traditional")
+        return "own model", nearest, learnt.nearest_shipped_model(preset)
+    uses = "quick training" if learnt.gains_from_training(rules) else "nearest model"
+    return uses, adapt(nearest, rules, steps, work), nearest
+
+
 def variant_training(experiment: Experiment) -> None:
-    presets = {rules.order: rules for rules in PRESETS.values()}
-    deals, rows = experiment.size(8192, 16), []
-    with running(experiment.seed, None) as work:
-        for name in experiment.size([*SHIPPED_STEPS, *OTHER_RULES], ["traditional,ten-card"]):
-            rules, is_shipped = hz.Rules.parse(name), name in SHIPPED_STEPS
-            start = learnt.nearest_shipped_model(presets[rules.order] if is_shipped else rules)
-            steps = experiment.size(SHIPPED_STEPS.get(name, QUICK_STEPS), 1)
-            model = adapt(start, rules, steps, work)
-            if is_shipped and not experiment.quick and experiment.seed == 0:
-                model.save(learnt.shipped_files()[rules])
-            uses = "quick training" if learnt.gains_from_training(rules) else "nearest model"
-            row = {"rules": name, "uses": "own model" if is_shipped else uses, "steps": steps}
-            pair = [learnt.learnt_strategy(m) for m in (model, learnt.carried_over(start, rules))]
+    shipped = [rules.name for rules in learnt.shipped_files() if rules.name not in PRESETS]
+    deals, rows = experiment.count(16_384, 16), []
+    with running(experiment.seed, experiment.threads) as work:
+        for name in [*shipped, *experiment.size(OTHER_RULES, OTHER_RULES[:1])]:
+            rules = hz.Rules.parse(name)
+            uses, own, nearest = models_for(rules, experiment.size(QUICK_STEPS, 1), work)
+            pair = [learnt.learnt_strategy(m) for m in (own, learnt.carried_over(nearest, rules))]
+            row = {"rules": name, "uses": uses}
             for column, (one, three) in zip(GAINS, (pair, pair[::-1]), strict=True):
-                gain = gain_against(one, three, rules, deals, work)
-                row |= gain_columns(column, gain)
+                row |= gain_columns(column, gain_against(one, three, rules, deals, work))
             rows.append(row)
     frame = pd.DataFrame(rows)
     margins = {at: with_margin(frame, at, 2) for at in GAINS}
     experiment.say(f"From {deals:,} deals, each played from all four seats:")
-    experiment.table("gains", frame, frame[["rules", "uses", "steps"]].assign(**margins))
+    experiment.table("gains", frame, frame[["rules", "uses"]].assign(**margins))
 
 
 if __name__ == "__main__":

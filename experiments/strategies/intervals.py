@@ -33,13 +33,17 @@ MEETINGS = [
 
 
 def intervals(experiment: Experiment) -> None:
-    runs, long_run = experiment.size((500, 300_000), (2, 400))
+    runs, long_run = experiment.count(400, 2), experiment.count(200_000, 400)
     truth_seed, *seeds = range(experiment.seed * 10**6, experiment.seed * 10**6 + runs + 1)
     truths = {
-        tuple(table): first_player(table, matches=long_run, seed=truth_seed)
+        tuple(table): first_player(
+            table, matches=long_run, seed=truth_seed, threads=experiment.threads
+        )
         for table in (CLOSE, ONE_SIDED)
     }
-    frame = pd.concat(coverage(table, terms, truths[tuple(table)], seeds) for table, terms in CASES)
+    frame = pd.concat(
+        coverage(experiment, table, terms, truths[tuple(table)], seeds) for table, terms in CASES
+    )
     shown = frame[["table", "terms", "measure"]].assign(covered=with_margin(frame, "share"))
     experiment.say(f"Coverage in {runs:,} runs each, of a run of {long_run:,} matches:")
     experiment.table("coverage", frame, shown)
@@ -53,15 +57,19 @@ def intervals(experiment: Experiment) -> None:
     experiment.table("saving", frame, shown)
 
 
-def first_player(table: list[str], **terms: Any) -> dict[str, Any]:
-    player: dict[str, Any] = hz.match(table, threads=1, **terms).to_dict()["players"][0]
+def first_player(table: list[str], threads: int | None = 1, **terms: Any) -> dict[str, Any]:
+    player: dict[str, Any] = hz.match(table, threads=threads, **terms).to_dict()["players"][0]
     return player
 
 
 def coverage(
-    table: list[str], terms: dict[str, Any], truth: dict[str, Any], seeds: list[int]
+    experiment: Experiment,
+    table: list[str],
+    terms: dict[str, Any],
+    truth: dict[str, Any],
+    seeds: list[int],
 ) -> pd.DataFrame:
-    players, rows = [first_player(table, seed=seed, **terms) for seed in seeds], []
+    players, rows = experiment.map(lambda seed: first_player(table, seed=seed, **terms), seeds), []
     about = {"table": " ".join(table), "terms": ", ".join(f"{k}={v}" for k, v in terms.items())}
     for measure in ("win_rate", "points_per_deal"):
         if measure in players[0]:

@@ -27,9 +27,10 @@ STRATEGIES = (*BASELINES, "rule-of-thumb", "equilibrium")
 
 
 def ladder(experiment: Experiment) -> None:
-    matches = experiment.size(20_000, 20)
+    matches = experiment.count(10_000, 20)
+    entrants = [*STRATEGIES, *experiment.strategies]
     results = [
-        hz.tournament(STRATEGIES, rules=preset, matches=matches, seed=experiment.seed)
+        hz.tournament(entrants, rules=preset, matches=matches, **experiment.options)
         for preset in PRESETS
     ]
     for kind, height in (("nash", 4), ("cross_table", 5.4), ("win_rates", 5.2)):
@@ -66,4 +67,4 @@ def in_short(standings: pd.DataFrame) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    run(ladder)
+    run(ladder, takes_strategies=True)

@@ -2,13 +2,14 @@
 
 Four `equilibrium` arrange, in free order, and know that they do.
 
-- **By seat:** each deal is laid by the network, and then by four readers with `expert`'s samples.
-  Each deal is one observation.
-- **The best partition:** readers are too slow to score partitions with, so their play is bracketed
-  by players who see every card, from the second small trick on or from the first. Each hand's five
-  best ideas are played so on fresh deals. One half of those deals picks an idea, and the other
-  measures what it gains over the idea that it picks when the network lays. Each hand is one
-  observation.
+Readers are slow, so their play is also imitated by players who see every card, from the second
+small trick on or from the first. Real readers know much in the second, and less in the first.
+
+- **By seat:** each deal is laid by the network, and then by four readers with `expert`'s samples,
+  or by four who see the cards. Each deal is one observation.
+- **The best partition:** each hand's five best ideas are played with open cards on fresh deals. One
+  half of those deals picks an idea, and the other measures what it gains over the idea that it
+  picks when the network lays. Each hand is one observation.
 """
 
 from functools import partial
@@ -18,8 +19,9 @@ import numpy as np
 import pandas as pd
 
 import hazari_ai as hz
+from experiments.by_hand import self_play
 from experiments.by_turn import EQUILIBRIUM, EXPERT_SAMPLES, FREE, Deals, replayed
-from experiments.common import Experiment, interval, run, with_margin
+from experiments.common import Experiment, crossed, interval, run, with_margin
 from hazari_ai._advice.simulation import Situation
 from hazari_ai._base.running import Run
 from hazari_ai._engine.arranging.arrange import arrange_deals
@@ -30,6 +32,7 @@ from hazari_ai._engine.playing.playout import PLAYOUT
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._reading.best_move import choose_move
 
+DEPTH = 17  # positions in a deal: the first, and one after each group
 NEVER = 4  # as the small trick from which the cards are open
 OPEN_FROM = {"the second small trick": 1, "the first small trick": 0}
 
@@ -46,17 +49,24 @@ def gains_by_place(deals: Deals, samples: int, number: int) -> list[int]:
 
 
 def by_seat(experiment: Experiment) -> None:
-    deals = Deals("equilibrium", experiment.count(600, 2), experiment.seed)
+    deals = Deals("equilibrium", experiment.count(800, 2), experiment.seed)
     work = partial(gains_by_place, deals, experiment.size(EXPERT_SAMPLES, 16))
-    gains = np.transpose(experiment.map(work, deals.numbers))
+    gains = {"read": experiment.map(work, deals.numbers)}
+    groups = self_play(FREE, "equilibrium", experiment.count(100_000, 8), experiment.seed)[3]
+    leaders = np.zeros(len(groups), np.int64)
+    usual = open_scores(groups, leaders, NEVER)
+    for name, open_from in OPEN_FROM.items():
+        gains[f"see the cards from {name}"] = open_scores(groups, leaders, open_from) - usual
     frame = pd.DataFrame(
-        {"place": place, "deals": len(own)} | interval("gain", own)
-        for place, own in enumerate(gains, 1)
+        {"all_four": name, "place": place, "deals": len(own)} | interval("gain", own)
+        for name, by_deal in gains.items()
+        for place, own in enumerate(np.transpose(by_deal), 1)
     )
-    experiment.say("What each place in the first trick gains when all four read, in points a deal:")
-    experiment.table(
-        "seats", frame, frame[["place", "deals"]].assign(gain=with_margin(frame, "gain"))
+    experiment.say(
+        "What each place in the first trick gains over the network's play, in points a deal. "
+        f"Readers play {len(deals.numbers):,} deals, and the others {len(groups):,}."
     )
+    experiment.table("seats", frame, crossed(frame, "all_four", "place", "gain"))
 
 
 @numba.njit(nogil=True, _nrt=False)
@@ -92,7 +102,16 @@ def score_each(tables, player, stack, scores, groups, leaders, open_from, out):
     for number in range(len(groups)):
         state.start_deal(tables, stack[0].deal, groups[number], leaders[number])
         play_openly(tables, player, stack, scores, np.int64(0), open_from)
-        out[number] = scores[0, 0]
+        for seat in range(4):
+            out[number, seat] = scores[0, seat]
+
+
+def open_scores(groups: np.ndarray, leaders: np.ndarray, open_from: int) -> np.ndarray:
+    """[deal, seat]"""
+    stack, scores = np.zeros(DEPTH, PLAYOUT), np.zeros((DEPTH, 4), np.int64)
+    player, out = EQUILIBRIUM.player.record, np.empty((len(groups), 4))
+    score_each(tables_for(FREE), player, stack, scores, groups, leaders, open_from, out)
+    return out
 
 
 def gains_with_hand(count: int, seed: int, number: int) -> list[float]:
@@ -103,14 +122,13 @@ def gains_with_hand(count: int, seed: int, number: int) -> list[float]:
     others = deal_hands([card for card in FREE.deck if card not in hand], FREE.cards, keys)
     hands, leaders = np.concatenate([others[:, :1], others], axis=1), np.arange(count) % 4
     _, groups = arrange_deals(tables, [EQUILIBRIUM.arranger.record] * 4, hands, leaders, keys)
-    scratch = EQUILIBRIUM.player.record, np.zeros(17, PLAYOUT), np.zeros((17, 4), np.int64)
 
     def points(open_from: int) -> np.ndarray:
         """[half of the deals, idea]"""
         out = np.empty((len(advice.partitions), count))
         for idea, own in zip(advice.partitions, out, strict=True):
             groups[:, 0] = pack_partition(idea.partition)
-            score_each(tables, *scratch, groups, leaders, open_from, own)
+            own[:] = open_scores(groups, leaders, open_from)[:, 0]
         return out.reshape(len(out), 2, -1).mean(axis=2).T
 
     usual, row = points(NEVER)[0].argmax(), []
@@ -121,7 +139,7 @@ def gains_with_hand(count: int, seed: int, number: int) -> list[float]:
 
 
 def best_partitions(experiment: Experiment) -> None:
-    hands, deals = experiment.count(160, 2), experiment.size(2048, 8)
+    hands, deals = experiment.count(128, 2), experiment.size(2048, 8)
     work = partial(gains_with_hand, deals, experiment.seed + 1)
     columns = np.array(experiment.map(work, range(hands)), float).T.reshape(-1, 2, hands)
     frame = pd.DataFrame(

@@ -1,7 +1,8 @@
 """Which is worth more, the play or the arrangement?
 
 Each arranger with each player meets three `equilibrium` on the same cards. Only free order is
-measured, since in descending order there is nothing to choose in the play.
+measured, since in descending order there is nothing to choose in the play. A `--strategy` is one
+more arranger.
 """
 
 from itertools import product
@@ -17,10 +18,10 @@ PLAYERS = ("random", "strongest-first", "thrifty", BEST)
 
 
 def play_or_arrangement(experiment: Experiment) -> None:
-    deals, rows = experiment.size(40_000, 40), []
-    for arranger, player in product(ARRANGERS, PLAYERS):
-        table = [f"{arranger}/{player}", BEST, BEST, BEST]
-        first = hz.match(table, deals=deals, seed=experiment.seed).to_frame().iloc[0]
+    deals, rows = experiment.count(100_000, 40), []
+    for arranger, player in product([*ARRANGERS, *experiment.strategies], PLAYERS):
+        table = [(arranger, player), BEST, BEST, BEST]
+        first = hz.match(table, deals=deals, **experiment.options).to_frame().iloc[0]
         rows.append({"arranger": arranger, "player": player, **first.filter(like="points")})
     frame = pd.DataFrame(rows)
     experiment.say(f"Points a deal, from {deals:,} deals each. An even share is 90.")
@@ -35,10 +36,10 @@ def play_or_arrangement(experiment: Experiment) -> None:
 
 def against_greedy(experiment: Experiment) -> None:
     """How much of the margin over `greedy` is owed to its poor play."""
-    matches, rows = experiment.size(8000, 4), []
+    matches, rows = experiment.count(8000, 4), []
     for player in ("thrifty", BEST):
         table = [BEST, *[f"greedy/{player}"] * 3]
-        first = hz.match(table, matches=matches, seed=experiment.seed).to_frame().iloc[0]
+        first = hz.match(table, matches=matches, **experiment.options).to_frame().iloc[0]
         rows.append({"greedy_plays_as": player, **first.filter(like="win_rate")})
     frame = pd.DataFrame(rows)
     experiment.say(
@@ -49,4 +50,4 @@ def against_greedy(experiment: Experiment) -> None:
 
 
 if __name__ == "__main__":
-    run(play_or_arrangement)
+    run(play_or_arrangement, takes_strategies=True)

@@ -12,23 +12,29 @@ from experiments.common import PRESETS, Experiment, run, with_margin
 
 
 def rule_of_thumb(experiment: Experiment) -> None:
-    rows = []
+    deals, rows = experiment.count(200_000, 8), []
+    other_players = ["rule-of-thumb/thrifty", "rule-of-thumb/equilibrium"]
     for preset in PRESETS:
-        players = ("rule-of-thumb", "thrifty", "equilibrium")
-        for player in players if preset == "free-order" else players[:1]:
-            table, deals = (
-                [f"rule-of-thumb/{player}", *["equilibrium"] * 3],
-                experiment.size(200_000, 8),
+        ours = ["rule-of-thumb", *(other_players if preset == "free-order" else []), "greedy"]
+        for strategy in [*ours, *experiment.strategies]:
+            table = [strategy, *["equilibrium"] * 3]
+            own = (
+                hz.match(table, rules=preset, deals=deals, **experiment.options).to_frame().iloc[0]
             )
-            played = hz.match(table, rules=preset, deals=deals, seed=experiment.seed)
-            points = played.to_frame().iloc[0]
-            loss = 90 - points[["points_per_deal", "points_per_deal_high", "points_per_deal_low"]]
-            figures = dict(zip(("loss", "loss_low", "loss_high"), loss, strict=True))
-            rows.append({"rules": preset, "plays_by": player, "deals": deals} | figures)
+            rows.append(
+                {
+                    "rules": preset,
+                    "strategy": strategy,
+                    "deals": deals,
+                    "loss": 90 - own.points_per_deal,
+                    "loss_low": 90 - own.points_per_deal_high,
+                    "loss_high": 90 - own.points_per_deal_low,
+                }
+            )
     frame = pd.DataFrame(rows)
-    shown = frame[["rules", "plays_by", "deals"]].assign(gives_up=with_margin(frame, "loss"))
+    shown = frame[["rules", "strategy", "deals"]].assign(gives_up=with_margin(frame, "loss"))
     experiment.table("losses", frame, shown)
 
 
 if __name__ == "__main__":
-    run(rule_of_thumb)
+    run(rule_of_thumb, takes_strategies=True)

@@ -9,14 +9,14 @@ from experiments.common import Experiment, new_figure, run, with_margin
 
 
 def samples(experiment: Experiment) -> None:
-    deals, counts = experiment.size((2800, [1, 4, 16, 64, 256]), (8, [1, 4]))
+    deals, counts = experiment.count(2800, 8), experiment.size([1, 4, 16, 64, 256], [1, 4])
     result = hz.sweep(
         "monte-carlo",
         {"samples": counts},
         against="equilibrium",
         deals=deals,
         seed=experiment.seed,
-        threads=experiment.size(None, 1),
+        threads=experiment.size(experiment.threads, 1),
     )
     frame = result.to_frame()
     points = with_margin(frame, "points_per_deal")

@@ -39,4 +39,4 @@ def by_place(strategy: str, rules: str, deals: int, seed: int) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    run(seats)
+    run(seats, takes_strategies=True)
