@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
-from hazari_ai._advice.adviser import Adviser
+from hazari_ai._advice.adviser import Adviser, read_totals
 from hazari_ai._advice.results import Advice
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, check_seed, quoted
@@ -30,10 +30,9 @@ from hazari_ai._formats.data_set import COLUMNS, GROUPS, DataSetFile, Row, check
 from hazari_ai._formats.hands import HandLine, read_hands
 from hazari_ai._formats.notation import CardsLike, parse_hand
 from hazari_ai._game.cards import Hand
-from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._strategies.base import Speed, opponents_text
-from hazari_ai._strategies.bot import Bot
+from hazari_ai._strategies.bot import Arrangement, Bot
 from hazari_ai._strategies.resolver import StrategyLike
 
 MAX_RANDOM = 10_000_000
@@ -112,13 +111,15 @@ def arrange_each(
     strategy: StrategyLike,
     rules: Rules,
     seat: int,
+    totals: str | None,
     seed: int,
     threads: int | None,
-) -> Iterator[tuple[HandLine, Partition | None]]:
+) -> Iterator[tuple[HandLine, Arrangement | None]]:
     """`arrange` for each line, or None for a bad one."""
+    by_seat = read_totals(totals, rules)
     bot = Bot.of(strategy, rules, seat, seed, threads)
     with open_workers(threads if bot.strategy.speed is Speed.SIMULATING else 1) as workers:
-        yield from _answer_each(lines, bot.arrange, workers)
+        yield from _answer_each(lines, partial(bot.arrange, totals=by_seat), workers)
 
 
 def _advise(adviser: Adviser, present: Callable[[Advice], _Answer], hand: Hand) -> _Answer:

@@ -9,10 +9,11 @@ from hazari_ai._advice.batches import dealt_hand
 from hazari_ai._advice.results import Comparison
 from hazari_ai._base.checks import at_most, check_range, check_seed
 from hazari_ai._base.errors import CardError, OptionError
-from hazari_ai._formats.notation import CardsLike, PartitionLike, parse_group, parse_partition
+from hazari_ai._formats.notation import CardsLike, PartitionLike, parse_group
+from hazari_ai._formats.positions import read_deal
 from hazari_ai._game import ranking
 from hazari_ai._game.cards import SEATS, Hand
-from hazari_ai._game.deal import Deal, DealResult, best_laid
+from hazari_ai._game.deal import DealResult, best_laid
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Strategy
@@ -115,15 +116,8 @@ def play_deal(
     >>> sum(hz.play_deal([hz.arrange(hand, "greedy") for hand in hands]).scores)
     360
     """
-    leader = check_range("leader", leader, 0, SEATS - 1)
-    if isinstance(partitions, str) or len(partitions) != SEATS:
-        raise OptionError("a deal needs a list of four partitions")
     rules = rules_for(rules, play, cards=partitions)
-    deal = Deal([parse_partition(each, rules) for each in partitions], leader, rules)
-    hands = [partition.hand for partition in deal.partitions]
-    _check_dealt_once(hands)
-    for seat in declare:
-        deal.declare(check_range("a seat that declares", seat, 0, SEATS - 1))
+    deal = read_deal(partitions, rules, leader, declare)
     given = play.split(",") if isinstance(play, str) else play
     players: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
     if len(players) not in (1, SEATS):
@@ -135,7 +129,7 @@ def play_deal(
 
     roles = [Resolver(rules).player(each) for each in players] * (SEATS // len(players))
     seats = [Seated(Strategy(role.name, role, role)) for role in roles]
-    views = [View(rules, hand, seat, leader) for seat, hand in enumerate(hands)]
+    views = [View(rules, deal.partitions[seat].hand, seat, deal.leader) for seat in range(SEATS)]
     return play_on(deal, seats, views, default_rng(check_seed(seed)).spawn(SEATS))
 
 
@@ -160,9 +154,3 @@ def random_hand(*, rules: RulesLike = None, seed: int = 0, number: int = 0) -> H
     10
     """
     return dealt_hand(Rules.parse(rules), seed, check_range("number", number, 0, 2**62))
-
-
-def _check_dealt_once(hands: Sequence[Hand]) -> None:
-    cards = [card for hand in hands for card in hand]
-    if repeated := [card for card in cards if cards.count(card) > 1]:
-        raise CardError(f"{repeated[0]} is in two of the partitions")

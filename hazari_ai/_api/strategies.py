@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from hazari_ai._advice.adviser import read_totals
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, check_seed
 from hazari_ai._formats.handmade import hand_and_rules
@@ -13,7 +14,7 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Mix, Partitions
-from hazari_ai._strategies.bot import Bot
+from hazari_ai._strategies.bot import Arrangement, Bot
 from hazari_ai._strategies.registry import ARRANGERS, PLAYERS, Entry
 from hazari_ai._strategies.resolver import Resolver, StrategyLike, rules_for
 from hazari_ai._strategies.strategy_text import check_names, check_weights
@@ -27,9 +28,10 @@ def arrange(
     *,
     rules: RulesLike = None,
     seat: int = 1,
+    totals: str | Sequence[int] | None = None,
     seed: int = 0,
     threads: int | None = None,
-) -> Partition:
+) -> Arrangement:
     """The partition that a strategy picks.
 
     Parameters
@@ -42,6 +44,8 @@ def arrange(
         A `Rules` or its text. Default: free order.
     seat
         The strategy's place in the first trick, from 1.
+    totals
+        The totals of the match, the strategy's first. `expert` plays to win it.
     seed
         With the hand, it settles any chance that the strategy uses.
     threads
@@ -50,6 +54,7 @@ def arrange(
     Returns
     -------
     Partition
+        Its `declares` says whether the strategy would declare All-Indi with it.
 
     Examples
     --------
@@ -58,8 +63,8 @@ def arrange(
     AS AH AD | KS QS JS | TS 8H 8C | 7H 5D 3D 2C
     """
     rules = rules_for(rules, strategy, cards=[hand])
-    cards = parse_hand(hand, rules)
-    return Bot.of(strategy, rules, seat, seed, threads).arrange(cards)
+    cards, by_seat = parse_hand(hand, rules), read_totals(totals, rules)
+    return Bot.of(strategy, rules, seat, seed, threads).arrange(cards, by_seat)
 
 
 def maximise(

@@ -20,6 +20,7 @@ from hazari_ai._formats.outputs import PARTITION_TABLE, PICTURE, check_output
 
 if TYPE_CHECKING:
     from hazari_ai._formats.hands import HandLine
+    from hazari_ai._strategies.bot import Arrangement
 
 HandArgument = Annotated[
     list[str] | None,
@@ -139,6 +140,7 @@ def arrange(
     rules: flags.RulesFlag = None,
     set_: flags.SetFlag = None,
     seat: Annotated[int, Option(metavar="1-4", help="Its place in the first trick.")] = 1,
+    totals: flags.TotalsFlag = None,
     seed: flags.SeedFlag = 0,
     threads: flags.ThreadsFlag = None,
     json: flags.JsonFlag = False,
@@ -147,20 +149,23 @@ def arrange(
     chosen, _ = _rules(rules, set_, strategy)
     lines = _many_hands(hand, file, random, chosen, seed)
 
-    def show_one(line: HandLine | None, partition: hz.Partition) -> None:
+    options: dict[str, Any] = {"seat": seat, "totals": totals, "seed": seed, "threads": threads}
+
+    def show_one(line: HandLine | None, made: Arrangement) -> None:
         if json:
-            say_json(_label(line) | partition_fields(partition, strategy))
+            say_json(_label(line) | partition_fields(made, strategy, made.declares))
         else:
-            say(str(partition))
+            say(str(made))
+            if made.declares:
+                warn("With this partition it declares All-Indi.")
 
     with reporting():
         if lines is None:
-            options: dict[str, Any] = {"seat": seat, "seed": seed, "threads": threads}
             show_one(None, hz.arrange(" ".join(hand or ()), strategy, rules=chosen, **options))
         else:
             from hazari_ai._advice.batches import arrange_each
 
-            _show_each(arrange_each(lines, strategy, chosen, seat, seed, threads), show_one)
+            _show_each(arrange_each(lines, strategy, chosen, **options), show_one)
 
 
 def _rules(

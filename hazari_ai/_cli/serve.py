@@ -18,8 +18,12 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", help="0 takes any that is free.")] = 8000,
     token: Annotated[
-        bool, Option("--token", help="Require a random token on loopback too.")
+        bool, Option("--token", help="Require a token on loopback too. HAZARI_TOKEN fixes it.")
     ] = False,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(metavar="ORIGIN", help="A site whose pages may call the API. May be repeated."),
+    ] = None,
     profile: Annotated[
         list[str] | None,
         Option(metavar="FILE", help="A table to offer, from `hazari profile`. May be repeated."),
@@ -39,7 +43,7 @@ def serve(
     from hazari_ai._web.offer import Offer
     from hazari_ai._web.server import Server, access_for, links, listen
 
-    chosen, access = flags.read_rules(rules, set_), access_for(host, token)
+    chosen, access = flags.read_rules(rules, set_), access_for(host, token, allow_origin or [])
     # Listening comes before warming up, so that a port in use is reported at once.
     with listen(host, port) as listener:
         with reporting():

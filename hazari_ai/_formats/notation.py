@@ -156,7 +156,7 @@ def _counted(cards: Sequence[Card]) -> str:
     return "1 card" if len(cards) == 1 else f"{len(cards)} cards"
 
 
-def partition_fields(partition: Partition, strategy: str) -> dict[str, object]:
+def partition_fields(partition: Partition, strategy: str, declares: bool) -> dict[str, object]:
     """A strategy's partition as the JSON of `hazari arrange`."""
     return {
         "hand": list(map(str, partition.hand)),
@@ -164,4 +164,5 @@ def partition_fields(partition: Partition, strategy: str) -> dict[str, object]:
         "groups": [list(map(str, group)) for group in partition],
         "partition": str(partition),
         "categories": list(partition.categories),
+        "declares": declares,
     }

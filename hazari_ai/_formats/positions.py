@@ -104,14 +104,37 @@ def read_position(
     partition: PartitionLike, laid: object, rules: Rules, seat: object, declared: object
 ) -> View:
     own = parse_partition(partition, rules)
-    if isinstance(laid, str):
-        laid = [text for text in re.split(r"[|/\n]", laid) if text.strip()]
-    if not isinstance(laid, Sequence) or len(laid) > SEATS * len(own.groups):
-        raise OptionError(f"laid must be the groups of one deal, in order, not {quoted(laid)}")
     if not isinstance(declared, list | tuple) or (declared and not rules.all_indi):
         raise OptionError("declared is a list of places from 1 to 4, under rules with all_indi")
     places = [check_range("a place that declared", each, 1, SEATS) for each in declared]
-    return view_after(own, [parse_group(group, rules) for group in laid], check_seat(seat), places)
+    return view_after(own, _read_laid(laid, rules), check_seat(seat), places)
+
+
+def read_deal(
+    partitions: Sequence[PartitionLike],
+    rules: Rules,
+    leader: int = 0,
+    declare: Sequence[int] = (),
+    laid: object = (),
+) -> Deal:
+    """A deal of which every partition is known, played as far as `laid` goes."""
+    leader = check_range("leader", leader, 0, SEATS - 1)
+    if isinstance(partitions, str) or len(partitions) != SEATS:
+        raise OptionError("a deal needs a list of four partitions")
+    parsed = [parse_partition(each, rules) for each in partitions]
+    cards = [card for partition in parsed for card in partition.hand]
+    if repeated := [card for card in cards if cards.count(card) > 1]:
+        raise CardError(f"{repeated[0]} is in two of the partitions")
+    seats = [check_range("a seat that declares", seat, 0, SEATS - 1) for seat in declare]
+    return Deal(parsed, leader, rules, seats, _read_laid(laid, rules))
+
+
+def _read_laid(laid: object, rules: Rules) -> list[Group]:
+    if isinstance(laid, str):
+        laid = [text for text in re.split(r"[|/\n]", laid) if text.strip()]
+    if not isinstance(laid, Sequence) or len(laid) > SEATS * (rules.small_groups + 1):
+        raise OptionError(f"laid must be the groups of one deal, in order, not {quoted(laid)}")
+    return [parse_group(group, rules) for group in laid]
 
 
 def read_partition(text: str, view: View) -> Partition:

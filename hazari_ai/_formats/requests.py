@@ -4,7 +4,7 @@ Only their types are checked here, so a wrong value gets the message that a comm
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hazari_ai._base.checks import nearest_name, quoted
 from hazari_ai._base.errors import OptionError
@@ -19,6 +19,12 @@ class Field(NamedTuple):
 _Card = str | dict[str, Any]
 _Groups = str | list[_Card | list[_Card]]
 _SPLIT = "AS AH AD | KS QS JS | 8H 8C 5D | TS 7H 3D 2C"
+_DEAL = [
+    _SPLIT,
+    "KH KD KC | 9S 9H 9D | QH JD TC | 9C 4S 4H 2S",
+    "7S 7D 7C | 6S 6H 6D | AC QD QC | 8S 5S 3S 2H",
+    "JH TH 5H | 6C 5C 4C | TD 8D 4D | JC 3H 3C 2D",
+]
 
 FIELDS = {
     "hand": Field(str | list[_Card], "cards, as text or a list", "AKQJT.A87.A53.82"),
@@ -38,9 +44,13 @@ FIELDS = {
     "samples": Field(int, "a whole number: how many deals a figure rests on", 256),
     "top": Field(int, "a whole number: how many partitions to list", 3),
     "seed": Field(int, "a whole number: the same seed gives the same answer", 0),
+    "language": Field(Literal["en", "bn"], "en or bn, for reasons and refusals about cards", "en"),
+    "groups": Field(_Groups, "groups, as text with bars or a list", "AS KS QS | 2S 2H 2D"),
+    "partitions": Field(list[_Groups], "a list of four partitions, from seat 0", _DEAL),
+    "leader": Field(int, "a whole number: the seat that leads the first trick, from 0", 0),
+    "declare": Field(list[int], "a list of the seats that declare All-Indi, from 0", []),
     # Only the explorer's page sends these.
     "cards": Field(list[str], "a list of cards", ["AS"]),
-    "groups": Field(list[list[str]], "a list of groups", [["AS", "AH", "AD"]]),
     "variants": Field(list[str], "a list of variants", ["bust"]),
     "typed": Field(str, "a typed hand as text", _SPLIT),
 }
@@ -60,7 +70,7 @@ def read_fields(given: object, names: Sequence[str], what: str) -> dict[str, Any
             hint = nearest_name(name[:60], names)
             raise OptionError(f"{what} has no field {quoted(name)}; {hint}")
     if given.get(names[0]) is None:
-        raise OptionError(f"{what} needs a {names[0]}")
+        raise OptionError(f"{what} needs {'' if names[0].endswith('s') else 'a '}{names[0]}")
     check_types(given)
     return {name: value for name, value in given.items() if value is not None}
 

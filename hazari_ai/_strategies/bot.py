@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hazari_ai._base import lazy
@@ -18,6 +18,18 @@ from hazari_ai._strategies.resolver import Resolver, StrategyLike
 
 if TYPE_CHECKING:
     from hazari_ai._strategies.seated import Seated
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Arrangement(Partition):
+    """A strategy's partition. It equals any partition that has the same groups."""
+
+    declares: bool  # whether the strategy would declare All-Indi with it
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Partition) and self.groups == other.groups
+
+    __hash__ = Partition.__hash__
 
 
 @dataclass(frozen=True)
@@ -39,9 +51,13 @@ class Bot:
         place, seed = check_seat(seat) or 1, check_seed(seed)
         return cls(Resolver(rules, thread_count(threads)).strategy(given), rules, place, seed)
 
-    def arrange(self, hand: Hand) -> Partition:
+    def arrange(self, hand: Hand, totals: tuple[int, ...] | None = None) -> Arrangement:
         seated, rng = self._seated(hand)
-        return seated.arrange(View(self.rules, hand, leader=(1 - self.place) % SEATS), rng)
+        view = View(self.rules, hand, 0, (1 - self.place) % SEATS, totals or (0,) * SEATS)
+        partition = seated.arrange(view, rng)
+        may_declare = self.rules.all_indi and partition.is_all_indi
+        declares = may_declare and seated.declares(replace(view, partition=partition))
+        return Arrangement(partition.groups, self.rules, declares)
 
     def lay(self, view: View) -> Group:
         if len(view.legal) == 1:

@@ -15,12 +15,14 @@ from hazari_ai._game.cards import SEATS, SUIT_SYMBOLS, Cards, Group, Hand
 from hazari_ai._game.deal import DealResult, Trick
 from hazari_ai._game.match import MatchResult, by_side
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import Ranking, Tier, rank_group
+from hazari_ai._game.ranking import Tier
 from hazari_ai._game.rules import VARIANTS, Rules, assignments_of, describe
 from hazari_ai._game.view import View
 from hazari_ai._views import html, html_of, lines_of, reason_of, to_plot
 from hazari_ai._views.colours import GREEN
 from hazari_ai._views.html import Html
+from hazari_ai._views.phrases import Words
+from hazari_ai._views.phrases.why import comparison_text
 from hazari_ai._views.wording import (
     aligned,
     cards_text,
@@ -31,16 +33,6 @@ from hazari_ai._views.wording import (
 )
 
 _WIDEST_GROUP = len("10♠ 10♥ 10♦ 10♣")
-# What settles a tie within a category, in the order of `Ranking.deciders`.
-_CARD_BY_CARD = ("highest card", "second card", "third card", "fourth card")
-_DECIDERS = {
-    "quad": ("rank",),
-    "troy": ("rank",),
-    "two-pair": ("higher pair", "lower pair"),
-    "pair": ("pair", "odd card", "second odd card"),
-    "low-indi": ("pair", "odd card", "second odd card"),
-}
-
 _SEAT_NAMES = tuple(side_name([seat]) for seat in range(SEATS))
 _MOST_DEALS_LISTED = 30
 
@@ -143,35 +135,7 @@ def _comparison_lines(result: Comparison) -> list[str]:
 
 @reason_of.register
 def _comparison_reason(result: Comparison) -> str:
-    """Why the winner beats the best of the other groups."""
-    groups, winner, rules = result.groups, result.winner, result.rules
-    rankings = [rank_group(group, rules) for group in groups]
-    best = rankings.pop(winner)
-    second = max(rankings)
-    if best.strength == second.strength:
-        return f"the best groups are equal, and the one laid {rules.ties} wins"
-    if best.kind != second.kind:
-        low = " (a lone pair in the big group counts as one)" if second.kind == "low-indi" else ""
-        return f"{_with_article(best)} beats {_with_article(second)}{low}"
-    return (
-        f"each is {_with_article(best)}, and {_what_decides(best, second, groups[winner], rules)}"
-    )
-
-
-def _with_article(ranking: Ranking) -> str:
-    name = ranking.kind.replace("-", " ")
-    return {"indi": "an indi", "two-pair": "two pairs"}.get(ranking.kind, f"a {name}")
-
-
-def _what_decides(best: Ranking, second: Ranking, group: Group, rules: Rules) -> str:
-    at = [
-        ours == theirs for ours, theirs in zip(best.deciders, second.deciders, strict=True)
-    ].index(False)
-    if group.is_big and rules.big_group == "best-three-kicker" and at == len(best.deciders) - 1:
-        return "between equal best threes its fourth card is higher"
-    if best.kind.endswith("run"):
-        return "its run is the higher"
-    return f"its {_DECIDERS.get(best.kind, _CARD_BY_CARD)[at]} is higher"
+    return comparison_text(result, Words("en"))
 
 
 def rules_lines(rules: Rules, tiers: Mapping[str, Sequence[Tier]]) -> list[str]:

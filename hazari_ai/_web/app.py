@@ -7,7 +7,6 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
@@ -22,7 +21,8 @@ from hazari_ai._formats.requests import read_fields
 from hazari_ai._game.rules import PRESETS, Rules
 from hazari_ai._strategies.registry import QUICK_ARRANGERS
 from hazari_ai._views.explorer.assembly import page
-from hazari_ai._web.guard import WRONG_INPUT, Access, Guard, RefusedError, json_reply, refusal
+from hazari_ai._views.phrases import Words
+from hazari_ai._web.guard import WRONG_INPUT, Access, RefusedError, guards, json_reply, refusal
 from hazari_ai._web.offer import Offer
 from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, Answer, ApiRoute, openapi
 from hazari_ai._web.work import Work
@@ -34,11 +34,15 @@ _DEAL = ("AKQJT.A87.A53.82", "942.KQ94.KJ9.KT9", "87653.62.Q76.AQ7", "-.JT53.T84
 def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlette:
     async def api(route: ApiRoute, request: Request) -> Response:
         fields = read_fields(await _body_of(request), route.fields, "the request")
+        words = Words(fields.pop("language", "en"))
         options = offer.options(fields, route.may_simulate)
         strategy = fields.get("strategy", DEFAULT_STRATEGY)
-        is_quick = "strategy" in route.fields and not offer.simulates(strategy)
-        answer = partial(route.answer, **options, threads=threads)
-        return json_reply(await work.do(answer, request, is_quick))
+        is_quick = "samples" not in route.fields and not offer.simulates(strategy)
+        answer = partial(route.answer, words, **options, threads=threads)
+        try:
+            return json_reply(await work.do(answer, request, is_quick))
+        except HazariError as error:
+            return refusal(WRONG_INPUT, words.refusal(str(error)))
 
     async def schema(request: Request) -> Response:
         return json_reply(await work.do(openapi, request, is_quick=True))
@@ -53,7 +57,7 @@ def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlet
     ]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(Guard, access=access)],
+        middleware=guards(access),
         exception_handlers=dict.fromkeys((HazariError, RefusedError, HTTPException), _refuse),
     )
 
@@ -124,4 +128,4 @@ def _warm_moves(threads: int | None) -> None:
     for turn in (0, len(laid) - 5):
         own = next(partition for partition in deal.partitions if laid[turn] in partition.groups)
         hz.move(own, laid[:turn], samples=_FEW_SAMPLES, threads=threads)
-        ROUTES["lay"].answer(own, laid[:turn], threads=threads)
+        ROUTES["lay"].answer(Words("en"), own, laid[:turn], threads=threads)

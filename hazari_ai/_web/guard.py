@@ -1,6 +1,6 @@
 """Who may ask, and how a request is refused.
 
-A request must name our own host, come from no other site, carry any token, and have a small body.
+A request must name our own host, come from an allowed site, carry any token, and have a small body.
 """
 
 import asyncio
@@ -13,6 +13,8 @@ from secrets import compare_digest
 from typing import Any
 from urllib.parse import urlsplit
 
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -22,6 +24,7 @@ from hazari_ai._base.checks import quoted
 MAX_BODY = 16_384  # bytes; the longest position takes about 2,000
 BODY_SECONDS = 10
 WRONG_INPUT, BUSY = 422, 429
+_EMULATOR_HOST = "10.0.2.2"  # An Android emulator reaches its computer's loopback by this address.
 
 
 class RefusedError(Exception):
@@ -47,13 +50,15 @@ def refusal(status: int, message: str, headers: Mapping[str, str] | None = None)
 class Access:
     host: str = "127.0.0.1"  # as it was given to listen on
     token: str | None = None
+    origins: tuple[str, ...] = ()  # the other sites whose pages may call, and our proxies
 
     def knows(self, name: str) -> bool:
         """Whether a request may use this name for our host.
 
         Another site could otherwise point a name of its own at us, and so pass for our page.
         """
-        if is_loopback(name) or name == self.host.lower():
+        proxies = (urlsplit(origin).hostname for origin in self.origins)
+        if is_loopback(name) or name in (self.host.lower(), _EMULATOR_HOST, *proxies):
             return True
         own = socket.gethostname().lower()
         return not is_loopback(self.host) and (_is_address(name) or name in (own, f"{own}.local"))
@@ -71,6 +76,19 @@ def _is_address(host: str) -> bool:
     return True
 
 
+def guards(access: Access) -> list[Middleware]:
+    """A browser asks whether it may call before it sends a token, so CORS comes first."""
+    cross_origin = Middleware(
+        CORSMiddleware,
+        allow_origins=access.origins,
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After"],
+    )
+    guard = Middleware(Guard, access=access)
+    return [cross_origin, guard] if access.origins else [guard]
+
+
 @dataclass(frozen=True)
 class Guard:
     """Middleware for every route. It reads the body itself, to refuse a large one early."""
@@ -82,7 +100,7 @@ class Guard:
         request = Request(scope, receive)
         try:
             _check_host(request, self.access)
-            _check_site(request)
+            _check_site(request, self.access)
             _check_token(request, self.access.token)
             unread: list[Message] = [{"type": "http.request", "body": await _read_body(request)}]
         except RefusedError as error:
@@ -104,17 +122,25 @@ def _check_host(request: Request, access: Access) -> None:
         name = ""
     if not access.knows(name):
         raise RefusedError(
-            403, f"this server is not {quoted(host)}; use the address that it printed"
+            403,
+            f"this server is not {quoted(host)}; use the address that it printed, "
+            "or give a proxy's address with --allow-origin",
         )
 
 
-def _check_site(request: Request) -> None:
+def _check_site(request: Request, access: Access) -> None:
     """Browsers say which site a request comes from. Another site may only link to the page."""
-    headers, own = request.headers, f"http://{request.headers['host']}"
+    headers, host = request.headers, request.headers["host"].lower()
+    origin, site = headers.get("origin", "").lower(), headers.get("sec-fetch-site")
+    # A proxy may rewrite the host, but the browser still knows that the page is our own.
+    if origin in access.origins or site == "same-origin":
+        return
     is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
-    is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
-    if is_foreign or headers.get("origin", own).lower() != own.lower():
-        raise RefusedError(403, "this server takes no requests from other sites' pages")
+    is_foreign = site in ("cross-site", "same-site") and not is_link
+    if is_foreign or origin not in ("", f"http://{host}", f"https://{host}"):
+        raise RefusedError(
+            403, "this server takes no requests from other sites' pages without --allow-origin"
+        )
 
 
 def _check_token(request: Request, token: str | None) -> None:

@@ -3,7 +3,7 @@
 The OpenAPI schema describes requests from their fields, and answers from real ones.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,12 +14,14 @@ import hazari_ai as hz
 from hazari_ai._advice.adviser import read_totals
 from hazari_ai._base.checks import MAX_SEED
 from hazari_ai._formats.notation import partition_fields
-from hazari_ai._formats.positions import read_position
+from hazari_ai._formats.positions import read_deal, read_position
 from hazari_ai._formats.requests import FIELDS, POSITION
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import FREE_ORDER, Rules
 from hazari_ai._strategies.bot import Bot
 from hazari_ai._version import __version__
+from hazari_ai._views.phrases import Words
+from hazari_ai._views.phrases.why import comparison_text, why_text
 from hazari_ai._web.offer import MAX_SAMPLES, MAX_TOP
 
 Answer = dict[str, Any]
@@ -27,35 +29,79 @@ DEFAULT_STRATEGY = "equilibrium"
 
 
 class ApiRoute(NamedTuple):
-    fields: tuple[str, ...]  # They are listed in `_formats/requests.py`. The first is required.
+    own_fields: tuple[str, ...]  # They are listed in `_formats/requests.py`. The first is required.
     answer: Callable[..., Answer]  # Its docstring describes the route in the schema.
     # Whether `against` and `play` may name strategies that simulate. Advice would have to run
     # them in each of its own simulations, while `move` puts quick ones in their place.
     may_simulate: bool = False
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return (*self.own_fields, "language")
 
-def _best(**options: Any) -> Answer:
+
+def _best(words: Words, **options: Any) -> Answer:
     """The best partitions of a hand, as `hazari best --json` gives them."""
-    return hz.best_partition(**options).to_dict()
+    return _advice_in(words, hz.best_partition(**options))
 
 
-def _score(**options: Any) -> Answer:
+def _score(words: Words, **options: Any) -> Answer:
     """What a partition is worth and what it loses, as `hazari score --json` gives it."""
-    return hz.score_partition(**options).to_dict()
+    return _advice_in(words, hz.score_partition(**options))
 
 
-def _arrange(strategy: Any = DEFAULT_STRATEGY, **options: Any) -> Answer:
+def _advice_in(words: Words, advice: hz.Advice) -> Answer:
+    answer = advice.to_dict()
+    answer["why"]["text"] = why_text(advice.why, words)
+    return answer
+
+
+def _arrange(_: Words, strategy: Any = DEFAULT_STRATEGY, **options: Any) -> Answer:
     """The partition that a strategy picks, as `hazari arrange --json` gives it."""
     name = strategy._label if isinstance(strategy, hz.Profile) else strategy
-    return partition_fields(hz.arrange(strategy=strategy, **options), name)
+    made = hz.arrange(strategy=strategy, **options)
+    return partition_fields(made, name, made.declares)
 
 
-def _move(**options: Any) -> Answer:
+def _move(_: Words, **options: Any) -> Answer:
     """The groups that you may lay, the best first, as `hazari move --json` gives them."""
     return hz.move(**options).to_dict()
 
 
+def _compare(words: Words, groups: Any, rules: Rules = FREE_ORDER, **_: Any) -> Answer:
+    """Which group takes a trick and why, as `hazari compare --json` gives it."""
+    result = hz.compare(groups, rules=rules)
+    return result.to_dict() | {"reason": comparison_text(result, words)}
+
+
+def _referee(
+    _: Words, rules: Rules = FREE_ORDER, threads: int | None = None, **given: Any
+) -> Answer:
+    """The finished tricks of a deal, the scores so far, whose turn it is and what they may lay."""
+    deal = read_deal(rules=rules, **given)
+    # Nobody is bust until the last trick has been taken.
+    scoring = rules if deal.is_over else replace(rules, bust_penalty=0)
+    so_far = hz.DealResult(
+        scoring, deal.partitions, deal.leader, tuple(deal.declared), tuple(deal.tricks)
+    )
+    return {
+        "tricks": [
+            {"leader": trick.leader, "groups": _as_lists(trick.groups)}
+            | {"winner": trick.winner, "points": trick.points}
+            for trick in deal.tricks
+        ],
+        "scores": list(so_far.scores),
+        "turn": None if deal.is_over else deal.turn,
+        "legal": _as_lists(deal.legal()),
+    }
+
+
+def _as_lists(groups: Sequence[hz.Group]) -> list[list[str]]:
+    return [list(map(str, group)) for group in groups]
+
+
 def _lay(
+    _: Words,
     partition: Any,
     laid: Any = (),
     *,
@@ -78,9 +124,11 @@ _ADVICE = ("rules", "against", "play", "seat", "totals", "samples", "top", "seed
 ROUTES = {
     "best": ApiRoute(("hand", *_ADVICE), _best),
     "score": ApiRoute(("partition", *_ADVICE), _score),
-    "arrange": ApiRoute(("hand", "strategy", "rules", "seat", "seed"), _arrange),
+    "arrange": ApiRoute(("hand", "strategy", "rules", "seat", "totals", "seed"), _arrange),
     "move": ApiRoute((*POSITION, "against", "play", "samples", "seed"), _move, may_simulate=True),
     "lay": ApiRoute((*POSITION, "strategy", "seed"), _lay),
+    "compare": ApiRoute(("groups", "rules"), _compare),
+    "referee": ApiRoute(("partitions", "leader", "laid", "declare", "rules"), _referee),
 }
 
 
@@ -90,6 +138,7 @@ _ABOUT = (
 )
 _RANGES = {
     "seat": (1, SEATS),
+    "leader": (0, SEATS - 1),
     "samples": (1, MAX_SAMPLES),
     "top": (1, MAX_TOP),
     "seed": (0, MAX_SEED),
@@ -97,7 +146,8 @@ _RANGES = {
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number"}
 # A quick request whose answer has the optional fields too.
 _EXAMPLE = {name: FIELDS[name].example for name in ("hand", "partition", "laid", "seat", "totals")}
-_EXAMPLE |= {"samples": 16}
+_EXAMPLE |= {name: FIELDS[name].example for name in ("groups", "partitions")} | {"samples": 16}
+_FIRST_TRICK = "AS AH AD | KH KD KC | 7S 7D 7C | JH TH 5H"
 
 
 @cache
@@ -118,7 +168,12 @@ def _operation(name: str, route: ApiRoute) -> dict[str, Any]:
         "additionalProperties": False,
     }
     example = {field: value for field, value in _EXAMPLE.items() if field in route.fields}
-    answer, refusal = _schema_like(route.answer(**example)), _schema_like({"error": ""})
+    if name == "referee":
+        example["laid"] = _FIRST_TRICK
+    answer, refusal = (
+        _schema_like(route.answer(Words("en"), **example)),
+        _schema_like({"error": ""}),
+    )
     return {
         "operationId": name,
         "description": route.answer.__doc__,

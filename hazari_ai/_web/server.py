@@ -1,12 +1,15 @@
 """The server's socket and connections, and the links that it prints."""
 
 import asyncio
+import os
+import re
 import secrets
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 from typing import cast
+from urllib.parse import quote
 
 import psutil
 import uvicorn
@@ -27,9 +30,25 @@ IDLE_SECONDS = 10
 MAX_CONNECTIONS, _ACCEPTED_AT_ONCE = 180, 8
 
 
-def access_for(host: str, wants_token: bool) -> Access:
+def access_for(host: str, wants_token: bool, origins: Sequence[str] = ()) -> Access:
     """Anything but loopback can be reached by others, and so always gets a token."""
-    return Access(host, secrets.token_urlsafe(16) if wants_token or not is_loopback(host) else None)
+    token = os.environ.get("HAZARI_TOKEN", "").strip() or None
+    if token and not re.fullmatch("[!-~]+", token):
+        raise OptionError("HAZARI_TOKEN must be ASCII with no spaces, since it goes in a header")
+    if not token and (wants_token or not is_loopback(host)):
+        token = secrets.token_urlsafe(16)
+    return Access(host, token, tuple(map(_read_origin, origins)))
+
+
+def _read_origin(text: str) -> str:
+    """An origin as browsers send it: in lower case, with no path and no default port."""
+    origin = text.lower().removesuffix("/")
+    if not re.fullmatch(r"[a-z][a-z\d+.-]*://([a-z\d_.-]+|\[::1\])(:\d+)?", origin):
+        raise OptionError(
+            f"--allow-origin needs a scheme and a host with no path, such as http://localhost:5173,"
+            f" not {quoted(text)}"
+        )
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -60,7 +79,8 @@ def links(address: str, port: int, token: str | None) -> list[str]:
     is_everywhere = ip_address(address).is_unspecified
     addresses = _own_addresses(_family(address)) if is_everywhere else [address]
     hosts = (f"[{each}]" if ":" in each else each for each in addresses)
-    return [f"http://{host}:{port}/" + (f"?token={token}" if token else "") for host in hosts]
+    query = f"?token={quote(token)}" if token else ""
+    return [f"http://{host}:{port}/{query}" for host in hosts]
 
 
 def _own_addresses(family: socket.AddressFamily) -> list[str]:

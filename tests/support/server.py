@@ -36,8 +36,8 @@ class Reply:
 class Served:
     """It can be stopped, and started again on the same port."""
 
-    def __init__(self, offer=None, token=False, max_trainings=0):
-        self.access, self.port = access_for(LOOPBACK, token), 0
+    def __init__(self, offer=None, token=False, max_trainings=0, origins=()):
+        self.access, self.port = access_for(LOOPBACK, token, origins), 0
         self._made_with = (offer or Offer(), self.access, max_trainings, None)
 
     def __enter__(self):

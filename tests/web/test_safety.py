@@ -3,6 +3,7 @@
 import shutil
 import socket
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Event, Semaphore
 from types import SimpleNamespace
@@ -39,6 +40,48 @@ def test_other_sites_may_link_to_the_page_and_do_nothing_else(server):
     assert server.get("/", foreign | {"Sec-Fetch-Dest": "document"}).status == 200
     assert server.get("/", foreign | {"Sec-Fetch-Dest": "script"}).refusal(403)
     assert server.post("/v1/arrange", GREEDY, {"Content-Type": "text/plain"}).refusal(415)
+
+
+def test_an_allowed_origin_may_call_and_read_refusals():
+    app = {"Origin": "https://app.example", "Sec-Fetch-Site": "cross-site"}
+    with Served(
+        token=True, origins=["HTTPS://app.example:443/", "capacitor://localhost"]
+    ) as served:
+        asking = {"Access-Control-Request-Method": "POST"}
+        asking["Access-Control-Request-Headers"] = "authorization,content-type"
+        leave = reply_on(served.begin("OPTIONS", "/v1/arrange", None, app | asking))
+        bearer = {"Authorization": f"Bearer {served.access.token}"}
+        replies = [leave, *(served.post("/v1/arrange", GREEDY, app | h) for h in (bearer, {}))]
+        assert [each.status for each in replies] == [200, 200, 401]
+        assert {each.headers["Access-Control-Allow-Origin"] for each in replies} == {app["Origin"]}
+        other = served.post("/v1/arrange", GREEDY, bearer | {"Origin": "https://other.example"})
+        assert other.refusal(403) and "Access-Control-Allow-Origin" not in other.headers
+        assert served.post("/v1/arrange", GREEDY, bearer | {"Host": "app.example"}).json
+    for wrong in ("*", "null", "localhost:5173", "https://app.example/game"):
+        with pytest.raises(hz.OptionError, match="needs a scheme and a host"):
+            access_for(LOOPBACK, False, [wrong])
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "localhost", "Origin": "https://localhost"},
+        {"Origin": "https://proxy.example", "Sec-Fetch-Site": "same-origin"},
+        {"Host": "10.0.2.2:8000"},
+    ],
+    ids=["a proxy that keeps the host", "a proxy that rewrites it", "an Android emulator"],
+)
+def test_our_own_callers_are_known_through_a_relay(server, headers):
+    assert server.post("/v1/arrange", GREEDY, headers).json
+
+
+def test_the_environment_fixes_the_token(monkeypatch):
+    monkeypatch.setenv("HAZARI_TOKEN", "a+b&c")
+    assert {access_for(host, False).token for host in (LOOPBACK, "0.0.0.0")} == {"a+b&c"}
+    assert links(LOOPBACK, 80, "a+b&c") == ["http://127.0.0.1:80/?token=a%2Bb%26c"]
+    monkeypatch.setenv("HAZARI_TOKEN", "two words")
+    with pytest.raises(hz.OptionError, match="no spaces"):
+        access_for(LOOPBACK, False)
 
 
 def test_with_a_token_every_route_needs_it():
@@ -173,7 +216,7 @@ class Endless:
 
     def __init__(self, monkeypatch):
         self.begun, self.ended, self.is_let_go = Semaphore(0), Semaphore(0), Event()
-        self.seeds = []
+        self.seeds, self.advice = [], hz.best_partition(HAND, samples=1, **BASELINES)
         monkeypatch.setattr(hz, "best_partition", self)
 
     def __call__(self, seed=0, **_):
@@ -184,7 +227,7 @@ class Endless:
                 current_progress().advance()
         finally:
             self.ended.release()
-        return SimpleNamespace(to_dict=lambda: {"seed": seed})
+        return replace(self.advice, seed=seed)
 
     def ask(self, served, seed):
         connection = served.begin("POST", "/v1/best", {"hand": HAND, "seed": seed})
@@ -210,7 +253,7 @@ def test_work_whose_caller_has_gone_is_dropped(server, monkeypatch):
         server.get("/")
     assert all(work.ended.acquire(timeout=PATIENCE) for _ in range(2))
     work.is_let_go.set()
-    assert reply_on(last).json == {"seed": 3} and sorted(work.seeds) == [0, 1, 3]
+    assert reply_on(last).json["seed"] == 3 and sorted(work.seeds) == [0, 1, 3]
 
 
 def test_stopping_the_server_ends_the_work_and_tells_its_callers(monkeypatch):
@@ -278,7 +321,7 @@ def test_a_silent_connection_is_closed_but_not_one_that_waits(server, monkeypatc
     waiting = work.ask(server, 7)
     assert is_closed_by_server(connected(server, sent))
     work.is_let_go.set()
-    assert reply_on(waiting).json == {"seed": 7}
+    assert reply_on(waiting).json["seed"] == 7
 
 
 def test_the_longest_idle_connection_makes_room_for_a_new_one(monkeypatch):
@@ -291,7 +334,7 @@ def test_the_longest_idle_connection_makes_room_for_a_new_one(monkeypatch):
         assert served.get("/").status == 200
         assert all(map(is_closed_by_server, silent[:4]))
         work.is_let_go.set()
-        assert reply_on(waiting).json == {"seed": 7}
+        assert reply_on(waiting).json["seed"] == 7
     assert all(map(is_closed_by_server, silent[4:]))
 
 

@@ -1,14 +1,37 @@
-"""The reason for advice, in any language. The kernels chose it, and this fills in phrases."""
+"""Why advice is best and why a group takes a trick, in any language."""
 
-from hazari_ai._advice.results import Reason
+from hazari_ai._advice.results import Comparison, Reason
 from hazari_ai._game.cards import Group
-from hazari_ai._game.ranking import rank_group
+from hazari_ai._game.ranking import is_troy, rank_group
 from hazari_ai._game.rules import Rules
 from hazari_ai._views.phrases import Words
 from hazari_ai._views.wording import percent_with_error, with_error
 
 _RANKS = "23456789TJQKA"
 _NAME_OF_KIND = {"quad": "set", "troy": "set", "pair": "set", "two-pair": "two-pair"}
+_DECIDERS_OF_KIND = {"two-pair": "two-pair", "pair": "pair", "low-indi": "pair"}
+
+
+def comparison_text(result: Comparison, words: Words) -> str:
+    """Why the winner beats the best of the other groups."""
+    rules = result.rules
+    rankings = [rank_group(group, rules) for group in result.groups]
+    best = rankings.pop(result.winner)
+    second = max(rankings)
+    kinds = {"best": words.say(f"a.{best.kind}"), "second": words.say(f"a.{second.kind}")}
+    if best.strength == second.strength:
+        return words.say(f"compare.equal.{rules.ties}")
+    if best.kind != second.kind:
+        key = "compare.beats.low-indi" if second.kind == "low-indi" else "compare.beats"
+        return words.say(key, **kinds)
+    at = next(at for at, rank in enumerate(best.deciders) if rank != second.deciders[at])
+    has_kicker = result.groups[0].is_big and rules.big_group == "best-three-kicker"
+    if has_kicker and at == len(best.deciders) - 1:
+        return words.say("compare.by.kicker", **kinds)
+    if best.kind.endswith("run"):
+        return words.say("compare.by.run", **kinds)
+    decider = "rank" if is_troy(best) else f"{_DECIDERS_OF_KIND.get(best.kind, 'card')}.{at}"
+    return words.say("compare.by", decider=words.say(f"decider.{decider}"), **kinds)
 
 
 def why_text(reason: Reason, words: Words) -> str:
