@@ -59,12 +59,24 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals or self._function.__closure__:
             return  # Its code holds addresses or values that belong to this process.
-        code = dumps(compiled._reduce())
-        save = partial(write_atomically, data=hashlib.sha256(code).digest() + code)
-        keep_in_cache(self._file(signature), "the compiled engine", save)
+        _keep(self._file(signature), dumps(compiled._reduce()))
 
     def _file(self, signature: Any) -> Path:
         return self._folder / f"{self._function.__name__}-{_short_digest(signature)}"
+
+
+def cached_bytes(module: str, inputs: object, make: Callable[[], bytes]) -> bytes:
+    """What `make` gives, which must depend only on the inputs and on what a module imports."""
+    path = _kernel_folder(module) / _short_digest(inputs)
+    if (data := _read_intact(path)) is None:
+        announce("Making the engine for browsers, which takes about a minute, once.")
+        _keep(path, data := make())
+    return data
+
+
+def _keep(path: Path, data: bytes) -> None:
+    save = partial(write_atomically, data=hashlib.sha256(data).digest() + data)
+    keep_in_cache(path, "the compiled engine", save)
 
 
 def _read_intact(path: Path) -> bytes | None:

@@ -94,7 +94,7 @@ def _find(hand: Hand, rules: Rules, listing: tuple[Array, Array]) -> Candidates:
     seen.fill(0)
     cards, every = np.array(hand, np.uint8), every_partition(rules.cards)
     ranked, out = new_record(RANKED_HAND), (examples, groups, *listing)
-    valid, distinct = _enumerate(tables_for(rules), cards, every, ranked, seen, out)
+    valid, distinct = list_candidates(tables_for(rules), cards, every, ranked, seen, out)
     return Candidates(hand, rules, valid, examples[:distinct].copy(), groups[:distinct].copy())
 
 
@@ -103,7 +103,7 @@ def to_partition(hand: Hand, picks: Array, rules: Rules) -> Partition:
 
 
 @kernel
-def _enumerate(
+def list_candidates(
     tables: Record,
     hand: Array,
     every: tuple[Array, Array],

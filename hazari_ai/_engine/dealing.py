@@ -81,12 +81,12 @@ def deal_hands(pack: Sequence[int], cards: int, keys: Array) -> Array:
     """For each key, a sorted pack dealt out in hands of `cards`: [deal, hand, card], sorted."""
     hands = np.empty((len(keys), len(pack) // cards, cards), np.uint8)
     owners = np.empty(len(pack), np.uint8)
-    _deal_each(np.array(pack, np.uint8), subkeys(keys, "cards"), owners, hands)
+    deal_each(np.array(pack, np.uint8), subkeys(keys, "cards"), owners, hands)
     return hands
 
 
 @kernel
-def _deal_each(pack: Array, keys: Array, owners: Array, hands: Array) -> None:
+def deal_each(pack: Array, keys: Array, owners: Array, hands: Array) -> None:
     for number in range(len(keys)):
         deal_one(pack, keys[number], owners, hands[number])
 

@@ -88,11 +88,11 @@ def record_round(tables: Record, deals: Array, groups: Array, declared: Array, r
 def score_round(rules: Rules, matches: Array, rows: Array) -> None:
     """Add each row to its match, `matches[block, seating]`, and mark those that decide it."""
     by_troys = rules.tie_break == "troys-then-deal"
-    _score_round(len(rules.sides), rules.target, by_troys, matches, rows)
+    add_to_matches(len(rules.sides), rules.target, by_troys, matches, rows)
 
 
 @kernel
-def _score_round(sides: int, target: int, by_troys: bool, matches: Array, rows: Array) -> None:
+def add_to_matches(sides: int, target: int, by_troys: bool, matches: Array, rows: Array) -> None:
     for at in range(len(rows)):
         row = rows[at]
         match = matches[row.block, row.seating]

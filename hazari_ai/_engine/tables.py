@@ -17,7 +17,7 @@ from hazari_ai._engine.jit import Array, Record, as_int, inlined, new_record, re
 from hazari_ai._engine.packing import BONUS_SHIFT, SMALL_STRENGTHS, STRENGTH_SHIFT, TROY_FLAG
 from hazari_ai._game.cards import BIG, DECK, SMALL, Group
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import CATEGORIES, bonus, is_troy, rank_group
+from hazari_ai._game.ranking import CATEGORIES, Ranking, bonus, is_troy, rank_group
 from hazari_ai._game.rules import Rules
 
 MAX_CARDS = 13
@@ -185,14 +185,13 @@ def category_names(rules: Rules) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=32)
-def describe_strengths(rules: Rules, is_big: bool) -> tuple[Array, list[str], list[int]]:
-    """Each strength of one size, rising, with its kind and the rank that leads its comparison."""
+def rankings_of_strengths(rules: Rules, is_big: bool) -> list[Ranking]:
+    """The plain ranking of each strength of one size, from strength 1 up."""
     fours = _example_of_each_shape()
     groups = fours if is_big else np.vstack([fours[:, :SMALL], fours[:, 1:]])
     packed = (pack_big if is_big else pack_small)(tables_for(rules), groups)
-    strengths, first = np.unique(packed >> STRENGTH_SHIFT, return_index=True)
-    rankings = [rank_group(Group(cards), rules) for cards in groups[first].tolist()]
-    return strengths, [each.kind for each in rankings], [each.top_rank for each in rankings]
+    _, first = np.unique(packed >> STRENGTH_SHIFT, return_index=True)
+    return [rank_group(Group(cards), rules) for cards in groups[first].tolist()]
 
 
 def shares_beaten(groups: Array, strengths: int) -> Array:

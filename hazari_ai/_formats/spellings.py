@@ -39,7 +39,7 @@ _SPELLINGS = {
     "C": "club clubs চিড়িতন চিড়তন চিরতন চিরিতন",
     "": "of and rank suit ও আর এবং",
 }
-_LETTERS = {plain(word): key for key, words in _SPELLINGS.items() for word in words.split()}
+LETTERS = {plain(word): key for key, words in _SPELLINGS.items() for word in words.split()}
 _COURT_NUMBERS = {"11": "J", "12": "Q", "13": "K", "14": "A"}
 _OF = "ের"  # the ending of a Bengali suit that stands before its rank
 # A capital starts a word, as in `KingOfSpades`.
@@ -97,5 +97,5 @@ def card_in_object(fields: Mapping[Any, Any]) -> list[Any]:
 
 
 def _as_letter(word: re.Match[str]) -> str:
-    letter = _LETTERS.get(word[0].lower().removesuffix(_OF))
+    letter = LETTERS.get(word[0].lower().removesuffix(_OF))
     return word[0] if letter is None else f"{letter} "

@@ -26,7 +26,7 @@ _SYMBOLS = re.compile(f"[{RANKS}{SUITS}]+")
 _SUIT_FIRST = re.compile(f"(?P<suit>[{SUITS}])(?P<ranks>[{RANKS}]*)")
 _SUIT_LAST = re.compile(f"(?P<ranks>[{RANKS}]*)(?P<suit>[{SUITS}])")
 
-_LETTERS = str.maketrans(
+LETTERS = str.maketrans(
     {
         **{letter.lower(): letter for letter in RANKS + SUITS},
         **dict(zip("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH", strict=True)),
@@ -194,7 +194,7 @@ def words_of(text: str) -> list[str]:
 
 def to_letters(word: str) -> str:
     """A word with each rank and suit as one ASCII character: `10♥` becomes `TH`."""
-    return word.translate(_LETTERS).replace("10", "T")
+    return word.translate(LETTERS).replace("10", "T")
 
 
 def is_card(word: str) -> bool:

@@ -14,7 +14,7 @@ from hazari_ai._engine.candidates import to_partition
 from hazari_ai._engine.jit import Array, Record, new_record
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.playing import players
-from hazari_ai._engine.tables import describe_strengths, percentiles, tables_for
+from hazari_ai._engine.tables import percentiles, rankings_of_strengths, tables_for
 from hazari_ai._game.cards import Group
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
@@ -92,8 +92,9 @@ class RuleOfThumb(FixedArranger):
         score = _free_order_score if self.rules.order == "free" else _descending_score
         small, big = np.zeros((BIG_SLOT, SMALL_STRENGTHS)), np.zeros(BIG_STRENGTHS)
         for slot, values in enumerate([*small, big]):
-            strengths, kinds, tops = describe_strengths(self.rules, slot == BIG_SLOT)
-            scores = [score(slot, kind, top) for kind, top in zip(kinds, tops, strict=True)]
+            rankings = rankings_of_strengths(self.rules, slot == BIG_SLOT)
+            scores = [score(slot, each.kind, each.top_rank) for each in rankings]
+            strengths = np.arange(1, len(rankings) + 1)
             # Between equal totals, the stronger groups win.
             values[strengths] = np.array(scores) / 100 + 0.002 * strengths / strengths[-1]
         return small, big

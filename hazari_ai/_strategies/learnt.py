@@ -46,6 +46,7 @@ _SHIPPED_RULES = (
 )
 _AMOUNTS = ("bonus_ace_troy", "bonus_face_troy", "bonus_top_colour_run", "bust_penalty")
 _LARGE_AMOUNT = 200
+_NOT_LEARNT = ("target", "tie_break", "dealer_moves", "all_indi")  # It never declares All-Indi.
 # In points, how far behind the best a partition may be for the network to judge it, and the least
 # that a weaker meld must gain in the later groups to count as an alternative.
 _MARGIN = {"free": 5, "descending": 3}
@@ -194,8 +195,7 @@ def learnt_strategy(model: Model, name: str = "equilibrium") -> Strategy:
 def as_learnt(rules: Rules) -> Rules:
     """The rules with their preset's value for each setting that cannot change what is learnt."""
     usual = FREE_ORDER if rules.order == "free" else TRADITIONAL
-    ignored = ["target", "tie_break", "dealer_moves", "all_indi"]  # it never declares
-    ignored += ["big_pair"] * (rules.big_group != "extended")
+    ignored = _NOT_LEARNT + ("big_pair",) * (rules.big_group != "extended")
     return replace(rules, **{name: getattr(usual, name) for name in ignored})
 
 
@@ -211,18 +211,19 @@ def nearest_shipped_model(rules: Rules) -> Model:
 
 @lru_cache(maxsize=32)
 def carried_over(model: Model, rules: Rules) -> Model:
-    """A model for other rules, which may number the strengths in another way.
-
-    Each strength takes the figures of the model's strength that beats as many random groups.
-    """
+    """A model for other rules, which may number the strengths in another way."""
     if as_learnt(rules) == as_learnt(model.rules):
         return model
     arrays = dict(model.arrays)
-    sizes = zip(("small", "big"), percentiles(model.rules), percentiles(rules), strict=True)
-    for size, known, wanted in sizes:
-        like = np.searchsorted(known, wanted).clip(max=known.argmax())
+    for size, like in zip(("small", "big"), like_strengths(model.rules, rules), strict=True):
         arrays |= {name: arrays[name][..., like] for name in ARRAYS if name.startswith(size)}
     return replace(model, rules=rules, arrays=arrays)
+
+
+def like_strengths(known: Rules, wanted: Rules) -> list[Array]:
+    """For each small and each big strength, the known one that beats as many random groups."""
+    sizes = zip(percentiles(known), percentiles(wanted), strict=True)
+    return [np.searchsorted(old, new).clip(max=old.argmax()) for old, new in sizes]
 
 
 def gains_from_training(rules: Rules) -> bool:

@@ -27,12 +27,12 @@ class MatchState(NamedTuple):
 def match_wins(match: MatchState, scores: Array, leaders: Array, keys: Array) -> Array:
     """For scores [candidate, deal, seat]: seat 0's side's chance, out of CERTAIN."""
     wins = np.empty(scores.shape[:2], np.int64)
-    _count_wins(match, np.ascontiguousarray(scores, np.int16), leaders, keys, wins)
+    count_wins(match, np.ascontiguousarray(scores, np.int16), leaders, keys, wins)
     return wins
 
 
 @kernel
-def _count_wins(match: MatchState, scores: Array, leaders: Array, keys: Array, wins: Array) -> None:
+def count_wins(match: MatchState, scores: Array, leaders: Array, keys: Array, wins: Array) -> None:
     for candidate in range(len(scores)):
         for number in range(len(keys)):
             wins[candidate, number], scored = 0, scores[candidate, number]

@@ -38,7 +38,7 @@ _ERRORS = 1.5  # standard errors from a mean to its upper confidence bound
 # A rival is dropped if its bound leads by less than this share of the leader's final error.
 _NEGLIGIBLE = 0.15
 
-_STATE = record_type(
+RACE_STATE = record_type(
     wanted=np.int64,  # ideas
     most_deals=np.int64,
     round=np.int64,
@@ -48,7 +48,7 @@ _STATE = record_type(
     end_deal=np.int64,
     guess=GUESS,
 )
-_CONTENDER = record_type(
+CONTENDER = record_type(
     candidate=np.int64,
     deals=np.int64,  # that it has played
     mean=np.float64,
@@ -70,13 +70,13 @@ class Race(NamedTuple):
 
 
 def new_race(groups: Array, totals: Array, included: int, wanted: int, most_deals: int) -> Race:
-    state, most = new_record(_STATE), included + _ENTRANTS + 2 * wanted + sum(_LATE_ENTRANTS)
+    state, most = new_record(RACE_STATE), included + _ENTRANTS + 2 * wanted + sum(_LATE_ENTRANTS)
     state["wanted"], state["most_deals"] = wanted, most_deals
     return Race(
         state,
         groups,
         totals,
-        np.zeros(most, _CONTENDER),
+        np.zeros(most, CONTENDER),
         np.empty(most, np.int64),
         np.empty((most, most_deals), np.float32),
         np.empty(len(groups), np.int64),

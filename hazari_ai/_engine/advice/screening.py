@@ -54,7 +54,7 @@ _LEVELS = FIRST_FOUR + 2
 _BANDS = 26  # nine opposing groups make 19; bonuses and the empty slot add a few
 _BOXES = _BANDS * (_BANDS + 1) * (_BANDS + 2) // 6
 
-_BANDING = record_type(
+BANDING = record_type(
     bands=np.int64,
     cut=(np.uint8, _LEVELS),  # whether a band starts at this level
     band=(np.uint8, _LEVELS),
@@ -69,7 +69,7 @@ _BANDING = record_type(
     previous=(np.int64, (_BANDS, _BANDS)),  # the plane's differences at the last middle band
     by_leader=(np.int64, SEATS),  # the big trick's outcome
 )
-_LEVELS_OF_HAND = record_type(
+HAND_LEVELS = record_type(
     count=np.int64,
     strengths=(np.int64, _LEVELS),
     level_at=(np.uint16, SMALL_STRENGTHS),  # by strength: the first level that is no stronger
@@ -93,15 +93,13 @@ class CandidateIndex(NamedTuple):
 def index_candidates(tables: Record, groups: Array) -> CandidateIndex:
     order, by_middle = np.empty((2, len(groups)), np.uint32)
     levels = np.empty((len(groups), BIG_SLOT), np.uint16)
-    own = CandidateIndex(
-        new_record(_LEVELS_OF_HAND), order, np.empty_like(groups), levels, by_middle
-    )
-    _fill_index(tables, groups, own)
+    own = CandidateIndex(new_record(HAND_LEVELS), order, np.empty_like(groups), levels, by_middle)
+    fill_index(tables, groups, own)
     return own
 
 
 @kernel
-def _fill_index(tables: Record, groups: Array, own: CandidateIndex) -> None:
+def fill_index(tables: Record, groups: Array, own: CandidateIndex) -> None:
     """Both sorts are by counting. A count starts two places up, and ends as its key's start."""
     hand = own.hand
     _find_levels(tables, groups, hand)
@@ -156,13 +154,13 @@ def score_batch(
         np.zeros((levels, deals, 2), np.int32),  # which changes belong to this level and deal
     )
     totals, big_changes = np.empty(count, np.int64), np.zeros(count + 1, np.int64)
-    _play_boxes(tables, thrifty, own, groups, leaders, new_record(_BANDING), changes, big_changes)
-    _add_up(own, changes, big_changes, np.zeros((2, levels * levels), np.int64), totals)
+    play_boxes(tables, thrifty, own, groups, leaders, new_record(BANDING), changes, big_changes)
+    add_up_changes(own, changes, big_changes, np.zeros((2, levels * levels), np.int64), totals)
     return totals
 
 
 @kernel
-def _play_boxes(
+def play_boxes(
     tables: Record,
     thrifty: int,
     own: CandidateIndex,
@@ -330,7 +328,7 @@ def _count(outcome: int, which: int) -> int:
 
 
 @kernel
-def _add_up(
+def add_up_changes(
     own: CandidateIndex,
     changes: tuple[Array, Array, Array],
     big_changes: Array,

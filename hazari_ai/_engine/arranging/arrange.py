@@ -37,7 +37,7 @@ def arrange_hands(
     hands = np.ascontiguousarray(hands, np.uint8)
     places, keys = np.ascontiguousarray(places, np.int64), np.ascontiguousarray(keys, np.int64)
     scratch = new_record(records.ARRANGER_SCRATCH)
-    _arrange_each(tables, arranger, scratch, hands, places, keys, picks, groups)
+    arrange_each(tables, arranger, scratch, hands, places, keys, picks, groups)
     return picks, groups
 
 
@@ -56,7 +56,7 @@ def arrange_deals(
 
 
 @kernel
-def _arrange_each(
+def arrange_each(
     tables: Record,
     arranger: Record,
     scratch: Record,
@@ -136,12 +136,12 @@ def write_picks(tables: Record, hand: int, groups: Array, picks: Array) -> None:
 def pack_hands(tables: Record, hands: Array, picks: Array) -> tuple[Array, Array]:
     """Put `picks[hand, slot]` in order. Returns their packed groups, and whether each is valid."""
     groups, is_valid = np.empty(picks.shape, np.int32), np.empty(len(picks), np.bool_)
-    _pack_each(tables, np.ascontiguousarray(hands, np.uint8), picks, groups, is_valid)
+    pack_each(tables, np.ascontiguousarray(hands, np.uint8), picks, groups, is_valid)
     return groups, is_valid
 
 
 @kernel
-def _pack_each(tables: Record, hands: Array, picks: Array, groups: Array, is_valid: Array) -> None:
+def pack_each(tables: Record, hands: Array, picks: Array, groups: Array, is_valid: Array) -> None:
     for row in range(len(hands)):
         is_valid[row] = pack_picks(tables, hands[row], picks[row], groups[row])
 

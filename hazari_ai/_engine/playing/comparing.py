@@ -111,7 +111,7 @@ def play_candidates(
 ) -> Array:
     """Scores [candidate, deal, seat] with each of `own[candidate, slot]` in seat 0 of each deal."""
     won, packed = np.empty((len(groups), len(own)), np.int64), np.empty((2, len(own)), np.int64)
-    _play_in_seat_0(tables, thrifty, own, groups, leaders, packed, won)
+    compare_in_seat_0(tables, thrifty, own, groups, leaders, packed, won)
     scores: Array = won.astype("<i8", copy=False).view("<i2").reshape(*won.shape, SEATS)
     if tables["bust_penalty"]:
         scores[scores == 0] = -tables["bust_penalty"]
@@ -119,7 +119,7 @@ def play_candidates(
 
 
 @kernel
-def _play_in_seat_0(
+def compare_in_seat_0(
     tables: Record,
     thrifty: int,
     own: Array,

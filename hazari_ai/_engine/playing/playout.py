@@ -28,7 +28,7 @@ PLAYOUT = record_type(deal=state.DEAL, inputs=(np.int32, PLAYER_INPUTS))
 
 # The opponents' recent moves, by a hash of what seat 0 had laid by then and of the move's number.
 _MEMORY_BITS = 10
-_MEMORY = record_type(
+MOVE_MEMORY = record_type(
     histories=(np.int64, 1 << _MEMORY_BITS),
     deals=(np.int32, 1 << _MEMORY_BITS),  # counted from 1
     moves=(np.uint8, 1 << _MEMORY_BITS),
@@ -56,7 +56,7 @@ def play_deals(
     )
     leaders, keys = np.ascontiguousarray(leaders, np.int64), np.ascontiguousarray(keys, np.int64)
     out = (played.scores, played.gains, played.log)
-    _play_each(tables, players, new_record(PLAYOUT), played.groups, leaders, keys, out)
+    play_each(tables, players, new_record(PLAYOUT), played.groups, leaders, keys, out)
     return played
 
 
@@ -75,8 +75,8 @@ def play_candidates(
     Returns scores [candidate, deal, seat], and seat 0's gains [candidate, deal, slot].
     """
     scores, gains = np.empty((2, len(own), len(dealt.keys), SEATS), np.int16)
-    playout, memory = new_record(PLAYOUT), new_record(_MEMORY)
-    _play_in_seat_0(tables, players, playout, memory, own, dealt, (scores, gains))
+    playout, memory = new_record(PLAYOUT), new_record(MOVE_MEMORY)
+    play_in_seat_0(tables, players, playout, memory, own, dealt, (scores, gains))
     return scores, gains
 
 
@@ -89,7 +89,7 @@ def play_on(tables: Record, players: Players, playout: Record, key: int) -> None
 
 
 @kernel
-def _play_each(
+def play_each(
     tables: Record,
     players: Players,
     playout: Record,
@@ -112,7 +112,7 @@ def _play_each(
 
 
 @kernel
-def _play_in_seat_0(
+def play_in_seat_0(
     tables: Record,
     players: Array,
     playout: Record,

@@ -1,0 +1,1 @@
+"""The engine as WebAssembly, and the folder that `hazari export` writes."""
