@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
-from hazari_ai._arena.contests import ContestOptions, EntriesLike, EntryLike
+from hazari_ai._arena.contests import ContestOptions
+from hazari_ai._arena.entries import DealsLike, EntriesLike, EntryLike, VaryLike
 from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
 from hazari_ai._base.files import PathLike
 from hazari_ai._game.rules import RulesLike
@@ -19,6 +20,7 @@ def match(
     rules: RulesLike = None,
     matches: int | None = None,
     deals: int | None = None,
+    deals_from: DealsLike | None = None,
     precision: float | None = None,
     rotate: bool = True,
     seed: int = 0,
@@ -38,6 +40,9 @@ def match(
         A `Rules` or its text. Default: free order.
     matches, deals
         How many whole matches to play (1,000 unless told), or else how many single deals.
+    deals_from
+        Deals of your own instead: a hands file or a list, with four hands to a deal. Each deal is
+        played in every rotation, and its first hand leads.
     precision
         Stop as soon as every interval reaches no further than this to either side: a share of
         matches, or with `deals` points a deal.
@@ -50,7 +55,7 @@ def match(
     out
         A folder for tables and plots, where the same call resumes or extends the run.
     raw
-        Whether that folder also gets a row for each deal and seat.
+        Whether to keep a row for each deal and seat, with its cards: see `to_frame("deals")`.
 
     Returns
     -------
@@ -64,7 +69,9 @@ def match(
     >>> bool(result.to_frame().win_rate[0] > 0.9)
     True
     """
-    options = ContestOptions(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
+    options = ContestOptions(
+        rules, matches, deals, deals_from, precision, seed, threads, scheduler, out, raw
+    )
     return cast(TableResult, options.play(options.match(strategies, rotate), _write_reports))
 
 
@@ -74,6 +81,7 @@ def tournament(
     rules: RulesLike = None,
     matches: int | None = None,
     deals: int | None = None,
+    deals_from: DealsLike | None = None,
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -89,7 +97,7 @@ def tournament(
         Two to fifty. In a partnership, each may be a pair. They can be named as for `match`.
     matches, deals
         How many to play at each table. All tables get the same cards.
-    rules, precision, seed, threads, scheduler, out, raw
+    rules, deals_from, precision, seed, threads, scheduler, out, raw
         As for `match`.
 
     Returns
@@ -104,18 +112,21 @@ def tournament(
     >>> list(hz.tournament(["random", "greedy"], matches=100).to_frame().strategy)
     ['greedy', 'random']
     """
-    options = ContestOptions(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
+    options = ContestOptions(
+        rules, matches, deals, deals_from, precision, seed, threads, scheduler, out, raw
+    )
     return cast(TournamentResult, options.play(options.tournament(strategies), _write_reports))
 
 
 def sweep(
-    strategy: StrategyLike,
-    vary: str | Mapping[str, Iterable[Any]],
+    strategy: StrategyLike | Mapping[str, StrategyLike],
+    vary: VaryLike,
     *,
-    against: OpponentsLike = None,
+    against: OpponentsLike | Mapping[str, StrategyLike] = None,
     rules: RulesLike = None,
     matches: int | None = None,
     deals: int | None = None,
+    deals_from: DealsLike | None = None,
     precision: float | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -123,23 +134,25 @@ def sweep(
     out: PathLike | None = None,
     raw: bool = False,
 ) -> SweepResult:
-    """Measure a strategy on common cards at each value of one of its options, or of a setting.
+    """Measure a strategy on common cards as its options, settings or whole rules vary.
 
     Parameters
     ----------
     strategy
-        As text or as a class, if one of its options is to vary.
+        As text or as a class, if its options are to vary. It can be named as for `match`.
     vary
-        `"samples=16,64"` or `{"samples": [16, 64]}`.
+        `"power=1,2"` or `{"power": [1, 2]}`. Several names make a grid of every combination. The
+        name `rules` takes whole sets of rules, each of which applies on top of `rules`.
     against
-        One strategy or three. Default: `equilibrium`.
-    rules, matches, deals, precision, seed, threads, scheduler, out, raw
+        One strategy or three. Default: `mixed`.
+    rules, matches, deals, deals_from, precision, seed, threads, scheduler, out, raw
         As for `match`.
 
     Returns
     -------
     SweepResult
-        `best` is the best value, which is measured again on fresh cards.
+        `to_frame()` has a row for each cell and a column for each name. `to_frame("fresh")` has
+        the best cell under each set of rules, measured again on fresh cards.
 
     Examples
     --------
@@ -147,9 +160,10 @@ def sweep(
     >>> hz.sweep("greedy", {"target": [1, 1000]}, against="random", matches=200).best
     1000
     """
-    options = ContestOptions(rules, matches, deals, precision, seed, threads, scheduler, out, raw)
-    entered = options.sweep(strategy, vary, against)
-    return cast(SweepResult, options.play(entered, _write_reports))
+    options = ContestOptions(
+        rules, matches, deals, deals_from, precision, seed, threads, scheduler, out, raw
+    )
+    return cast(SweepResult, options.play(options.sweep(strategy, vary, against), _write_reports))
 
 
 def _write_reports(result: ArenaResult, folder: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import combinations, pairwise, permutations
 
+from hazari_ai._arena.entries import Cell
 from hazari_ai._arena.plan import CardSupply, Entrant, Plan, Seating, Table, TableSet
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
@@ -81,23 +82,25 @@ def tournament_plan(
 
 
 def sweep_plan(
-    rules: Rules,
-    labels: Sequence[str],
-    lineups: Sequence[tuple[Rules, Sequence[Strategy]]],
-    cards: CardSupply,
+    rules: Rules, cells: Sequence[Cell], lineups: Sequence[Sequence[Strategy]], cards: CardSupply
 ) -> Plan:
-    """A table set and a bucket for each value. The tested strategy is first in its lineup."""
+    """A table set and a bucket for each cell. The tested strategy is first in its lineup."""
     table_sets = []
-    for bucket, (varied, strategies) in enumerate(lineups):
-        names = _labels(strategies)
-        tested = varied.side_of(0)
-        entrants = [Entrant(f"{strategies[0].name} ({labels[bucket]})", strategies[0])]
+    for bucket, (cell, strategies) in enumerate(zip(cells, lineups, strict=True)):
+        names, tested = _labels(strategies), cell.rules.side_of(0)
+        entrants = [Entrant(f"{strategies[0].name} ({cell.label})", strategies[0])]
         entrants += [Entrant(names[at], strategies[at], at) for at in range(1, SEATS)]
         lineup = tuple(0 if at in tested else at for at in range(SEATS))
         table = Table(lineup, tuple((bucket,) if at in tested else () for at in range(SEATS)))
-        table_sets.append(TableSet(varied, tuple(entrants), (table,), SEATS))
-    pairs = tuple(combinations(range(len(table_sets)), 2))
-    return Plan(rules, cards, tuple(table_sets), tuple(labels), len(table_sets), pairs)
+        table_sets.append(TableSet(cell.rules, tuple(entrants), (table,), SEATS, cell.values))
+    # Two cells are compared if they differ in the value of only one name.
+    pairs = tuple(
+        (at, to)
+        for (at, one), (to, other) in combinations(enumerate(cell.values for cell in cells), 2)
+        if sum(str(one[name]) != str(other[name]) for name in one) == 1
+    )
+    labels = tuple(cell.label for cell in cells)
+    return Plan(rules, cards, tuple(table_sets), labels, len(cells), pairs)
 
 
 def _labels(strategies: Iterable[Strategy]) -> tuple[str, ...]:

@@ -58,10 +58,8 @@ class Estimator:
         playing = np.flatnonzero(self.tally.sums[:main, DEALS]).tolist()
         return max(self.of(bucket, self.measure).margin for bucket in playing)
 
-    @property
-    def best(self) -> int:
-        """Of the buckets that have a label, the one with the highest `measure`."""
-        return max(range(len(self.plan.labels)), key=lambda at: self._ratio(at, self.measure))
+    def best_of(self, buckets: Iterable[int]) -> int:
+        return max(buckets, key=lambda at: self._ratio(at, self.measure))
 
     def of(self, bucket: int, measure: str) -> Estimate:
         value = float(self._ratio(bucket, measure))

@@ -7,8 +7,9 @@ A bucket holds the summed results behind one estimate, such as those of one play
 strategy against one opponent. Buckets are numbered, and a seat's results go to at most two.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -56,6 +57,7 @@ class TableSet:
     entrants: tuple[Entrant, ...]
     tables: tuple[Table, ...]
     rotations: int
+    values: Mapping[str, Any] = field(default_factory=dict)  # of a sweep's cell, by name
 
     @cached_property
     def seatings(self) -> Array:
@@ -88,11 +90,12 @@ class TableSet:
 
 @dataclass(frozen=True)
 class CardSupply:
-    """An endless supply of blocks: of whole matches, or else of single deals."""
+    """A supply of blocks: of whole matches, or else of single deals, which a user may give."""
 
     seed: int
     whole_matches: bool
     purpose: str = "arena"
+    given: Array | None = None  # [block, seat, card]
 
     @property
     def most_deals(self) -> int:
@@ -106,14 +109,19 @@ class CardSupply:
     def keys(self, blocks: Array, step: int) -> Array:
         return deal_keys(self.seed, self.purpose, blocks * MAX_DEALS + step)
 
-    def hands(self, rules: Rules, keys: Array) -> Array:
-        return deal_hands(rules.deck, rules.cards, keys)
+    def hands(self, rules: Rules, blocks: Array, step: int) -> Array:
+        if self.given is None:
+            return deal_hands(rules.deck, rules.cards, self.keys(blocks, step))
+        # The last range of `played_with` may pass the end, and what it plays there is dropped.
+        return self.given.take(blocks, axis=0, mode="wrap")
 
     def match_keys(self, blocks: Array) -> Array:
         """A key for what is drawn once a match: each mixture's style."""
         return deal_keys(self.seed, f"{self.purpose} match", blocks)
 
     def first_dealers(self, blocks: Array) -> Array:
+        if self.given is not None:  # The first hand of a user's deal leads, whatever the seed.
+            return np.full(len(blocks), SEATS - 1)
         return deal_keys(self.seed, f"{self.purpose} cut", blocks) % SEATS
 
 
@@ -151,6 +159,18 @@ class Plan:
     @cached_property
     def has_batches(self) -> bool:
         return any(strategy.has_batches for strategy in self.strategies)
+
+    def about(self) -> dict[str, Any]:
+        """What decides a run's results, besides its entrants' names and how much is played."""
+        cards, strategies = self.cards, {each.label: each.strategy for each in self.entrants}
+        hashes = {label: sorted({*s.fingerprints.values()}) for label, s in strategies.items()}
+        about = {"rules": self.rules.to_dict(), "seed": cards.seed, "unit": cards.unit}
+        about["rotations"] = self.rotations
+        about["hashes"] = {label: each for label, each in hashes.items() if each}
+        about["files"] = {label: s.file_hashes for label, s in strategies.items() if s.file_hashes}
+        if cards.given is not None:
+            about["deals_from"] = hashlib.sha256(cards.given.tobytes()).hexdigest()[:16]
+        return about
 
     def played_with(self, block: int) -> range:
         """The blocks that must be played together with this one.

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING, Any, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, nearest_name
@@ -24,6 +25,7 @@ from hazari_ai._game.deal import DealResult
 from hazari_ai._game.rules import Rules
 
 if TYPE_CHECKING:
+    from hazari_ai._arena.entries import Cell
     from hazari_ai._arena.estimates import Estimator
     from hazari_ai._arena.plan import Plan, Table
     from hazari_ai._arena.tally import Clock
@@ -39,6 +41,7 @@ class ArenaResult(Shown):
 
     _estimator: Estimator
     _clock: Clock
+    _raw: bytes | Path | None  # the raw rows as CSV, or their file
     precision: float | None  # the half-width of interval that was asked for
 
     _main_table: ClassVar[str] = "standings"
@@ -99,12 +102,17 @@ class ArenaResult(Shown):
     @property
     def tables(self) -> list[str]:
         """The names that `to_frame` takes."""
-        return list(self._tables)
+        return [*self._tables] + ["deals"] * (self._raw is not None)
 
     @property
     def plots(self) -> list[str]:
         """The kinds that `plot` takes."""
         return ["win_rates", "points", "scores", "race"] if self.matches else ["points", "scores"]
+
+    @property
+    def has_own_deals(self) -> bool:
+        """Whether the deals came from `deals_from`."""
+        return self._plan.cards.given is not None
 
     def seconds_each(self) -> dict[tuple[str, str], float]:
         """The time of a decision, by strategy and `"arrange"` or `"play"`."""
@@ -112,6 +120,8 @@ class ArenaResult(Shown):
 
     def rows(self, table: str | None = None) -> list[Row]:
         """The main table, or another by the name of its CSV file, with an `Estimate` a figure."""
+        if table == "deals":
+            return cast(list[Row], self.to_frame(table).to_dict("records"))
         tables = self._tables
         if (name := table or self._main_table) not in tables:
             raise OptionError(f"there is no table '{name}'; {nearest_name(str(name), tables)}")
@@ -121,7 +131,13 @@ class ArenaResult(Shown):
         """The main table, or another by the name of its CSV file, such as `"differences"`."""
         from pandas import DataFrame
 
-        return DataFrame([_plain(row) for row in self.rows(table)])
+        from hazari_ai._arena.raw import read_rows
+
+        if table != "deals":
+            return DataFrame([_plain(row) for row in self.rows(table)])
+        if self._raw is None:
+            raise OptionError("the table 'deals' is kept only by a run with raw=True")
+        return read_rows(self._raw, self._plan.table_sets, self.deals)
 
     def plot(self, ax: lazy.Axes | None = None, kind: str | None = None) -> lazy.Axes:
         """The main plot, or another by the name of its file, such as `"scores"`."""
@@ -195,12 +211,17 @@ class ArenaResult(Shown):
     @cached_property
     def _differences(self) -> list[Row]:
         """A row for each measure and pair. Each measure is one family for Holm's correction."""
-        pairs, tests = list(combinations(self.labels, 2)), self._estimator.differences
+        labels, tests = self.labels, self._estimator.differences
         return [
-            {"first": first, "second": second, "measure": measure} | test
+            {"first": labels[first], "second": labels[second], "measure": measure} | test
             for measure in self._measures
-            for (first, second), test in zip(pairs, tests(measure), strict=True)
+            for (first, second), test in zip(self._pairs, tests(measure), strict=True)
         ]
+
+    @property
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        """The two labels of each difference, by number."""
+        return self._plan.pairs
 
     def _scores(self) -> list[Row]:
         rows = []
@@ -265,11 +286,15 @@ class TableResult(ArenaResult):
 
 
 class TournamentResult(ArenaResult):
-    """Two rankings, a cross table, the payoffs of each table, and paired differences."""
+    """A ranking with Nash averages, a cross table, each table's payoffs and paired differences."""
 
     @property
     def plots(self) -> list[str]:
-        return ["nash", *super().plots, "cross_table"]
+        return [*super().plots, "cross_table", "nash"]
+
+    @property
+    def _pairs(self) -> Iterable[tuple[int, int]]:
+        return combinations(range(len(self.labels)), 2)
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -282,7 +307,7 @@ class TournamentResult(ArenaResult):
     @cached_property
     def _wins(self) -> list[tuple[int, int]]:
         """Who clearly beats whom: by win rate, or by points if single deals were played."""
-        pairs = zip(combinations(range(len(self.labels)), 2), self._differences, strict=False)
+        pairs = zip(self._pairs, self._differences, strict=False)
         return [
             (first, second) if row["difference"].value > 0 else (second, first)
             for (first, second), row in pairs
@@ -358,25 +383,44 @@ class TournamentResult(ArenaResult):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class SweepResult(ArenaResult):
-    """One strategy at each value, and the best value measured again on fresh cards."""
+    """One strategy in each cell of a grid, and the best measured again on fresh cards."""
 
     strategy: str
     against: tuple[str, ...]
-    name: str  # of the option or setting
-    values: tuple[Any, ...]
-    _fresh: Estimator
+    _cells: tuple[Cell, ...]
+    _fresh: dict[int, Estimator]  # by cell
 
     _main_table = "sweep"
     _label_column = "variant"
 
     @property
-    def plots(self) -> list[str]:
-        return ["sweep", "scores", "race"] if self.matches else ["sweep", "scores"]
+    def names(self) -> list[str]:
+        """What was varied: options, settings or `rules`."""
+        return list(self._cells[0].values)
+
+    @property
+    def cells(self) -> list[tuple[dict[str, Any], Rules]]:
+        """For each row of the main table, its values by name and its rules."""
+        return [(cell.values, cell.rules) for cell in self._cells]
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.names)
+
+    @property
+    def values(self) -> tuple[Any, ...]:
+        """Each cell's value, or in a grid of several names its values by name."""
+        return tuple(cell.values.get(self.name, cell.values) for cell in self._cells)
 
     @property
     def best(self) -> Any:
-        """The value that did best on the cards that all values shared."""
-        return self.values[self._estimator.best]
+        """The one of `values` that did best on the cards that all cells shared."""
+        return self.values[self._estimator.best_of(self._fresh)]
+
+    @property
+    def plots(self) -> list[str]:
+        kinds = ["sweep", "scores", "race"] if self.matches else ["sweep", "scores"]
+        return ["heat_map", *kinds] if len(self.names) > 1 else kinds
 
     def to_dict(self) -> dict[str, Any]:
         about = {"strategy": self.strategy, "against": list(self.against), "vary": self.name}
@@ -384,12 +428,15 @@ class SweepResult(ArenaResult):
 
     @cached_property
     def _short_tables(self) -> dict[str, list[Row]]:
-        rows = [self._row(at, "common") | self._figures(at) for at in range(len(self.values))]
-        rows.append(self._row(self._estimator.best, "fresh") | self._figures(0, self._fresh))
-        return {"sweep": rows, "differences": self._differences}
+        rows = [self._row(at, "common") | self._figures(at) for at in range(len(self.labels))]
+        fresh = [self._row(at, "fresh") | self._figures(0, on) for at, on in self._fresh.items()]
+        # A sweep of one name ends with its fresh row. A grid's table can be pivoted as it is.
+        sweep = rows if len(self.names) > 1 else rows + fresh
+        return {"sweep": sweep, "fresh": fresh, "differences": self._differences}
 
     def _row(self, at: int, cards: str) -> Row:
-        return {"variant": self.labels[at], "value": self.values[at], "cards": cards}
+        row = {"variant": self.labels[at], **self._cells[at].values}
+        return row if len(self.names) > 1 else row | {"value": self.values[at], "cards": cards}
 
 
 def find_deal(plan: Plan, deal: int) -> tuple[MatchRecord, int]:
@@ -397,6 +444,8 @@ def find_deal(plan: Plan, deal: int) -> tuple[MatchRecord, int]:
     from hazari_ai._arena.rounds import replay
 
     match, step = divmod(check_range("deal", deal, 0, _MAX_DEAL_NUMBER), plan.cards.most_deals)
+    if plan.cards.given is not None:
+        check_range("deal", deal, 0, len(plan.cards.given) * plan.seatings - 1)
     record = replay(plan, match)
     if step >= len(record.deals):
         first, last = deal - step, deal - step + len(record.deals) - 1

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from hazari_ai._arena.plan import CardSupply, Plan, TableSet
+from hazari_ai._arena.raw import groups_of
 from hazari_ai._arena.tally import ARRANGE, PLAY, Clock
 from hazari_ai._engine import matches
 from hazari_ai._engine.arranging.arrange import arrange_hands, card_sets
@@ -32,11 +33,26 @@ _warm: set[tuple[str, str]] = set()
 
 
 def play_blocks(
-    table_set: TableSet, cards: CardSupply, blocks: range, clock: Clock
-) -> Iterator[Array]:
-    """A row for each match still going, round by round. Blocks count from `blocks.start`."""
-    for together in _in_step(table_set, len(blocks)):
-        yield from _Matches(table_set, cards, blocks, together, clock).rounds()
+    plan: Plan, table_set: TableSet, blocks: range, clock: Clock, raw: bool
+) -> Iterator[tuple[Array, Array]]:
+    """Round by round, a row for each match still going, and if `raw` that deal's GROUP records.
+
+    The rows count blocks from `blocks.start`. Where the blocks are only part of a range that must
+    be played together, all of it is played and the rest is dropped.
+    """
+    whole = plan.played_with(blocks.start) if plan.has_batches else blocks
+    for together in _in_step(table_set, len(whole)):
+        played = _Matches(table_set, plan.cards, whole, together, clock, is_recorded=raw)
+        for rows in played.rounds():
+            groups = np.empty((len(rows), 0))
+            if raw:
+                groups = np.concatenate([groups_of(each) for each in played.history.rounds[-1]])
+            if whole != blocks:
+                block = rows["block"] - (blocks.start - whole.start)
+                wanted = np.flatnonzero((block >= 0) & (block < len(blocks)))
+                rows, groups = rows.take(wanted), groups[wanted]
+                rows["block"] = block[wanted]
+            yield rows, groups
 
 
 def replay(plan: Plan, match: int) -> MatchRecord:
@@ -97,7 +113,7 @@ class _Matches:
         self.rules = table_set.rules
         self.blocks, self.numbers = np.arange(blocks.start, blocks.stop), numbers
         self.tables, self.history = tables_for(self.rules), _History()
-        # Without a strategy in Python or a replay, nobody looks at cards, totals or earlier deals.
+        # Unless a strategy is in Python or the cards are recorded, only strengths are needed.
         self.is_watched = is_recorded or table_set.speed < Speed.COMPILED
         watched = len(blocks) * len(table_set.seatings) if self.is_watched else 0
         self.totals = np.zeros((watched, SEATS), int)
@@ -174,7 +190,7 @@ class _Matches:
             np.empty((*self.shape, SLOTS if self.is_watched else 0), np.int64),
             np.empty((*self.shape, 1), np.int64),
         )
-        dealt.hands[live] = self.cards.hands(self.rules, keys[live])
+        dealt.hands[live] = self.cards.hands(self.rules, self.blocks[live], step)
         for at, seat in np.argwhere(needed.any(axis=2)).tolist():
             wanted = np.flatnonzero(needed[at, seat])
             entrant = self.table_set.entrants[at]

@@ -1,157 +1,166 @@
-"""Playing a table, a tournament or a sweep, up to a given length or precision."""
+"""Playing a plan in chunks, up to a given length or precision."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, ClassVar
 
-from hazari_ai._arena.chunks import play_chunk, split
+import numpy as np
+
+from hazari_ai._arena.designs import sweep_plan
+from hazari_ai._arena.entries import Cell
 from hazari_ai._arena.estimates import Estimator
-from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
+from hazari_ai._arena.plan import CardSupply, Plan, TableSet
+from hazari_ai._arena.raw import raw_text
+from hazari_ai._arena.rounds import play_blocks
 from hazari_ai._arena.store import Store
 from hazari_ai._arena.tally import Clock, Tally
-from hazari_ai._base.errors import FileError
-from hazari_ai._base.running import SILENT, Progress
+from hazari_ai._base.errors import FileError, OptionError
+from hazari_ai._base.running import current_progress, open_workers
 from hazari_ai._base.workers import Workers
+from hazari_ai._engine.arranging.records import GREEDY, RANDOM
+from hazari_ai._engine.jit import Array
+from hazari_ai._engine.matches import COUNTS, NOBODY, SCORE_BINS, credit
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.match import MAX_DEALS
+from hazari_ai._strategies.base import Speed
 
 _FIRST_LOOK = 100  # With fewer blocks than this, an interval's width is too noisy to stop on.
+_MOST_ROWS_IN_MEMORY = 10_000_000
+
+# Rough costs in microseconds. They size the chunks, and have no bearing on results.
+_CHUNK = 250_000
+_HAND, _SEARCHED_HAND = 0.5, 3
+_DEAL, _RAW_DEAL, _PYTHON_DEAL, _SLOW_DEAL = 0.4, 50, 400, 100_000
+_MOST_BLOCKS = 16_384  # in one chunk, to bound its memory
 
 
-@dataclass(frozen=True)
-class Goal:
-    """Play `count` matches or deals a table, or stop sooner at this half-width of interval."""
+class Runner(ExitStack):
+    """Plays plans on workers, which it opens only once there is something left to play."""
 
-    count: int
-    precision: float | None = None
+    def __init__(self, store: Store, threads: int | None, scheduler: str | None) -> None:
+        super().__init__()
+        self.store, self.clock = store, Clock()
+        self._open_workers = partial(open_workers, threads, scheduler)
+        self._workers: Workers | None = None
 
-    def stops(self, plan: Plan) -> Iterator[int]:
-        """The numbers of blocks at which to check the precision. No result affects them."""
-        last, look = -(-self.count // plan.rotations), _FIRST_LOOK
-        while self.precision is not None and look < last:
-            yield look
-            look += look // 4
-        yield last
-
-    def is_met(self, estimator: Estimator) -> bool:
-        return self.precision is not None and estimator.widest_margin <= self.precision
-
-
-@dataclass
-class Runner:
-    """Plays plans on workers, which it opens only if there is something left to play."""
-
-    open_workers: Callable[[], Workers]
-    store: Store | None = None
-    progress: Progress = SILENT
-    clock: Clock = field(default_factory=Clock)
-
-    def run(self, plan: Plan, goal: Goal, stage: str = "main") -> Estimator:
-        tally = self.store.tally(stage, plan) if self.store else Tally.empty(plan)
-        stops = [stop for stop in goal.stops(plan) if stop >= tally.blocks]
-        if not stops:
+    def run(
+        self, plan: Plan, blocks: int, precision: float | None = None, stage: str = "main"
+    ) -> Estimator:
+        """Play so many blocks, or stop sooner once every interval is within `precision`."""
+        tally = self.store.tally(stage, plan)
+        if tally.blocks > blocks:
             raise FileError(
                 f"{self.store} already holds {tally.blocks * plan.rotations:,} {plan.cards.unit} "
                 "a table; ask for at least as many, or choose another folder"
             )
-        for stop in stops:
+        for stop in [blocks] if precision is None else _looks(tally.blocks, blocks):
             if tally.blocks < stop:
                 tally = self._play(plan, tally, stop, stage)
-            if goal.is_met(Estimator(plan, tally)):
+            if precision is not None and Estimator(plan, tally).widest_margin <= precision:
                 break
         return Estimator(plan, tally)
 
+    def best_again(self, common: Estimator, cells: Sequence[Cell]) -> dict[int, Estimator]:
+        """The best of several noisy figures is too high, so it is measured again on fresh cards.
+
+        Where the strategy varies, there is a best cell for each set of rules.
+        """
+        plan, fresh = common.plan, {}
+        by_rules: dict[object, list[int]] = {}
+        for at, cell in enumerate(cells):
+            by_rules.setdefault(cell.rules, []).append(at)
+        cards = CardSupply(plan.cards.seed, plan.cards.whole_matches, "arena, fresh")
+        for rivals in [range(len(cells))] if len(by_rules) == len(cells) else by_rules.values():
+            best = common.best_of(rivals)
+            lineup = [entrant.strategy for entrant in plan.table_sets[best].entrants]
+            alone = sweep_plan(cells[best].rules, [cells[best]], [lineup], cards)
+            fresh[best] = self.run(alone, common.tally.blocks, stage=f"fresh {best}")
+        return fresh
+
     def _play(self, plan: Plan, tally: Tally, stop: int, stage: str) -> Tally:
-        store, raw = self.store, bool(self.store and self.store.is_raw and stage == "main")
-        with ExitStack() as stack:
-            if store:
-                stack.enter_context(store.adding())
-            workers = self.open_workers()
-            self.progress.start(f"Playing {plan.cards.unit}", stop * plan.seatings)
-            self.progress.advance(tally.blocks * plan.seatings)
-            chunks = split(plan, raw, range(tally.blocks, stop), workers.count)
-            for chunk in workers.map(partial(play_chunk, plan, raw), chunks):
-                tally += chunk.tally
-                self.clock.absorb(chunk.clock)
-                if store:
-                    store.add(stage, tally, chunk.raw)
-                self.progress.advance(chunk.tally.blocks * plan.seatings)
+        raw, progress = self.store.is_raw and stage == "main", current_progress()
+        if raw and self.store.folder is None:
+            _check_rows_fit(plan, stop)
+        with self.store.adding():
+            if self._workers is None:
+                self._workers = self.enter_context(self._open_workers(plan.speed < Speed.BATCHED))
+            progress.start(f"Playing {plan.cards.unit}", stop * plan.seatings)
+            progress.advance(tally.blocks * plan.seatings)
+            chunks = _chunks(plan, raw, range(tally.blocks, stop), self._workers.count)
+            for added, clock, text in self._workers.map(partial(play_chunk, plan, raw), chunks):
+                tally += added
+                self.clock.absorb(clock)
+                self.store.add(stage, tally, text)
+                progress.advance(added.blocks * plan.seatings)
         return tally
 
 
-@dataclass(frozen=True)
-class Contest:
-    """A plan, with the command that asked for it and the kind of result that it gives."""
-
-    plan: Plan
-
-    command: ClassVar[str]
-    result: ClassVar[type[ArenaResult]]
-
-    def about(self) -> dict[str, Any]:
-        """Everything that decides the results, except how much is played."""
-        plan = self.plan
-        return {
-            "command": self.command,
-            **self._entries(),
-            "rules": plan.rules.to_dict(),
-            "seed": plan.cards.seed,
-            "unit": plan.cards.unit,
-            "rotations": plan.rotations,
-            "hashes": {
-                entrant.label: sorted(set(hashes.values()))
-                for entrant in plan.entrants
-                if (hashes := entrant.strategy.fingerprints)
-            },
-            "files": {
-                entrant.label: files
-                for entrant in plan.entrants
-                if (files := entrant.strategy.file_hashes)
-            },
-        }
-
-    def run(self, runner: Runner, goal: Goal) -> ArenaResult:
-        return self.result(runner.run(self.plan, goal), runner.clock, goal.precision)
-
-    def _entries(self) -> dict[str, Any]:
-        return {"strategies": self.plan.labels}
+def _looks(played: int, last: int) -> Iterator[int]:
+    """The numbers of blocks at which to check the precision. No result affects them."""
+    look = _FIRST_LOOK
+    while look < last:
+        if look >= played:
+            yield look
+        look += look // 4
+    yield last
 
 
-class OneTable(Contest):
-    command, result = "match", TableResult
+def _check_rows_fit(plan: Plan, blocks: int) -> None:
+    deals = sum(len(each.seatings) * _deals_a_block(plan, each) for each in plan.table_sets)
+    if (rows := blocks * deals * SEATS) > _MOST_ROWS_IN_MEMORY:
+        raise OptionError(
+            f"about {rows:,.0f} raw rows are too many to hold in memory, where the limit is "
+            f"{_MOST_ROWS_IN_MEMORY:,}; give out= a folder for them"
+        )
 
 
-class Tournament(Contest):
-    command, result = "tournament", TournamentResult
+def play_chunk(plan: Plan, raw: bool, blocks: range) -> tuple[Tally, Clock, bytes]:
+    """Some blocks, played in every seating: their sums, their timings and any raw rows."""
+    clock, played = Clock(), np.array([len(blocks), 0, 0, 0])
+    counts = np.zeros((plan.buckets, COUNTS, len(blocks)), np.int64)
+    scores = np.zeros((len(plan.labels), SCORE_BINS), np.int64)
+    totals = np.zeros((len(plan.labels), plan.cards.most_deals, 2), np.int64)
+    kept: list[list[tuple[Array, Array]]] = [[] for _ in plan.table_sets]
+    for table_set, own in zip(plan.table_sets, kept, strict=True):
+        for rows, groups in play_blocks(plan, table_set, blocks, clock, raw):
+            credit(rows, table_set.buckets, len(table_set.rules.sides), (counts, scores, totals))
+            played[2] += len(rows)
+            if plan.cards.whole_matches:
+                played[1] += np.count_nonzero(rows["is_last"])
+                played[3] += np.count_nonzero(rows["is_last"] & (rows["winner"] == NOBODY))
+            if raw:
+                own.append((rows, groups))
+    text = raw_text(plan, blocks, kept) if raw else b""
+    return Tally.of(plan, played, counts, scores, totals), clock, text
 
 
-@dataclass(frozen=True)
-class Sweep(Contest):
-    strategy: str
-    against: tuple[str, ...]
-    name: str
-    values: tuple[Any, ...]
+def _chunks(plan: Plan, raw: bool, blocks: range, workers: int) -> Iterator[range]:
+    """Chunks that shrink near the end, so that workers finish together, or else fixed ranges."""
+    size = _blocks_per_chunk(plan, raw)
+    while blocks:
+        share = size if workers == 1 else -(-len(blocks) // (2 * workers))
+        take = max(min(share, size), size // 8, 1)
+        if plan.has_batches:
+            take = plan.played_with(blocks.start).stop - blocks.start
+        yield blocks[:take]
+        blocks = blocks[take:]
 
-    command = "sweep"
 
-    def run(self, runner: Runner, goal: Goal) -> SweepResult:
-        """The best of several noisy figures is too high, so it is measured on fresh cards."""
-        common = runner.run(self.plan, goal)
-        again = Goal(common.tally.blocks * self.plan.rotations)
-        fresh = runner.run(self._alone(common.best), again, f"fresh {common.best}")
-        about = (self.strategy, self.against, self.name, self.values)
-        return SweepResult(common, runner.clock, goal.precision, *about, fresh)
+def _blocks_per_chunk(plan: Plan, raw: bool) -> int:
+    """Enough to hide the cost of handing a chunk out, and few enough to stop soon on Ctrl-C."""
+    cost = sum(_deal_cost(each, raw) * _deals_a_block(plan, each) for each in plan.table_sets)
+    return int(min(max(_CHUNK / cost, 1), _MOST_BLOCKS))
 
-    def _alone(self, value: int) -> Plan:
-        """The plan that plays only the value of this number, on fresh cards."""
-        table_set, label = self.plan.table_sets[value], self.plan.labels[value]
-        (table,) = table_set.tables
-        table = replace(table, buckets=tuple((0,) * len(each) for each in table.buckets))
-        cards = replace(self.plan.cards, purpose="arena, fresh")
-        return Plan(table_set.rules, cards, (replace(table_set, tables=(table,)),), (label,), 1)
 
-    def _entries(self) -> dict[str, Any]:
-        return {"strategy": self.strategy, "against": self.against, "variants": self.plan.labels}
+def _deal_cost(table_set: TableSet, raw: bool) -> float:
+    deal_in_python = _SLOW_DEAL if table_set.speed is Speed.SIMULATING else _PYTHON_DEAL
+    plain = int(np.count_nonzero(table_set.speeds < Speed.BATCHED)) * deal_in_python
+    arrangers = [each.strategy.styles[0].arranger.record for each in table_set.entrants]
+    is_simple = [each is None or each["kind"] in (RANDOM, GREEDY) for each in arrangers]
+    hands = sum(_HAND if each else _SEARCHED_HAND for each in is_simple) * SEATS
+    return plain + hands + len(table_set.seatings) * (_RAW_DEAL if raw else _DEAL)
+
+
+def _deals_a_block(plan: Plan, table_set: TableSet) -> float:
+    pace = max(130 - table_set.rules.bust_penalty / 3, 1)  # roughly the winner's points a deal
+    return min(1 + table_set.rules.target / pace, MAX_DEALS) if plan.cards.whole_matches else 1

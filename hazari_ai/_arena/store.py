@@ -6,26 +6,23 @@ from those two alone.
 
 from __future__ import annotations
 
-import csv
 import hashlib
-import io
 import json
 import os
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TypedDict
 
 from hazari_ai._arena.designs import main_buckets
 from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.tally import Clock, Tally
+from hazari_ai._arena.tally import Tally
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import (
     PathLike,
     as_file_error,
-    csv_safe,
     expanded,
     lock_folder,
     path_name,
@@ -33,6 +30,7 @@ from hazari_ai._base.files import (
     retrying,
     write_atomically,
 )
+from hazari_ai._base.running import alert
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
 from hazari_ai._engine.matches import COUNTS
 from hazari_ai._formats.outputs import check_output_folder
@@ -44,9 +42,10 @@ VERSIONS = {RUN_FORMAT: 1, TALLY_FORMAT: 2}
 RUN, TALLY, RAW, TIMINGS = "run.json", "tally.json", "deals.csv", "timings.csv"
 SAVE_EVERY = 1.0  # seconds
 
+_HEAD = ("format", "version", "hazari_ai")  # the fields of `run.json` that do not describe the run
 _WRITE = "write in the folder"
-_TABLES = ("standings", "cross_table", "payoffs", "differences", "sweep", "scores", "race")
-_PLOTS = ("nash", "win_rates", "points", "cross_table", "sweep", "scores", "race")
+_TABLES = ("standings", "cross_table", "payoffs", "differences", "sweep", "fresh", "scores", "race")
+_PLOTS = ("nash", "win_rates", "points", "cross_table", "sweep", "heat_map", "scores", "race")
 _REPORTS = [f"{name}.csv" for name in _TABLES]
 _REPORTS += [f"{name}.{ending}" for name in _PLOTS for ending in ("png", "svg")]
 
@@ -69,10 +68,35 @@ class _StoredTally(TypedDict):
 
 
 class Store:
+    """Where a run keeps what it has played. This one, in memory, keeps only the raw rows."""
+
+    folder: Path | None = None
+
+    def __init__(self, is_raw: bool) -> None:
+        self.is_raw, self._texts = is_raw, list[bytes]()
+
+    def tally(self, stage: str, plan: Plan) -> Tally:
+        """What was played before, in the main stage or in one of a sweep's fresh stages."""
+        return Tally.empty(plan)
+
+    def adding(self) -> AbstractContextManager[None]:
+        """A block in which to call `add`. However it ends, all that was added is saved."""
+        return nullcontext()
+
+    def add(self, stage: str, tally: Tally, raw: bytes) -> None:
+        self._texts.append(raw)
+
+    def raw_rows(self) -> bytes | Path | None:
+        return b"".join(self._texts) if self.is_raw else None
+
+
+class _Folder(Store):
     """An open folder. `about` is all that decides a run's results, but for its length."""
 
+    folder: Path
+
     def __init__(self, folder: Path, about: Mapping[str, Any]) -> None:
-        self.folder, self.is_raw, self.clock = folder, bool(about["raw"]), Clock()
+        self.folder, self.is_raw = folder, about["raw"]
         self._about: dict[str, Any] = json.loads(json.dumps(about))
         self._release = __version__
         self._stored: dict[str, Any] = {}
@@ -94,7 +118,6 @@ class Store:
 
     @contextmanager
     def adding(self) -> Iterator[None]:
-        """A block in which to call `add`. However it ends, all that was added is saved."""
         if self._release != __version__:
             raise FileError(
                 f"{self} was made by hazari_ai {self._release}, and {__version__} may play "
@@ -123,7 +146,11 @@ class Store:
         if time.monotonic() - self._saved_at >= SAVE_EVERY:
             self._save()
 
+    def raw_rows(self) -> Path | None:
+        return self.folder.absolute() / RAW if self.is_raw else None
+
     def _open(self) -> None:
+        wanted = self._about
         check_output_folder(self.folder, RUN, [TALLY, *_REPORTS, RAW, TIMINGS])
         stored = self._read(RUN, RUN_FORMAT, _StoredRun) if (self.folder / RUN).exists() else {}
         if not any((self.folder / name).exists() for name in (TALLY, *_REPORTS)):
@@ -135,21 +162,23 @@ class Store:
             head = {"format": RUN_FORMAT, "version": VERSIONS[RUN_FORMAT], "hazari_ai": __version__}
             write_atomically(self.folder / RUN, json.dumps(head | self._about, indent=1) + "\n")
             return
-        self._check_same(stored)
         self._release = stored["hazari_ai"]
-        # The checksum covers the run as its own release described it, without later fields.
-        self._about = {name: stored[name] for name in self._about if name in stored}
+        self._about = {name: stored[name] for name in stored if name not in _HEAD}
+        self._check_same(wanted)
         self._load_tally()
-        self._load_clock()
 
-    def _check_same(self, stored: Mapping[str, Any]) -> None:
-        if isinstance(rules := stored.get("rules"), dict):
+    def _check_same(self, asked: dict[str, Any]) -> None:
+        stored = dict(self._about)
+        if isinstance(stored.get("rules"), dict):
             # A setting that was added since the run was stored has its default there.
-            stored = {**stored, "rules": Rules().to_dict() | rules}
-        # The first release hashed no files, so its runs are compared by what they did store.
-        stored = {"files": self._about["files"], **stored}
-        for name, wanted in self._about.items():
-            if (held := stored.get(name)) == wanted:
+            stored["rules"] = Rules().to_dict() | stored["rules"]
+        if self._release != __version__:
+            # Another release has other models, and its run is only reported, never extended.
+            if stored.get("hashes") != asked["hashes"]:
+                alert(f"The run in {self} was played by the strategies of release {self._release}.")
+            stored = {"files": asked["files"], **stored, "hashes": asked["hashes"]}
+        for name in asked | stored:
+            if (held := stored.get(name)) == (wanted := asked.get(name)):
                 continue
             if isinstance(held, dict) and isinstance(wanted, dict):
                 key = next(key for key in wanted | held if held.get(key) != wanted.get(key))
@@ -192,7 +221,6 @@ class Store:
         }
         text = json.dumps(data | {"raw_bytes": raw_bytes, "stages": stages}, separators=(",", ":"))
         write_atomically(self.folder / TALLY, text + "\n")
-        self._save_clock()
         self._saved_at = time.monotonic()
 
     def _cut_raw(self) -> None:
@@ -203,23 +231,6 @@ class Store:
                 raise FileError(f"{RAW} in {self} has lost rows, so the run cannot go on there")
             if path.exists():
                 os.truncate(path, length)
-
-    def _save_clock(self) -> None:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(["strategy", "decision", "timed", "seconds", "seconds_each"])
-        for (name, kind), (timed, seconds) in sorted(self.clock.spent.items()):
-            writer.writerow(
-                [csv_safe(name), kind, timed, f"{seconds:.6g}", f"{seconds / timed:.3g}"]
-            )
-        write_atomically(self.folder / TIMINGS, text.getvalue())
-
-    def _load_clock(self) -> None:
-        """No result rests on the timings, so if they are lost they start again."""
-        with suppress(ValueError, KeyError, TypeError, csv.Error):
-            for row in csv.DictReader(read_text(self.folder / TIMINGS).splitlines()):
-                name, timed = row["strategy"].removeprefix("'"), max(int(row["timed"]), 1)
-                self.clock.add(name, row["decision"], timed, float(row["seconds"]))
 
 
 def _upgraded(arrays: dict[str, Any], plan: Plan) -> dict[str, Any]:
@@ -234,8 +245,11 @@ def _upgraded(arrays: dict[str, Any], plan: Plan) -> dict[str, Any]:
 
 
 @contextmanager
-def open_store(path: PathLike, about: Mapping[str, Any]) -> Iterator[Store]:
-    """The folder, made if need be, and kept from every other process meanwhile."""
+def open_store(path: PathLike | None, about: Mapping[str, Any]) -> Iterator[Store]:
+    """The folder, if any, made if need be and kept from every other process meanwhile."""
+    if path is None:
+        yield Store(about["raw"])
+        return
     if not isinstance(path, str | os.PathLike) or not os.fspath(path):
         raise FileError(f"expected the path of a folder, not {quoted(path)}")
     with as_file_error(_WRITE, path):
@@ -244,4 +258,4 @@ def open_store(path: PathLike, about: Mapping[str, Any]) -> Iterator[Store]:
             raise FileError(f"{path_name(path)} is a file; expected a folder")
         folder.mkdir(parents=True, exist_ok=True)
     with lock_folder(folder):
-        yield Store(folder, about)
+        yield _Folder(folder, about)

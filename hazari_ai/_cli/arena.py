@@ -19,6 +19,10 @@ MatchesFlag = Annotated[
 DealsFlag = Annotated[
     int | None, Option(metavar="N", help="Single deals a table, instead of matches.")
 ]
+DealsFromFlag = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Deals of your own instead: a hands file, four hands to a deal."),
+]
 PrecisionFlag = Annotated[
     float | None,
     Option(
@@ -32,7 +36,8 @@ OutFlag = Annotated[
     Option(metavar="DIR", help="Keep tables and plots here. The same command resumes or extends."),
 ]
 RawFlag = Annotated[
-    bool, Option("--raw", help="With --out, also write a row for each deal and seat.")
+    bool,
+    Option("--raw", help="With --out, also write a row for each deal and seat, with its cards."),
 ]
 ReplayFlag = Annotated[
     int | None,
@@ -54,6 +59,7 @@ def match(
     ],
     matches: MatchesFlag = None,
     deals: DealsFlag = None,
+    deals_from: DealsFromFlag = None,
     precision: PrecisionFlag = None,
     rotate: Annotated[
         bool, Option(help="Play the same cards with the strategies moved through the seats.")
@@ -83,6 +89,7 @@ def tournament(
     ],
     matches: MatchesFlag = None,
     deals: DealsFlag = None,
+    deals_from: DealsFromFlag = None,
     precision: PrecisionFlag = None,
     rules: flags.RulesFlag = None,
     set_: flags.SetFlag = None,
@@ -100,14 +107,18 @@ def tournament(
 
 
 def sweep(
-    strategy: Annotated[str, Argument(metavar="S")],
+    strategy: Annotated[str, Argument(metavar="S", help="NAME=S names it.")],
     vary: Annotated[
         list[str],
-        Option(metavar="NAME=A,B,C", help="An option of the strategy, or a setting of the rules."),
+        Option(
+            metavar="NAME=A,B,C",
+            help="An option of the strategy, a setting, or rules=A,(B,C). Repeat it for a grid.",
+        ),
     ],
     against: flags.AgainstFlag = None,
     matches: MatchesFlag = None,
     deals: DealsFlag = None,
+    deals_from: DealsFromFlag = None,
     precision: PrecisionFlag = None,
     rules: flags.RulesFlag = None,
     set_: flags.SetFlag = None,
@@ -120,13 +131,15 @@ def sweep(
     scheduler: flags.SchedulerFlag = None,
     json: flags.JsonFlag = False,
 ) -> None:
-    """One strategy as an option or a setting varies."""
-    _run_contest(hz.sweep, locals() | {"vary": vary[0] if len(vary) == 1 else vary})
+    """One strategy as its options, or the rules, vary."""
+    _run_contest(hz.sweep, locals())
 
 
 def _run_contest(function: Callable[..., hz.ArenaResult], given: dict[str, Any]) -> None:
     options = flags.as_options(given)
     replay, record, json = options.pop("replay"), options.pop("record"), given["json"]
+    if options["raw"] and options["out"] is None:
+        raise hz.OptionError("raw rows need a folder to go to: add --out DIR")
     check_output(record, ARENA_RECORD)
     with reporting():
         if replay is not None:

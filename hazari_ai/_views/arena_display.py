@@ -1,8 +1,8 @@
 """Matches, a tournament and a sweep, as text and as HTML."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 from hazari_ai._arena.results import ArenaResult, Row, SweepResult, TableResult, TournamentResult
 from hazari_ai._base.statistics import Estimate
@@ -33,7 +33,7 @@ _HEADINGS = {
     "mixed_win_rate": "wins, mixed",
     "mixed_points_per_deal": "points, mixed",
 }
-_MOST_IN_CROSS_TABLE = 10  # With more entries, it and the differences would not fit a screen.
+_MOST_IN_CROSS_TABLE = 10  # With more entries, it would not fit a screen.
 
 
 @lines_of.register
@@ -64,7 +64,9 @@ def _report(result: ArenaResult) -> Report:
         assert isinstance(result, TableResult)
         body = _table_report(result)
     played = f"Played: {amount_text(result)}; seed {result.seed}"
-    return [f"Rules: {rules_text(result.rules)}", played, "", *body, "", *_notes(result)]
+    is_varied = isinstance(result, SweepResult) and "rules" in result.names
+    rules = f"each on top of {result.rules.name}" if is_varied else rules_text(result.rules)
+    return [f"Rules: {rules}", played, "", *body, "", *_notes(result)]
 
 
 def _figure_text(figure: Estimate, measure: str) -> str:
@@ -73,9 +75,9 @@ def _figure_text(figure: Estimate, measure: str) -> str:
     return with_error(figure, 2 if measure == "tricks_per_deal" else 1)
 
 
-def _figures(result: ArenaResult, names: Sequence[str]) -> Grid:
+def _figures(result: ArenaResult, rows: Sequence[Row], names: Sequence[str]) -> Grid:
     """The main table. Of the figures from mixed tables, only the one that ranks is shown."""
-    rows, mixed = result.rows(), f"mixed_{result.measure}"
+    mixed = f"mixed_{result.measure}"
     shown = [each for each in _HEADINGS if each == mixed or not each.startswith("mixed")]
     shown = [each for each in shown if each in rows[0]]
     cells = [
@@ -86,7 +88,7 @@ def _figures(result: ArenaResult, names: Sequence[str]) -> Grid:
 
 
 def _table_report(result: TableResult) -> Report:
-    report: Report = [_figures(result, result.labels)]
+    report: Report = [_figures(result, result.rows(), result.labels)]
     if result.rules.partnership:
         sides = "The first and third are partners. Wins are the side's; points are a player's."
         report += ["", sides]
@@ -127,22 +129,26 @@ def _tournament_report(result: TournamentResult) -> Report:
         f"A cycle: each of {', '.join(cycle)} clearly beats another, so they share a rank."
         for cycle in result.cycles
     ]
-    report: Report = [title, _figures(result, names), *cycles, *_nash_averages(result)]
-    if len(names) > _MOST_IN_CROSS_TABLE:
-        return report
-    return report + _cross_table(result) + _differences(result.rows("differences"))
+    report: Report = [title, _figures(result, result.rows(), names), *cycles]
+    report += _ranking_notes(result)
+    return report if len(names) > _MOST_IN_CROSS_TABLE else report + _cross_table(result)
 
 
-def _nash_averages(result: TournamentResult) -> Report:
-    rows = []
-    for row in result.nash_ranking:
-        rank, average = row["nash_rank"], _figure_text(row["nash_average"], result.measure)
-        ends = dict.fromkeys("?" if math.isnan(end) else str(end) for end in rank.interval)
-        weight = percent_with_error(row["nash_weight"])
-        rows.append([f"{rank.value}. {row['strategy']}", average, weight, " to ".join(ends)])
-    head = ["", f"difference in {_HEADINGS[result.measure]}", "weight", "likely rank"]
-    title = "Nash averages, which weak or repeated entrants cannot move (0 is the best):"
-    return ["", title, Grid.of_figures(head, rows)]
+def _ranking_notes(result: TournamentResult) -> Iterator[str]:
+    """Where the ranking is not clear, or the pooled figure or the Nash average would differ."""
+    rows, measure = result.rows(), result.measure
+    gaps = (row for row in result.rows("differences") if row["measure"] == measure)
+    unclear = [{row["first"], row["second"]} for row in gaps if not row["significant"]]
+    for above, below in pairwise(rows):
+        one, other = above["strategy"], below["strategy"]
+        if {one, other} in unclear:
+            yield f"Neither of {one} and {other} clearly beats the other."
+        elif above[measure].value < below[measure].value and above["rank"] < below["rank"]:
+            yield f"{one} ranks above {other} because it wins their duel."
+    nash_ranks = [row["nash_rank"].value for row in rows]
+    if nash_ranks != sorted(nash_ranks):
+        order = ", ".join(row["strategy"] for row in result.nash_ranking)
+        yield f"The Nash average, which weak entrants cannot move, ranks them otherwise: {order}."
 
 
 def _cross_table(result: TournamentResult) -> Report:
@@ -158,21 +164,33 @@ def _cross_table(result: TournamentResult) -> Report:
 
 
 def _sweep_report(result: SweepResult) -> Report:
-    best = result.rows()[-1]["variant"]
+    rows, fresh = result.rows()[: len(result.labels)], result.rows("fresh")
+    best = [row["variant"] for row in fresh]
     report: Report = [
-        f"{result.strategy} against {', '.join(result.against)}:",
-        _figures(result, [*result.labels, f"{best}, fresh"]),
+        f"{result.strategy} against {', '.join(dict.fromkeys(result.against))}:",
+        _figures(result, rows + fresh, [*result.labels, *(f"{each}, fresh" for each in best)]),
         "",
-        f"Best: {best}. Quote its last row: those cards did not choose it.",
+        f"Best: {best[0]}. Quote its last row: those cards did not choose it."
+        if len(best) == 1
+        else "Each fresh row is the best under its rules, again, on cards that did not choose it.",
     ]
-    gaps = [row for row in result.rows("differences") if best in (row["first"], row["second"])]
+    rules = dict(zip(result.labels, (rules for _, rules in result.cells), strict=True))
+    gaps = [
+        row
+        for row in result.rows("differences")
+        if row["first"] in best or row["second"] in best
+        if len(best) == 1 or rules[row["first"]] == rules[row["second"]]
+    ]
     return report + _differences(gaps) if gaps else report
 
 
 def _notes(result: ArenaResult) -> list[str]:
     blocks = counted(result.blocks, "independent block")
     played = f", each played in {result.rotations} seatings a table" if result.rotations > 1 else ""
-    notes = [f"Intervals are 95%, from {blocks} of cards{played}."]
+    blocks = (
+        f"your {counted(result.blocks, 'deal')}" if result.has_own_deals else f"{blocks} of cards"
+    )
+    notes = [f"Intervals are 95%, from {blocks}{played}."]
     if result.unfinished:
         notes.append(f"{result.unfinished:,} matches were stopped unfinished, and nobody won them.")
     if not result.is_precise:

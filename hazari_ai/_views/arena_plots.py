@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
 from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
 from hazari_ai._base import lazy
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.names import printable
+from hazari_ai._game.cards import SEATS
+from hazari_ai._game.rules import Rules
 from hazari_ai._views import plot_of
 from hazari_ai._views.arena_display import amount_text
 from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PURPLE
 from hazari_ai._views.plotting import error_bars, new_axes, new_figure, write_figure, write_table
-from hazari_ai._views.wording import with_interval
+from hazari_ai._views.wording import percent_with_error, with_error
 
 _COLOURS = (BLUE, ORANGE, GREEN, PURPLE, "#e69f00", "#56b4e9", GREY)
 _MARKERS = "os^DvP"
@@ -31,8 +33,8 @@ _AXIS = {"win_rate": "matches won", "points_per_deal": "points a deal"}
 _LONGEST_LABEL = 40
 _SCORE_BIN = 20
 _LOGARITHMIC_FROM = 50  # times the smallest value of a sweep
-_LEFT_OF: dict[str, Any] = {"ha": "right", "va": "center", "fontsize": 8}
-_MOST_NUMBERED = 12  # a cross table with more rows has no room for figures in its cells
+_BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+_MOST_NUMBERED = 12  # a grid with more columns has no room for figures in its cells
 
 
 def size_for(result: ArenaResult, kind: str) -> tuple[float, float]:
@@ -40,27 +42,33 @@ def size_for(result: ArenaResult, kind: str) -> tuple[float, float]:
     if kind == "cross_table":
         side = min(0.75 * count, 10) + 0.05 * longest
         return max(side + 3.2, 7), side + 2.2
+    if kind == "heat_map":
+        lines, values = _lines_and_values(cast(SweepResult, result))
+        return max(7.5, 4 + min(len(values), 14)), 2 + min(0.65 * len(lines), 14)
     if kind in ("nash", "win_rates", "points", "scores"):
         return 7.5, 1.9 + 0.42 * count
-    return 7.5, max(4, 0.22 * count)
+    return 7.5, max(4, 0.22 * count if kind == "race" else 0)
 
 
 @plot_of.register
 def plot_arena(result: ArenaResult, ax: Axes | None = None, kind: str | None = None) -> Axes:
     kind = kind or result.plots[0]
     ax = ax or new_axes(size_for(result, kind))
-    drawers: dict[str, Callable[[Axes, ArenaResult], str]] = {
+    drawers: dict[str, Callable[[Axes, Any], str]] = {
         "nash": _draw_nash,
         "win_rates": partial(_draw_standings, measure="win_rate"),
         "points": partial(_draw_standings, measure="points_per_deal"),
         "cross_table": _draw_cross_table,
         "sweep": _draw_sweep,
+        "heat_map": _draw_heat_map,
         "scores": _draw_scores,
         "race": _draw_race,
     }
     title = drawers[kind](ax, result)
     trained = "; quick-trained" if result.quick_trained else ""
-    about = f"{result.rules.name}; {amount_text(result)}; seed {result.seed}{trained}"
+    about = f"{amount_text(result)}; seed {result.seed}{trained}"
+    if not (isinstance(result, SweepResult) and "rules" in result.names):
+        about = f"{result.rules.name}; {about}"
     ax.set_title(f"{title}\n{textwrap.fill(about, 70)}", loc="left", fontsize=10)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
@@ -68,7 +76,8 @@ def plot_arena(result: ArenaResult, ax: Axes | None = None, kind: str | None = N
 
 def write_reports(result: ArenaResult, folder: Path) -> None:
     for table in result.tables:
-        if table != "timings":  # `_arena/store.py` writes timings.csv, with more columns
+        # Raw rows are written as they are played. A run that only reopens has timed nothing.
+        if table != "deals" and (table != "timings" or result.seconds_each()):
             write_table(result.to_frame(table), folder / f"{table}.csv")
     for kind in result.plots:
         figure = new_figure(size_for(result, kind))
@@ -95,34 +104,25 @@ def styles() -> Iterator[dict[str, Any]]:
     return ({"color": colour, "marker": marker, "ms": 5} for colour, marker in pairs)
 
 
-def _even_share(result: ArenaResult, measure: str) -> float:
+def _even_share(rules: Rules, measure: str) -> float:
     if measure == "win_rate":
-        return 1 / len(result.rules.sides)
-    return sum(card.points for card in result.rules.deck) / 4
+        return 1 / len(rules.sides)
+    return sum(card.points for card in rules.deck) / SEATS
 
 
-def _draw_nash(ax: Axes, result: ArenaResult) -> str:
-    assert isinstance(result, TournamentResult)
-    ranking, times = result.nash_ranking, 100 if result.matches else 1
+def _draw_nash(ax: Axes, result: TournamentResult) -> str:
+    ranking = result.nash_ranking
     rows, figures = np.arange(len(ranking)), [row["nash_average"] for row in ranking]
-    averages, errors = times * np.array([f.value for f in figures]), times * error_bars(figures)
-    ax.barh(rows, averages, 0.6, xerr=errors, color=BLUE)
-    weights = [row["nash_weight"].value for row in ranking]
-    texts = [
-        f"{average:.1f}" + (f" (weight {weight:.0%})" if weight > 0 else "")
-        for average, weight in zip(averages, weights, strict=True)
-    ]
-    for row, text, end in zip(rows, texts, averages - np.nan_to_num(errors[0]), strict=True):
-        ax.annotate(text, (end, row), (-4, 0), textcoords="offset points", **_LEFT_OF)
-    ax.axvline(0, color=GREY, lw=1)
-    names = [f"{row['nash_rank'].value}. {_plain_label(row['strategy'])}" for row in ranking]
+    averages = [each.value for each in figures]
+    ax.errorbar(averages, rows, xerr=error_bars(figures), fmt="o", color=BLUE, capsize=3)
+    ax.axvline(0, color=GREY, ls=":", lw=1, zorder=0)
+    names = [f"{_plain_label(row['strategy'])} ({row['nash_weight'].value:.0%})" for row in ranking]
     ax.set_yticks(rows, names)
     ax.set_ylim(len(rows) - 0.4, -0.6)
-    reach = float(np.max(np.nan_to_num(errors[0]) - averages)) or 1
-    ax.set_xlim(-1.15 * reach, 0.02 * reach)
-    unit = "percentage points of matches won" if result.matches else "points a deal"
-    ax.set_xlabel(f"difference in duels with the Nash mix, with 95% intervals\n({unit})")
-    return "Nash averages: how far each is behind the best mix of entrants"
+    ax.set_xlabel(f"difference in {_AXIS[result.measure]} from the Nash mix, with 95% intervals")
+    if result.matches:
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    return "Nash averages, with each entrant's weight in the Nash mix"
 
 
 def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
@@ -141,7 +141,9 @@ def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
         drawn = ax.barh(rows + shift, frame[column], 0.8 / len(series), **bars)
         form = "{:.1%}" if measure == "win_rate" else "{:.1f}"
         ax.bar_label(drawn, list(map(form.format, frame[column])), padding=3, fontsize=8)
-    ax.axvline(_even_share(result, measure), color=GREY, ls=":", lw=1, label="even share", zorder=0)
+    ax.axvline(
+        _even_share(result.rules, measure), color=GREY, ls=":", lw=1, label="even share", zorder=0
+    )
     names = list(result.labels)
     if is_ranked:
         names = [
@@ -162,61 +164,93 @@ def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
     anchor: dict[str, Any] = {"bbox_to_anchor": (0.5, 0), "bbox_transform": below}
     ax.legend(loc="upper center", ncols=2 if is_ranked else 3, frameon=False, fontsize=8, **anchor)
     title = "Win rates" if measure == "win_rate" else "Points a deal"
-    return title + (", averaged over this pool: weak entrants raise them" if is_ranked else "")
+    return title + (", averaged over these opponents" if is_ranked else "")
 
 
-def _draw_cross_table(ax: Axes, result: ArenaResult) -> str:
-    measure, names = result.measure, list(result.to_frame().strategy)
-    frame, even = result.to_frame("cross_table"), _even_share(result, measure)
-    grid, low, high = (
-        frame.pivot(index="strategy", columns="against", values=column).loc[names, names].to_numpy()
-        for column in (measure, f"{measure}_low", f"{measure}_high")
-    )
-    reach = np.nanmax(np.abs(grid - even)) + 1
-    scale = TwoSlopeNorm(even, *((0, 1) if result.matches else (even - reach, even + reach)))
-    image = ax.imshow(grid, cmap="RdBu", norm=scale, aspect="auto")
-    bar = ax.figure.colorbar(image, ax=ax, label=_AXIS[measure])
-    if result.matches:
-        bar.ax.set_yscale("linear")
-        bar.ax.yaxis.set_major_formatter(PercentFormatter(1))
-    for row, column in np.argwhere(~np.isnan(grid)) if len(names) <= _MOST_NUMBERED else ():
-        value, start, end = (each[row, column] for each in (grid, low, high))
-        ink = "white" if abs(scale(value) - 0.5) > 0.3 else "black"
-        if result.matches:
-            text = f"{value:.1%}\n{100 * start:.1f}–{100 * end:.1f}"
-        else:
-            text = with_interval(value, start, end, 1).replace(" ", "\n", 1)
-        ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)
-    labels, pairs = list(map(_plain_label, names)), result.rules.partnership
-    ax.set_xticks(range(len(names)), labels, rotation=30, ha="right", rotation_mode="anchor")
-    ax.set_yticks(range(len(names)), labels)
-    ax.set_xlabel("against this pair" if pairs else "against three copies of")
+def _draw_cross_table(ax: Axes, result: TournamentResult) -> str:
+    names = [row["strategy"] for row in result.rows()]
+    duels = {
+        (names.index(row["strategy"]), names.index(row["against"])): row[result.measure]
+        for row in result.rows("cross_table")
+    }
+    evens = dict.fromkeys(duels, _even_share(result.rules, result.measure))
+    _draw_cells(ax, result, duels, evens, (names, names))
+    ax.set_xlabel("against this pair" if result.rules.partnership else "against three copies of")
     return "Cross table, with 95% intervals"
 
 
-def _draw_sweep(ax: Axes, result: ArenaResult) -> str:
-    assert isinstance(result, SweepResult)
-    frame, measure = result.to_frame(), result.measure
-    common, fresh = frame[frame.cards == "common"], frame[frame.cards == "fresh"]
-    bars: dict[str, Any] = {"yerr": errors_of(common, measure), "label": "common cards"}
-    places = _sweep_axis(ax, result.values)
-    ax.errorbar(places, common[measure], fmt="o", color=BLUE, capsize=3, **bars)
-    if _are_numbers(result.values):
-        order = np.argsort(places)
-        ax.plot(np.take(places, order), common[measure].to_numpy()[order], color=BLUE)
-    bars = {"yerr": errors_of(fresh, measure), "label": "the best again, on fresh cards"}
-    best = [places[result.values.index(result.best)]]
-    again = ax.errorbar(best, fresh[measure], fmt="D", color=ORANGE, capsize=3, **bars)
-    # It is moved aside in the picture, so that it hides nothing and keeps its true value.
-    aside = ScaledTranslation(8 / 72, 0, ax.figure.dpi_scale_trans)
-    for part in again.get_children():
-        part.set_transform(part.get_transform() + aside)
-    ax.set(xlabel=_plain_label(result.name), ylabel=f"{_AXIS[measure]}, with 95% intervals")
-    if result.matches:
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(frameon=False, fontsize=9)
+def _draw_heat_map(ax: Axes, result: SweepResult) -> str:
+    lines, values = _lines_and_values(result)
+    places = list(np.ndindex(len(lines), len(values)))
+    figures = {at: row[result.measure] for at, row in zip(places, result.rows(), strict=True)}
+    evens = [_even_share(rules, result.measure) for _, rules in result.cells]
+    _draw_cells(ax, result, figures, dict(zip(places, evens, strict=True)), (lines, values))
+    *others, last = map(_plain_label, result.names)
+    ax.set(xlabel=last, ylabel=", ".join(others))
+    return f"{_sweep_title(result)}: {_AXIS[result.measure]}, with 95% intervals"
+
+
+def _draw_cells(
+    ax: Axes,
+    result: ArenaResult,
+    figures: Mapping[Any, Estimate],
+    evens: Mapping[Any, float],
+    labels: tuple[Sequence[Any], Sequence[Any]],
+) -> None:
+    """Figures by (row, column), coloured by how far each is from an even share."""
+    rows, columns = ([_plain_label(each) for each in side] for side in labels)
+    ahead = np.full((len(rows), len(columns)), np.nan)
+    for place, figure in figures.items():
+        ahead[place] = (figure.value - evens[place]) * (100 if result.matches else 1)
+    reach = np.nanmax(np.abs(ahead)) or 1
+    image = ax.imshow(ahead, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
+    unit = "percentage points" if result.matches else "points a deal"
+    ax.figure.colorbar(image, ax=ax, label=f"{unit} above an even share")
+    for (row, column), figure in figures.items() if len(columns) <= _MOST_NUMBERED else ():
+        text = percent_with_error(figure) if result.matches else with_error(figure)
+        ink = "white" if abs(ahead[row, column]) > 0.6 * reach else "black"
+        centred: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8}
+        ax.text(column, row, text.replace(" ", "\n", 1), color=ink, **centred)
+    ax.set_yticks(range(len(rows)), rows)
+    ax.set_xticks(range(len(columns)), columns)
+    if max(map(len, columns)) * len(columns) > 45:
+        ax.set_xticklabels(columns, rotation=30, ha="right", rotation_mode="anchor")
+
+
+def _lines_and_values(result: SweepResult) -> tuple[list[str], list[Any]]:
+    """A label for each combination of all names but the last, and the values of the last."""
+    cells = [list(values.values()) for values, _ in result.cells]
+    lines = list(dict.fromkeys("; ".join(map(str, cell[:-1])) for cell in cells))
+    return lines, [cell[-1] for cell in cells[: len(cells) // len(lines)]]
+
+
+def _sweep_title(result: SweepResult) -> str:
     against = ", ".join(map(_plain_label, dict.fromkeys(result.against)))
     return f"{_plain_label(result.strategy)} against {against}"
+
+
+def _draw_sweep(ax: Axes, result: SweepResult) -> str:
+    """The last name runs along the axis, with a line for each combination of the others."""
+    (lines, values), measure = _lines_and_values(result), result.measure
+    places, rows = np.array(_sweep_axis(ax, values)), result.rows()
+    order, line = np.argsort(places), "-" if _are_numbers(values) else "none"
+    for at, (label, style) in enumerate(zip(lines, styles(), strict=False)):
+        figures = [rows[at * len(values) + each][measure] for each in order]
+        style |= {"ls": line, "capsize": 3, "label": _plain_label(label or "common cards")}
+        ax.errorbar(places[order], [f.value for f in figures], error_bars(figures), **style)
+    fresh = result.rows("fresh")
+    best = [places[result.labels.index(row["variant"]) % len(values)] for row in fresh]
+    figures = [row[measure] for row in fresh]
+    # A hollow mark hides nothing, so it can stand at its true value.
+    style = {"fmt": "D", "color": "black", "mfc": "none", "ms": 9, "lw": 0.8, "capsize": 6}
+    style["label"] = "the best again, on fresh cards"
+    ax.errorbar(best, [f.value for f in figures], error_bars(figures), **style)
+    *others, last = map(_plain_label, result.names)
+    ax.set(xlabel=last, ylabel=f"{_AXIS[measure]}, with 95% intervals")
+    if result.matches:
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(title="; ".join(others), frameon=False, fontsize=9, **(_BESIDE if others else {}))
+    return _sweep_title(result)
 
 
 def _are_numbers(values: Sequence[Any]) -> bool:
@@ -279,10 +313,12 @@ def _draw_race(ax: Axes, result: ArenaResult) -> str:
     for (label, race), style in zip(_by_label(result, "race"), styles(), strict=False):
         totals = race.set_index("deal").mean_total.reindex(range(last + 1)).ffill().fillna(0)
         ax.plot(totals, label=label, markevery=last // 25 + 1, **style)
-    if not isinstance(result, SweepResult) or result.name not in ("target", "partnership"):
+    if not isinstance(result, SweepResult) or not {"rules", "target", "partnership"} & {
+        *result.names
+    }:
         label = "target" if seats == 1 else "half the side's target"
         ax.axhline(result.rules.target / seats, color=GREY, ls="--", lw=1, label=label)
     ax.set(xlabel="deals played (a finished match keeps its totals)", ylabel="mean total")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=9)
+    ax.legend(frameon=False, fontsize=9, **_BESIDE)
     return "The race to the target"

@@ -129,7 +129,7 @@ def test_threads_and_chunks_change_nothing(monkeypatch):
         return result.to_dict(), result.to_frame("race").to_dict()
 
     whole = played(1)
-    monkeypatch.setattr("hazari_ai._arena.chunks._blocks_per_chunk", lambda *_: 7)
+    monkeypatch.setattr("hazari_ai._arena.running._blocks_per_chunk", lambda *_: 7)
     assert played(1) == played(2) == whole
 
 

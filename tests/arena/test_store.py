@@ -1,6 +1,5 @@
 """Folders: resuming, extending, and never mixing two runs."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -58,13 +57,14 @@ def test_ctrl_c_keeps_what_was_played(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return play(plan, raw, blocks)
 
-    monkeypatch.setattr("hazari_ai._arena.chunks._blocks_per_chunk", lambda *_: 1)
+    monkeypatch.setattr("hazari_ai._arena.running._blocks_per_chunk", lambda *_: 1)
     monkeypatch.setattr(running, "play_chunk", interrupted)
     with pytest.raises(KeyboardInterrupt):
         hz.tournament(ENTRIES, matches=20, threads=1, out=tmp_path)
     for _ in range(2):
         result = hz.tournament(ENTRIES, matches=20, threads=1, out=tmp_path)
-    assert asked == [0, 1, 2, 3, 3, 4] and ("greedy", "arrange") in result.seconds_each()
+    assert asked == [0, 1, 2, 3, 3, 4] and result.blocks == 5
+    assert "greedy" in set(pd.read_csv(tmp_path / "timings.csv").strategy)
 
 
 @pytest.mark.parametrize(
@@ -143,27 +143,15 @@ def cut_to_possible(frame):
     return frame
 
 
-def test_a_version_1_folder_opens_and_goes_on(tmp_path, monkeypatch):
+def test_a_folder_of_the_first_release_opens_whole(tmp_path):
     old = shutil.copytree(FIXTURE, tmp_path / "old")
-    hz.tournament(ENTRIES, rules="target=200", matches=8, out=old, raw=True)
-    for name in ("standings.csv", "cross_table.csv", "differences.csv", "scores.csv", "race.csv"):
-        stored = cut_to_possible(pd.read_csv(FIXTURE / name))
-        pd.testing.assert_frame_equal(
-            pd.read_csv(old / name)[stored.columns], stored, check_dtype=False
-        )
-    release = json.loads((FIXTURE / "run.json").read_text())["hazari_ai"]
-    monkeypatch.setattr("hazari_ai._arena.store.__version__", release)
-    for folder in (old, tmp_path / "new"):
-        hz.tournament(ENTRIES, rules="target=200", matches=12, out=folder, raw=True)
-    extended, whole = results_in(old), results_in(tmp_path / "new")
-    # The old run did not count every seat, so it has only the payoffs of those alone in a duel.
-    assert {name for name in whole if extended[name] != whole[name]} == {
-        "payoffs.csv",
-        "run.json",  # nor did it hash a strategy's other files
-        "tally.json",
-    }
-    alone = pd.read_csv(tmp_path / "new" / "payoffs.csv").query("seats == 1").reset_index(drop=True)
-    pd.testing.assert_frame_equal(pd.read_csv(old / "payoffs.csv"), alone, check_dtype=False)
+    result = hz.tournament(ENTRIES, rules="target=200", matches=8, out=old, raw=True)
+    for name in ("standings", "cross_table", "differences", "scores", "race", "deals"):
+        stored = cut_to_possible(pd.read_csv(FIXTURE / f"{name}.csv"))
+        opened = result.to_frame(name)[stored.columns]
+        pd.testing.assert_frame_equal(opened, stored, check_dtype=False)
+    # That release counted the payoffs only of those alone in a duel.
+    assert list(result.to_frame("payoffs").seats) == [1, 1]
 
 
 @pytest.mark.parametrize("name", ["run_v1_payoffs", "run_v2"])

@@ -147,14 +147,19 @@ def test_behind_a_clear_winner_the_nash_average_is_the_difference():
     )
 
 
-@pytest.mark.parametrize(("kind", "best"), [(None, "rule-of-thumb"), ("win_rates", "percentile")])
-def test_bars_are_in_the_order_of_their_lengths(kind, best):
-    result = hz.tournament(["greedy", "balanced", best], matches=200)
-    ax = result.plot(Figure().add_subplot(), kind)
-    lengths = [bar.get_width() for bar in ax.patches[:3]]
-    assert lengths == sorted(lengths, reverse=True)
-    assert "greedy" in ax.get_yticklabels()[1].get_text()
-    assert result.to_frame().strategy[1] == "balanced"
+def test_the_main_plot_is_of_win_rates_from_the_highest_down():
+    result = hz.tournament(["greedy", "balanced", "percentile"], matches=200)
+    ax, wins = result.plot(Figure().add_subplot()), result.to_frame().set_index("strategy").win_rate
+    names = [label.get_text() for label in ax.get_yticklabels()]
+    drawn = list(zip(names, (bar.get_width() for bar in ax.patches), strict=False))
+    assert drawn == list(wins.sort_values(ascending=False).items())
+
+
+@pytest.mark.parametrize(("best", "differs"), [("rule-of-thumb", True), ("percentile", False)])
+def test_the_text_names_the_nash_average_only_where_it_ranks_otherwise(best, differs):
+    result = hz.tournament(["greedy", "balanced", best], matches=400)
+    assert result.to_frame().nash_rank.is_monotonic_increasing != differs
+    assert ("Nash" in str(result)) == differs
 
 
 @pytest.mark.parametrize(

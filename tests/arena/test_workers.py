@@ -65,7 +65,7 @@ def cluster(tmp_path_factory):
 
 def test_a_cluster_survives_the_loss_of_a_worker(cluster, tmp_path, hazari, monkeypatch):
     address, workers = cluster
-    monkeypatch.setattr("hazari_ai._arena.chunks._blocks_per_chunk", lambda *_: 1)
+    monkeypatch.setattr("hazari_ai._arena.running._blocks_per_chunk", lambda *_: 1)
     (tmp_path / "mine.py").write_text(SHUFFLER + FATAL)
     command = ["tournament", f"{tmp_path}/mine.py:Fatal", "greedy", "--deals", 40, "--json"]
     assert hazari(*command, "--scheduler", address).json == hazari(*command, "--threads", 1).json
