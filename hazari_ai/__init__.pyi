@@ -28,6 +28,7 @@ from ._learning.results import Exploit, Profile, Training, Worth
 from ._reading.move_advice import MoveAdvice, ScoredMove
 from ._review.results import Decision, PlayerReview, Review
 from ._strategies.base import Arranger, Mix, Partitions, Player
+from ._strategies.bot import Arrangement
 from ._strategies.resolver import StrategyLike
 from ._strategies.users import load_once
 from ._strategies.views import Views
@@ -37,6 +38,7 @@ from ._views.explorer import Explorer
 __all__ = [
     "Advice",
     "ArenaResult",
+    "Arrangement",
     "Arranger",
     "Card",
     "CardError",
