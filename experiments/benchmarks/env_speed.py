@@ -7,7 +7,6 @@ median by the processor's clock, measured in turn with the other environment.
 """
 
 import platform
-import time
 from collections.abc import Callable
 
 import numpy as np
@@ -67,7 +66,7 @@ def measure(experiment: Experiment, rules: str, against: str) -> dict[str, objec
         plain_replay(rl.gym_env(rules, against=against), plain_steps, experiment.seed),
         strict=True,
     )
-    vector, plain = np.divide(counts, side_by_side(replays, rounds, time.process_time))
+    vector, plain = np.divide(counts, side_by_side(replays, rounds))
     figures = {"vector_env": vector, "gym_env": plain, "ratio": vector / plain}
     return {"rules": rules, "against": against, "tables": tables} | figures
 

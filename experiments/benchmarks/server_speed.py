@@ -82,7 +82,9 @@ def bots(experiment: Experiment, port: int) -> None:
     rows = []
     with connect(port) as connection:
         for route in ("arrange", "lay"):
-            bodies = [body_for(route, experiment.seed, at) for at in range(experiment.size(500, 2))]
+            bodies = [
+                body_for(route, experiment.seed, at) for at in range(experiment.count(500, 2))
+            ]
             for strategy in ("equilibrium", "greedy", "mixed"):
                 replies = [
                     ask(connection, f"/v1/{route}", b | {"strategy": strategy}) for b in bodies
@@ -96,13 +98,14 @@ def advice(experiment: Experiment, port: int) -> None:
     """The function and the route take turns to go first, on the same hands."""
     times = []
     with connect(port) as connection:
-        for number in range(experiment.size(81, 3)):
+        for number in range(experiment.count(81, 3)):
             body, pair = body_for("best", experiment.seed, number), {}
             for way in ("function", "route")[:: 1 if number % 2 else -1]:
                 start = time.perf_counter()
-                hz.best_partition(**body) if way == "function" else ask(
-                    connection, "/v1/best", body
-                )
+                if way == "function":
+                    hz.best_partition(**body)
+                else:
+                    ask(connection, "/v1/best", body)
                 pair[way] = 1000 * (time.perf_counter() - start)
             times.append(pair)
     frame = pd.DataFrame(times[1:])  # the first loads this process's kernels
@@ -123,7 +126,7 @@ def one_caller(port: int, requests: list[tuple[str, dict[str, Any]]]) -> list[tu
 
 
 def crowd(experiment: Experiment, port: int, server: psutil.Process) -> None:
-    routes = np.random.default_rng(experiment.seed).permutation(CROWD * experiment.size(200, 1))
+    routes = np.random.default_rng(experiment.seed).permutation(CROWD * experiment.count(200, 1))
     requests = [(str(each), body_for(each, experiment.seed, at)) for at, each in enumerate(routes)]
     page, megabytes = [], [server.memory_info().rss / 1e6]
     with ThreadPoolExecutor(CALLERS) as pool:

@@ -1,15 +1,15 @@
 """How fast is it?
 
-Each row is a median, measured in turn with its baseline in the same run. A baseline that would take
-hours is timed on a part of the work and scaled up. Advice is the mean over eight random hands, on
-all cores. Machines are noisy: trust ratios more than times.
+Each row is a median, measured in turn with its baseline in the same run. Calls run on one core and
+are timed by the processor's clock. Whole processes and the scaling are timed by the wall's.
+Advice is the mean over eight random hands. Machines are noisy: trust ratios more than times.
 """
 
 import hashlib
 import platform
 import tempfile
+import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +18,6 @@ import pandas as pd
 
 import hazari_ai as hz
 from experiments.benchmarks.stopwatch import (
-    Stages,
     plain_greedy,
     plain_playout,
     processor,
@@ -27,13 +26,12 @@ from experiments.benchmarks.stopwatch import (
 )
 from experiments.by_hand import self_play, strategy
 from experiments.common import PRESETS, Experiment, run
-from hazari_ai._advice.adviser import Adviser
-from hazari_ai._advice.scoring import score_every
 from hazari_ai._api.learning import DEFAULT_STEPS
-from hazari_ai._base.running import Run, on_threads, reporting_to, thread_count
+from hazari_ai._base.running import on_threads, thread_count
+from hazari_ai._base.workers import SERIAL
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.candidates import find_candidates
-from hazari_ai._engine.jit import Array, stack_records
+from hazari_ai._engine.jit import stack_records
 from hazari_ai._engine.playing import comparing, playout
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._learning.learner import Learner
@@ -56,7 +54,7 @@ class Vectorised:
 class Bench:
     def __init__(self, experiment: Experiment) -> None:
         self.size, self.seed = experiment.size, experiment.seed
-        self.rounds = self.size(5, 1)
+        self.rounds = experiment.count(5, 1)
         self.hands = [hz.random_hand(seed=self.seed, number=at) for at in range(self.size(8, 1))]
         self.timed = partial(side_by_side, rounds=self.rounds)
         table = self_play(FREE, "greedy", 1, self.seed)[1][0].tolist()
@@ -103,73 +101,43 @@ class Bench:
             yield work, learnt / len(keys), "µs", listing, "scoring every partition in NumPy"
 
     def deals(self) -> Iterator[Row]:
-        count, few = self.size(200_000, 8), self.size(10_000, 8)
+        count, few = self.size(200_000, 8), self.size(2000, 8)
         compiled, plain = self.timed(
             [
                 partial(hz.match, ["greedy"] * 4, deals=count, rotate=False, threads=1),
                 lambda: plain_playout([plain_greedy(hand, FREE) for hand in self.table], FREE),
             ]
         )
-        work = "full deals of four `greedy`, one core"
+        work = "full deals of four `greedy`"
         yield work, count / compiled, "a second", 1 / plain, PLAIN
         table = [Vectorised, "greedy", "greedy", "greedy"]
-        (seconds,) = side_by_side(
-            [partial(hz.match, table, deals=few, threads=self.size(None, 1))], 1
-        )
+        (seconds,) = side_by_side([partial(hz.match, table, deals=few, threads=1)], 1)
         work = "deals with a user's vectorised arranger"
         yield work, 60 * few / seconds, "a minute", *NONE
 
     def every_partition(self) -> Iterator[Row]:
-        samples = self.size(4096, 8)
         for preset in PRESETS:
-            rules = hz.Rules.parse(preset)
-            listed = (find_candidates(hand, rules) for hand in self.hands)
-            every = [each.groups[each.candidate_of] for each in listed]
-            calls = [
-                partial(self._score_every, rules, samples),
-                partial(self._score_every, rules, 10 * samples),
-                partial(self._play_every, rules, every, self_play(rules, "greedy", 8, 0)[3]),
-                partial(self._for_hands, hz.score_all, rules=rules, samples=samples, **GREEDY),
-            ]
-            once, tenfold, played, frame = np.array(self.timed(calls)) * 1e3 / len(self.hands)
-            baseline = played * samples / 8, "compiled playouts of them all"
-            yield f"every partition on 4,096 deals, {preset}", once, "ms", *baseline
-            yield "the same on 10 times the deals", tenfold / once, "times", *NONE
-            yield "as a table of text, by `score_all`", frame, "ms", *NONE
-
-    def default_table(self) -> Iterator[Row]:
-        """Each partition needs playouts here, since the default players are networks."""
-        tables = partial(self._for_hands, hz.score_all, samples=self.size(None, 4))
-        seconds = side_by_side([tables], 1)[0] / len(self.hands)
-        yield "`score_all` by default: free-order, 256 deals", seconds, "s", *NONE
-
-    def _score_every(self, rules: hz.Rules, samples: int) -> None:
-        adviser = Adviser.of(rules, **GREEDY)
-        with on_threads(None) as workers:
-            for hand in self.hands:
-                candidates = find_candidates(hand, rules)
-                score_every(
-                    replace(adviser.situation, hand=hand), candidates, samples, Run(0, workers)
-                )
-
-    def _play_every(self, rules: hz.Rules, every: list[Array], groups: Array) -> None:
-        """By the quickest playout, on all cores."""
-        thrifty, leaders = 0b1111 * (rules.order == "free"), np.arange(len(groups)) % 4
-        play = partial(comparing.play_candidates, tables_for(rules), thrifty)
-        with on_threads(None) as workers:
-            list(workers.map(lambda own: play(own, groups, leaders).shape, every))
+            table = partial(self._for_hands, hz.score_all, rules=preset)
+            (seconds,) = self.timed([partial(table, samples=self.size(4096, 8), **GREEDY)])
+            work = f"`score_all` on 4,096 deals against `greedy`, playing `thrifty`, {preset}"
+            yield work, seconds / len(self.hands), "s", *NONE
+            (seconds,) = side_by_side([partial(table, samples=self.size(None, 4))], 1)
+            yield f"`score_all` by default, {preset}", seconds / len(self.hands), "s", *NONE
 
     def _for_hands(self, function: Callable[..., object], **options: object) -> None:
         for hand in self.hands:
-            function(hand, **options)
+            function(hand, threads=1, **options)
 
     def advice(self) -> Iterator[Row]:
         cases = {
             "`best_partition`, free-order": {},
             "`best_partition`, traditional": {"rules": "traditional"},
-            "with bust": {"rules": "bust", **self.size({}, GREEDY)},
-            "with `random` players": {"against": "equilibrium/random", "play": "random"},
-            "for the match": {"totals": "940,610,880,450"},
+            "against `equilibrium`, free-order": {"against": "equilibrium"},
+            "against `equilibrium`, traditional": {
+                "against": "equilibrium",
+                "rules": "traditional",
+            },
+            "for the match, free-order": {"totals": "940,610,880,450"},
         }
         calls = [
             partial(self._for_hands, hz.best_partition, samples=self.size(None, 8), **options)
@@ -182,9 +150,8 @@ class Bench:
         for preset in PRESETS:
             rules = hz.Rules.parse(preset)
             learner = Learner.from_model(strategy("equilibrium", rules).arranger.model)
-            with on_threads(None) as workers:
-                step = partial(take_step, learner, Schedule(10**6, self.seed, 0.001), workers)
-                (seconds,) = side_by_side([step], self.size(30, 1))
+            step = partial(take_step, learner, Schedule(10**6, self.seed, 0.001), SERIAL)
+            (seconds,) = side_by_side([step], self.size(30, 1))
             minutes = seconds * DEFAULT_STEPS[rules.order] / 60
             yield f"training {preset}, from the time of a step", minutes, "minutes", *NONE
 
@@ -229,7 +196,7 @@ class Bench:
     def scaling(self) -> Iterator[Row]:
         play = partial(hz.match, ["greedy"] * 4, deals=self.size(1_000_000, 8), rotate=False)
         calls = [partial(call, threads=count) for call in (play, _hash) for count in (1, 2)]
-        one, two, hash_one, hash_two = self.timed(calls)
+        one, two, hash_one, hash_two = self.timed(calls, clock=time.perf_counter)
         control = hash_one / hash_two, "SHA-256, which shares nothing"
         yield "two threads against one", one / two, "times", *control
         if self.size(True, False):
@@ -243,7 +210,8 @@ def _on_dask(play: Callable[..., object], workers: int) -> float:
 
     where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=workers, threads_per_worker=1, **where) as cluster:
-        return side_by_side([partial(play, scheduler=cluster.scheduler_address)], 3)[0]
+        call = partial(play, scheduler=cluster.scheduler_address)
+        return side_by_side([call], 3, time.perf_counter)[0]
 
 
 def _hash(threads: int) -> None:
@@ -251,23 +219,9 @@ def _hash(threads: int) -> None:
         list(workers.map(hashlib.sha256, [bytes(2**24)] * 32))
 
 
-def stages(bench: Bench) -> pd.DataFrame:
-    """Where the time of one piece of advice goes."""
-    columns = {}
-    for preset in PRESETS:
-        adviser, rows = Adviser.of(hz.Rules.parse(preset), samples=bench.size(None, 8)), []
-        for hand in bench.hands * bench.size(3, 1):
-            with reporting_to(clock := Stages()):
-                adviser.advise(hand, None, None)
-            clock.start("", 0)
-            rows.append(clock.seconds)
-        columns[f"{preset}, ms"] = 1e3 * pd.DataFrame(rows).median()
-    return pd.DataFrame(columns).fillna(0).round(1).rename_axis("stage").reset_index()
-
-
 def speed(experiment: Experiment) -> None:
     bench = Bench(experiment)
-    parts = ("playouts", "arranging", "deals", "every_partition", "default_table", "advice")
+    parts = ("playouts", "arranging", "deals", "every_partition", "advice")
     parts += ("training", "processes", "growth", "scaling")
     rows = [row for part in parts for row in getattr(bench, part)()]
     frame = pd.DataFrame(rows, columns=["work", "figure", "unit", "baseline", "of"])
@@ -283,7 +237,6 @@ def speed(experiment: Experiment) -> None:
         f"On {thread_count(None)} cores of {processor()}, Python {platform.python_version()}."
     )
     experiment.table("speed", frame, shown)
-    experiment.table("stages", stages(bench))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from statistics import median
 import numpy as np
 
 import hazari_ai as hz
-from hazari_ai._base.running import Progress
 from hazari_ai._game.deal import Deal, beats, best_laid
 from hazari_ai._game.ranking import strength
 
@@ -26,7 +25,7 @@ def processor() -> str:
 def side_by_side(
     calls: Sequence[Callable[[], object]],
     rounds: int,
-    clock: Callable[[], float] = time.perf_counter,
+    clock: Callable[[], float] = time.process_time,
 ) -> list[float]:
     """Median seconds of each call. They take turns, after a round that warms them up."""
     times = []
@@ -64,19 +63,6 @@ else:
 print(time.perf_counter() - start, peak)
 sys.exit(child.returncode != int(os.environ.get("EXPECTED_STATUS", 0)))
 """
-
-
-class Stages(Progress):
-    """Seconds spent in each task that the evaluator announces."""
-
-    def __init__(self) -> None:
-        self.seconds: dict[str, float] = {}
-        self._task, self._since = "Listing the partitions", time.perf_counter()
-
-    def start(self, task: str, total: int) -> None:
-        now = time.perf_counter()
-        self.seconds[self._task] = now - self._since
-        self._task, self._since = task, now
 
 
 def plain_greedy(hand: hz.Hand, rules: hz.Rules) -> hz.Partition:

@@ -4,7 +4,6 @@ Each class is timed in turn with the built-in strategy that it copies, on one co
 processor's clock. It sits alone against three `greedy`, and each figure is a median.
 """
 
-import time
 from functools import partial
 
 import numpy as np
@@ -57,7 +56,7 @@ def measure(experiment: Experiment, method: str) -> dict[str, object]:
     deals, many = experiment.size((deals, max(deals, 100_000)), (8, 8))
     calls = [partial(play, own, deals, experiment.seed)]
     calls += [partial(play, copied, many, experiment.seed)] if copied else []
-    seconds = side_by_side(calls, experiment.size(3, 1), time.process_time)
+    seconds = side_by_side(calls, experiment.count(3, 1))
     row = {"method": method, "deals_a_second": round(deals / seconds[0])}
     if not copied:
         return row
@@ -74,7 +73,7 @@ def user_speed(experiment: Experiment) -> None:
     experiment.table("speed", frame, frame.fillna(""))
     options = {"against": ("greedy", Thrifty), "samples": experiment.size(None, 8), "threads": 1}
     advise = partial(hz.best_partition, HAND, seed=experiment.seed, **options)
-    (seconds,) = side_by_side([advise], 1, time.process_time)
+    (seconds,) = side_by_side([advise], 1)
     experiment.say(f"Advice on one hand against three of that `play_many` takes {seconds:.1f} s.")
 
 
