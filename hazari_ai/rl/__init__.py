@@ -6,6 +6,7 @@ agent plays wherever the package is installed.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -14,7 +15,6 @@ from hazari_ai._base.checks import check_range
 from hazari_ai._base.errors import MissingExtraError
 from hazari_ai._game.rules import RulesLike
 from hazari_ai._strategies.resolver import OpponentsLike, Resolver, rules_for
-from hazari_ai._strategies.strategy_text import check_names
 from hazari_ai.rl._agent import Agent, unpack
 from hazari_ai.rl._episodes import read_task
 
@@ -57,13 +57,10 @@ def env(
     >>> int(table.last()[0]["action_mask"].sum())  # any card may start the first group
     13
     """
-    task = read_task(rules, episode, reward, render_mode)
-    _require("pettingzoo")
+    task, environments = read_task(rules, episode, reward, render_mode), _import_environments()
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-    from hazari_ai.rl._pettingzoo import HazariEnv
-
-    return OrderEnforcingWrapper(HazariEnv(task, render_mode))
+    return OrderEnforcingWrapper(environments.HazariEnv(task))
 
 
 def gym_env(
@@ -79,7 +76,7 @@ def gym_env(
     Parameters
     ----------
     against
-        One strategy, or three in the order of play after the agent. Default: `equilibrium`.
+        One strategy, or three in the order of play after the agent. Default: `mixed`.
     rules, episode, reward, render_mode
         As for `env`.
 
@@ -95,13 +92,10 @@ def gym_env(
     ['action_mask', 'observation']
     """
     task = read_task(rules_for(rules, against), episode, reward, render_mode)
-    check_names(against)
-    _require("gymnasium")
+    bots = Resolver(task.rules).opponents(against)
+    made: lazy.Env[Any, Any] = _import_environments().HazariGymEnv(task, bots)
     from gymnasium.envs.registration import EnvSpec
 
-    from hazari_ai.rl._gymnasium import HazariGymEnv
-
-    made = HazariGymEnv(task, Resolver(task.rules).opponents(against), render_mode)
     options = {"against": against, "episode": episode, "reward": reward, "render_mode": render_mode}
     made.spec = EnvSpec(NAME, _SINGLE, kwargs={"rules": task.rules} | options)
     return made
@@ -115,6 +109,7 @@ def vector_env(
     episode: str = "deal",
     reward: str = "points",
     render_mode: str | None = None,
+    autoreset_mode: Any = "NextStep",
 ) -> lazy.VectorEnv[dict[str, Any], Any, Any]:
     """A Gymnasium vector environment: `n` tables of `gym_env`, played on the compiled engine.
 
@@ -124,6 +119,8 @@ def vector_env(
         How many tables.
     against
         As for `gym_env`. If one of them runs in Python, all are asked a decision at a time.
+    autoreset_mode
+        When a table starts its next episode: `"NextStep"`, `"SameStep"` or `"Disabled"`.
     rules, episode, reward, render_mode
         As for `env`.
 
@@ -141,33 +138,25 @@ def vector_env(
     ((8, 1387), (8,))
     """
     task = read_task(rules_for(rules, against), episode, reward, render_mode)
-    count = check_range("n", n, 1, MAX_TABLES)
-    check_names(against)
-    _require("gymnasium")
-    from hazari_ai.rl._gymnasium import HazariVectorEnv
-
-    return HazariVectorEnv(count, task, Resolver(task.rules).opponents(against), render_mode)
+    count, bots = check_range("n", n, 1, MAX_TABLES), Resolver(task.rules).opponents(against)
+    made: lazy.VectorEnv[Any, Any, Any]
+    made = _import_environments().HazariVectorEnv(count, task, bots, autoreset_mode)
+    return made
 
 
-def _register() -> None:
-    """Tell Gymnasium the environment's name, if Gymnasium is installed."""
+def _import_environments() -> Any:
     try:
-        import gymnasium
-    except ImportError:
-        return
-    if NAME not in gymnasium.registry:
-        gymnasium.register(NAME, _SINGLE, vector_entry_point=f"{__name__}:_make_vec")
+        return import_module("hazari_ai.rl._environments")
+    except ModuleNotFoundError as error:
+        raise MissingExtraError.of(str(error.name).partition(".")[0], "rl") from None
 
 
 def _make_vec(num_envs: int, **options: Any) -> Any:
     return vector_env(num_envs, **options)
 
 
-def _require(module: str) -> None:
-    try:
-        import_module(module)
-    except ModuleNotFoundError:
-        raise MissingExtraError.of(module, "rl") from None
+with suppress(ImportError):  # Gymnasium need not be installed.
+    import gymnasium
 
-
-_register()
+    if NAME not in gymnasium.registry:
+        gymnasium.register(NAME, _SINGLE, vector_entry_point=f"{__name__}:_make_vec")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ from hazari_ai._game.cards import SMALL, Group
 from hazari_ai._game.deal import seats_from
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View, laid_so_far
-from hazari_ai.rl._episodes import as_bits, check_action, slot_of
+from hazari_ai.rl._episodes import check_action, slot_of
 
 
 def unpack(observation: Mapping[str, Any] | Array) -> dict[str, Array]:
@@ -48,11 +48,6 @@ def unpack(observation: Mapping[str, Any] | Array) -> dict[str, Array]:
     dict of str to array
         The parts "stage", "loose", "open", "groups", "would_take", "table", "tricks", "winners",
         "leader", "declared" and "totals". A batch keeps its leading axes.
-
-    Raises
-    ------
-    OptionError
-        If the last axis is not as long as an observation.
 
     Examples
     --------
@@ -92,20 +87,7 @@ class Agent(ABC):
 
     @abstractmethod
     def act(self, observation: Observation, rng: Generator) -> int:
-        """Choose an action.
-
-        Parameters
-        ----------
-        observation : dict of str to array
-            The "observation" vector, which `unpack` splits, and the "action_mask".
-        rng : numpy.random.Generator
-            The only source of randomness to use, so that a seed fixes the results.
-
-        Returns
-        -------
-        int
-            An action that the mask allows.
-        """
+        """An action that the mask allows. Draw only from `rng`, so that a seed fixes results."""
 
     def arrange(self, view: View, rng: Generator) -> Partition:
         """Build a partition of `view.hand`, asking `act` for one card at a time."""
@@ -122,20 +104,24 @@ class Agent(ABC):
     def declares(self, view: View) -> bool:
         """Ask `act` whether to declare All-Indi."""
         seen = _seen_in(view, DECLARING)
-        seen["actions"] = as_bits([DECLINE, DECLARE])
+        seen["actions"] = _as_bits([DECLINE, DECLARE])
         return self.__ask(view, seen, self.__rng) == DECLARE
 
     def play(self, view: View, rng: Generator) -> Group:
         """Ask `act` which of `view.legal` to lay."""
         by_action = {LAY + slot_of(group, view): group for group in view.legal}
         seen = _seen_in(view, LAYING)
-        seen["actions"] = as_bits(by_action)
+        seen["actions"] = _as_bits(by_action)
         return by_action[self.__ask(view, seen, rng)]
 
     def __ask(self, view: View, seen: Array, rng: Generator) -> int:
         batch = observe_each(seen, view.rules.target)
         action = self.act({name: part[0] for name, part in batch.items()}, rng)
         return check_action(action, int(seen["actions"][0]))
+
+
+def _as_bits(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in numbers)
 
 
 def _seen_in(view: View, stage: int) -> Array:
@@ -147,10 +133,10 @@ def _seen_in(view: View, stage: int) -> Array:
     seen["totals"] = [view.totals[seat] for seat in seats]
     seen["declared"] = [seat in view.declared for seat in seats]
     for group in view.unplayed:
-        seen["groups"][slot_of(group, view)] = as_bits(group)
+        seen["groups"][slot_of(group, view)] = _as_bits(group)
     for group in view.legal if view.table else ():
         seen["would_take"][slot_of(group, view)] = view.would_take(group)
     laid = laid_so_far(view)
-    seen["laid"][: len(laid)] = [as_bits(group) for group in laid]
+    seen["laid"][: len(laid)] = [_as_bits(group) for group in laid]
     seen["winners"][: len(view.tricks)] = [seats.index(trick.winner) for trick in view.tricks]
     return batch

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,26 +38,17 @@ from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.seated import Seated
 from hazari_ai._strategies.views import group_of, partition_of
 
-RESET_OPTIONS = ("hands", "leader")
-
 AGENTS = tuple(f"player_{seat}" for seat in range(SEATS))
 
+_Hands = Sequence[Hand | None]  # by seat; None is left to chance
+_ANY_HANDS = (None,) * SEATS
 
-@dataclass(frozen=True)
-class Task:
-    """What is played, and for what reward."""
 
+class Task(NamedTuple):
     rules: Rules
     is_match: bool
     rewards_win: bool
-
-
-@dataclass(frozen=True)
-class FirstDeal:
-    """What was chosen of an episode's first deal. Whatever is None is left to chance."""
-
-    hands: tuple[Hand | None, ...] = (None,) * SEATS
-    leader: int | None = None
+    render_mode: str | None
 
 
 def read_task(rules: RulesLike, episode: str, reward: str, render_mode: str | None) -> Task:
@@ -71,14 +61,12 @@ def read_task(rules: RulesLike, episode: str, reward: str, render_mode: str | No
             raise OptionError(f"{name} is {known[0]!r} or {known[1]!r}, not {quoted(value)}")
     if reward == "win" and episode == "deal":
         raise OptionError("only a match has a winner, so reward='win' needs episode='match'")
-    return Task(Rules.parse(rules), episode == "match", reward == "win")
+    return Task(Rules.parse(rules), episode == "match", reward == "win", render_mode)
 
 
-def read_first_deal(
-    options: object, rules: Rules, known: Sequence[str] = RESET_OPTIONS
-) -> FirstDeal:
-    if options is None:
-        return FirstDeal()
+def read_first_deal(options: Any, rules: Rules, *also_known: str) -> tuple[_Hands, int | None]:
+    """The hands and the leader that the options of `reset` choose for the first deal."""
+    options, known = {} if options is None else options, ("hands", "leader", *also_known)
     if not isinstance(options, Mapping):
         raise OptionError(f"the options of reset are a dict, not {quoted(options)}")
     for name in options:
@@ -86,13 +74,13 @@ def read_first_deal(
             hint = nearest_name(str(name), known)
             raise OptionError(f"reset has no option {quoted(name)}; {hint}")
     hands, leader = options.get("hands"), options.get("leader")
-    return FirstDeal(
-        _read_hands([] if hands is None else hands, rules),
+    return (
+        _ANY_HANDS if hands is None else _read_hands(hands, rules),
         None if leader is None else check_range("leader", leader, 0, SEATS - 1),
     )
 
 
-def _read_hands(given: Any, rules: Rules) -> tuple[Hand | None, ...]:
+def _read_hands(given: Any, rules: Rules) -> _Hands:
     given = given.tolist() if isinstance(given, np.ndarray) else given
     listed = [given] if isinstance(given, str | Hand) else given
     if not isinstance(listed, list | tuple) or len(listed) > SEATS:
@@ -132,7 +120,7 @@ class Episodes:
     def __init__(
         self, count: int, task: Task, bots: Sequence[Strategy] = (), in_python: bool = True
     ) -> None:
-        self._task, self._rules, self._tables = task, task.rules, tables_for(task.rules)
+        self._task, self.rules, self._tables = task, task.rules, tables_for(task.rules)
         self._bots = dict(enumerate(bots, 1))
         self._in_python = in_python or not all(bot.speed is Speed.COMPILED for bot in bots)
         self._compiled = {} if self._in_python else self._bots
@@ -145,7 +133,6 @@ class Episodes:
         self._standings = np.zeros((count, 1), matches.MATCH_SCORE)
         self._history: dict[int, list[DealResult]] = {}
         self._seated: dict[int, dict[int, Seated]] = {}
-        self._generators: dict[int, np.random.Generator] = {}  # to replace masked actions
         self.has_begun = False
 
     @property
@@ -164,22 +151,26 @@ class Episodes:
         bits: Array = (self._games["actions"][:, None] >> np.arange(ACTIONS)) & 1
         return bits.astype(np.bool_)
 
-    def observe(self, seat: int) -> Observation:
-        seen = environment.seen_by(self._tables, self._games, self._builders, seat)
-        return observe_each(seen, self._rules.target)
+    def observe(self, seat: int, rows: Array | slice = slice(None)) -> Observation:
+        seen = environment.seen_by(self._tables, self._games[rows], self._builders[rows], seat)
+        return observe_each(seen, self.rules.target)
 
-    def start(self, rows: Array, seeds: Array, first: FirstDeal) -> None:
+    def state(self) -> Array:
+        return np.hstack([self.observe(seat)["observation"] for seat in range(SEATS)])
+
+    def start(
+        self, rows: Array, seeds: Array, hands: _Hands = _ANY_HANDS, leader: int | None = None
+    ) -> None:
         """Start new episodes at these rows. A seed decides all the chance in its episode."""
         self._finished[rows] = self._totals[rows] = self._standings[rows] = 0
         self._seeds[rows] = seeds
         self._style_keys[rows] = self._keys(rows, "match")
         dealers = self._keys(rows, "cut") % SEATS
-        self._first_leaders[rows] = dealers + 1 if first.leader is None else first.leader
+        self._first_leaders[rows] = dealers + 1 if leader is None else leader
         for row in rows.tolist() if self._in_python else ():
             key, self._history[row] = self._style_keys[row], []
             self._seated[row] = {seat: Seated(bot.drawn(key)) for seat, bot in self._bots.items()}
-            self._generators[row] = generator(self._seeds[row])
-        self._deal(rows, first.hands)
+        self._deal(rows, hands)
         self.has_begun = True
 
     def act(self, actions: Array) -> Outcome:
@@ -189,8 +180,6 @@ class Episodes:
         """
         is_going, actions = ~self.is_over, actions.astype(np.int64)
         was_masked = is_going & ((self._games["actions"] >> actions) & 1 == 0)
-        for row in np.flatnonzero(was_masked).tolist() if self._in_python else ():
-            actions[row] = self._generators[row].choice(from_bits(self.allowed(row)))
         rows = np.flatnonzero(is_going)
         self._take(rows, actions[rows])
         self._move_bots(rows)
@@ -211,7 +200,7 @@ class Episodes:
             )
         names = (AGENTS[0], *(bot.name for bot in self._bots.values())) if self._bots else AGENTS
         seed, dealer = int(self._seeds[row]), int(self._first_leaders[row] - 1) % SEATS
-        return MatchRecord(self._rules, names, seed, dealer, tuple(self._history[row]), in_progress)
+        return MatchRecord(self.rules, names, seed, dealer, tuple(self._history[row]), in_progress)
 
     def render(self, row: int) -> str:
         """What is open to everyone at the table, as text."""
@@ -221,8 +210,8 @@ class Episodes:
         totals = self._totals[row].tolist()
         return "\n".join(open_lines(self._view(row, 0), AGENTS, totals, int(number)))
 
-    def _deal(self, rows: Array, chosen: Sequence[Hand | None] = (None,) * SEATS) -> None:
-        rules, keys = self._rules, self._keys(rows, "cards")
+    def _deal(self, rows: Array, chosen: _Hands = _ANY_HANDS) -> None:
+        rules, keys = self.rules, self._keys(rows, "cards")
         games = np.zeros(len(rows), environment.GAME)
         hands = games["hands"][:, :, : rules.cards]
         rest = sorted(set(rules.deck).difference(*filter(None, chosen)))
@@ -246,7 +235,7 @@ class Episodes:
         self._move_bots(rows)
 
     def _take(self, rows: Array, actions: Array) -> None:
-        rules, deals = (self._tables, self._rules.all_indi), (self._games, self._builders)
+        rules, deals = (self._tables, self.rules.all_indi), (self._games, self._builders)
         inputs = np.empty(PLAYER_INPUTS, np.int32)
         environment.take_actions(*rules, self._players, *deals, rows, actions, inputs)
 
@@ -255,12 +244,12 @@ class Episodes:
         games, deals = self._games[rows], np.zeros(len(rows), matches.ROW)
         deals["block"] = rows
         matches.record_round(self._tables, games["deal"], games["groups"], games["declared"], deals)
-        matches.score_round(self._rules, self._standings, deals)
+        matches.score_round(self.rules, self._standings, deals)
         self._totals[rows] += deals["scores"] * ~deals["is_tie_break"][:, None]
         for row in rows.tolist() if self._in_python else ():
             self._history[row].append(self._result(row))
         self._finished[rows] += 1
-        for number, side in enumerate(self._rules.sides):
+        for number, side in enumerate(self.rules.sides):
             points, has_won = deals["scores"][:, side].sum(axis=1), deals["winner"] == number
             for seat in side:
                 outcome.rewards[rows, seat] = has_won if self._task.rewards_win else points
@@ -288,7 +277,7 @@ class Episodes:
         return [LAY + slot_of(bot.play(view, rng), view)]
 
     def _view(self, row: int, seat: int) -> View:
-        game, rules = self._games[row], self._rules
+        game, rules = self._games[row], self.rules
         leader = trick_leader = int(game["leader"])
         tricks, table = [], _laid(game)
         for winner in game["winners"][: len(table) // SEATS].tolist():
@@ -310,8 +299,8 @@ class Episodes:
 
     def _result(self, row: int) -> DealResult:
         view, cards = self._view(row, 0), self._games["cards"][row].tolist()
-        partitions = [partition_of(own, self._rules) for own in cards]
-        return DealResult(self._rules, tuple(partitions), view.leader, view.declared, view.tricks)
+        partitions = [partition_of(own, self.rules) for own in cards]
+        return DealResult(self.rules, tuple(partitions), view.leader, view.declared, view.tricks)
 
     def _keys(self, rows: Array, purpose: str) -> Array:
         """Keys for the rows' present deals. They are those of `hazari play` with the same seed."""
@@ -323,7 +312,7 @@ def check_action(action: Any, allowed: int = -1) -> int:
     """The action as a number, if it is in the space and among the bits of `allowed`."""
     number = check_range("an action", action, 0, ACTIONS - 1)
     if not (allowed >> number) & 1:
-        legal = from_bits(allowed)
+        legal = [each for each in range(ACTIONS) if (allowed >> each) & 1]
         raise IllegalMoveError(f"action {number} is masked out; expected one of {legal}")
     return number
 
@@ -332,14 +321,6 @@ def slot_of(group: Group, view: View) -> int:
     """A group's index in the locked partition. The big group is 3, even with ten cards."""
     assert view.partition is not None
     return BIG_SLOT if group.is_big else view.partition.groups.index(group)
-
-
-def as_bits(numbers: Iterable[int]) -> int:
-    return sum(1 << number for number in numbers)
-
-
-def from_bits(bits: int) -> list[int]:
-    return [number for number in range(bits.bit_length()) if (bits >> number) & 1]
 
 
 def _laid(game: Record) -> tuple[Group, ...]:

@@ -5,7 +5,8 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from gymnasium.vector import SyncVectorEnv
+from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import hazari_ai as hz
@@ -191,3 +192,43 @@ def test_it_renders_each_table_as_the_single_environment_does():
         single.step(single.action_masks().argmax())
         assert many.render()[1] == single.render()
     assert "Deal 2" in single.render()
+
+
+def test_same_step_autoreset_is_that_of_gymnasiums_own_vector_environment():
+    given = {"rules": "target=150", "against": FIXED, "episode": "match"}
+    ours = gymnasium.make_vec("Hazari-v1", 3, autoreset_mode="same-step", **given)
+    mode = ours.metadata["autoreset_mode"]
+    theirs = SyncVectorEnv([lambda: rl.gym_env(**given)] * 3, autoreset_mode=mode)
+    rng, episodes = np.random.default_rng(0), 0
+    ours.reset(seed=0)
+    theirs.reset(seed=0)
+    for _ in range(60):
+        actions = any_legal(ours.action_masks(), rng)
+        (*mine, info), (*expected, their_info) = ours.step(actions), theirs.step(actions)
+        assert data_equivalence(mine, expected, exact=True)
+        for name in ("final_obs", "_final_obs", "final_info", "_final_info"):
+            assert data_equivalence(info.get(name), their_info.get(name), exact=True)
+        episodes += mine[2].sum()
+    assert mode is AutoresetMode.SAME_STEP and episodes > 3
+
+
+def test_without_autoreset_a_table_waits():
+    env = rl.vector_env(1, "traditional", against="greedy", autoreset_mode=AutoresetMode.DISABLED)
+    last = last_observations(env, 0)
+    assert np.array_equal(env.step([0])[0]["observation"], last)
+    with pytest.raises(hz.OptionError, match="SameStep"):
+        rl.vector_env(1, against="greedy", autoreset_mode="soon")
+
+
+def test_the_state_holds_every_hand_and_begins_with_the_agents_observation():
+    hands = np.random.default_rng(0).permutation(52).reshape(4, 13)
+    four, one, many = rl.env(), rl.gym_env(against="greedy"), rl.vector_env(2, against="greedy")
+    four.reset(seed=0, options={"hands": hands})
+    seen = [each.reset(seed=0, options={"hands": hands})[0]["observation"] for each in (one, many)]
+    assert four.state() in four.state_space and many.state()[1] in many.single_state_space
+    firsts = [four.observe("player_0")["observation"], seen[0], seen[1][1]]
+    for state, first in zip((four.state(), one.state(), many.state()[1]), firsts, strict=True):
+        parts = rl.unpack(state.reshape(4, -1))
+        held = parts["loose"] + parts["groups"].sum(axis=1)
+        assert [set(np.flatnonzero(each)) for each in held] == list(map(set, hands))
+        assert np.array_equal(state[: len(first)], first)
