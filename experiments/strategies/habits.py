@@ -1,89 +1,98 @@
 """What does `equilibrium` put where, and when does it break a troy?
 
-Counted over deals among four copies. One hand of each deal is used, so that the observations are
-independent, and the hands take the four places in turn.
+Counted over deals among four copies, as they are for a `--strategy` too. One hand of each deal is
+used, so that the observations are independent, and the hands take the four places in turn.
 """
 
-import numpy as np
+from collections import Counter
+
 import pandas as pd
+from matplotlib.axes import Axes
 
 import hazari_ai as hz
-from experiments.by_hand import self_play, strategy
-from experiments.common import PRESETS, Experiment, crossed, interval, new_figure, run, with_margin
-from hazari_ai._engine.packing import STRENGTH_SHIFT
-from hazari_ai._engine.playing.playout import play_deals
-from hazari_ai._engine.tables import tables_for
-from hazari_ai._game.ranking import CATEGORIES
+from experiments.common import (
+    PRESETS,
+    Experiment,
+    crossed,
+    interval,
+    markdown,
+    new_figure,
+    run,
+    with_margin,
+)
 
 GROUPS = ("first", "second", "third", "big")
-TROY = CATEGORIES.index("troy")
+CATEGORIES = ("quad", "troy", "colour-run", "run", "colour", "two-pair", "pair", "indi")
+RANKS = {"2 to 5": range(2, 6), "6 to 9": range(6, 10), "10 to A": range(10, 15)}
+TROY_MEASURES = ("broken_share", "in_big_share", "for_colour_run_share")
 
 
-def watch(preset: str, deals: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For a hand of each deal: its cards, its groups' kinds, and whether each took its trick."""
-    rules = hz.Rules.parse(preset)
-    tables, players = tables_for(rules), (strategy("equilibrium", rules).player.record,) * 4
-    keys, hands, _, groups = self_play(rules, "equilibrium", deals, seed)
-    gains = play_deals(tables, players, groups, np.zeros(deals), keys).gains
-    own = np.arange(deals), np.arange(deals) % 4
-    strengths = groups[own] >> STRENGTH_SHIFT
-    kinds = np.column_stack(
-        [tables["small_kind"][strengths[:, :3]], tables["big_kind"][strengths[:, 3]]]
+def watch(experiment: Experiment, strategy: str, preset: str) -> pd.DataFrame:
+    """The raw row of one seat in each deal."""
+    options = {"deals": experiment.count(100_000, 400), "rotate": False, "raw": True}
+    played = hz.match([strategy] * 4, rules=preset, **options, **experiment.options)
+    return played.to_frame("deals").query("seat == 0")
+
+
+def by_category(hands: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"group": group, "category": category}
+        | interval("share", there)
+        | interval("win_rate", hands[f"{group}_won"][there] > 0)
+        for category in CATEGORIES
+        for group in GROUPS
+        if (there := hands[f"{group}_category"] == category).mean() > 0.001
     )
-    return hands[own], kinds, gains[own] > 0
 
 
-def placings(preset: str, kinds: np.ndarray, won: np.ndarray) -> list[dict[str, object]]:
-    return [
-        {"rules": preset, "group": group, "category": CATEGORIES[kind]}
-        | interval("share", there := kinds[:, slot] == kind)
-        | interval("win_rate", won[there, slot])
-        for kind in reversed(range(len(CATEGORIES)))
-        for slot, group in enumerate(GROUPS)
-        if (kinds[:, slot] == kind).mean() > 0.001
-    ]
+def lone_troy(hand: str) -> int:
+    """The rank of the hand's troy, or 0 unless it has just one and no quad."""
+    (rank, most), (_, next_most) = Counter(card.rank for card in hz.Hand(hand)).most_common(2)
+    return rank if most == 3 and next_most < 3 else 0
 
 
-def troy_breaks(preset: str, hands: np.ndarray, kinds: np.ndarray) -> list[dict[str, object]]:
-    """Of hands with just one troy and no quad."""
-    counts = (hands[:, :, None] // 4 == np.arange(13)).sum(axis=1)
-    one_troy = ((counts >= 3).sum(axis=1) == 1) & (counts.max(axis=1) == 3)
-    broken, rank = ~(kinds >= TROY).any(axis=1), 14 - counts.argmax(axis=1)
-    bands = {"2 to 5": (2, 5), "6 to 9": (6, 9), "10 to A": (10, 14)}
-    return [
-        {"rules": preset, "troy": band}
-        | interval("broken_share", broken[held := one_troy & (low <= rank) & (rank <= high)])
-        | interval("in_big_share", kinds[held, 3] >= TROY)
-        | interval("for_colour_run_share", (kinds[held & broken] == TROY - 1).any(axis=1))
-        for band, (low, high) in bands.items()
-    ]
+def troy_breaks(hands: pd.DataFrame) -> pd.DataFrame:
+    categories, troys = hands.filter(like="_category"), hands.hand.map(lone_troy)
+    broken, colour_run = (
+        ~(categories == "troy").any(axis=1),
+        (categories == "colour-run").any(axis=1),
+    )
+    return pd.DataFrame(
+        {"troy": name}
+        | interval("broken_share", broken[held := troys.isin(ranks)])
+        | interval("in_big_share", hands.big_category[held] == "troy")
+        | interval("for_colour_run_share", colour_run[held & broken])
+        for name, ranks in RANKS.items()
+    )
+
+
+def draw_big_group(ax: Axes, categories: pd.DataFrame, title: str) -> None:
+    big = categories[categories.group == "big"][::-1]
+    wins = 100 * big.share * big.win_rate
+    ax.barh(big.category, wins, color="#0072b2", label="wins")
+    ax.barh(big.category, 100 * big.share - wins, left=wins, color="#cccccc", label="loses")
+    ax.set(title=title, xlabel="% of hands")
+    ax.legend(frameon=False)
 
 
 def habits(experiment: Experiment) -> None:
-    placed, breaks = [], []
-    for preset in PRESETS:
-        hands, kinds, won = watch(preset, experiment.size(100_000, 400), experiment.seed)
-        placed += placings(preset, kinds, won)
-        breaks += troy_breaks(preset, hands, kinds)
-    frame, broken = pd.DataFrame(placed), pd.DataFrame(breaks)
-    figure, axes = new_figure(len(PRESETS))
-    for (preset, rows), ax in zip(frame.groupby("rules"), axes, strict=True):
-        for measure, title in (("share", "how often"), ("win_rate", "and how often it wins there")):
-            experiment.say(f"{preset}: each category in each group, {title}:")
-            grid = crossed(rows, "category", "group", measure)[["category", *GROUPS]]
-            experiment.table(f"{measure}_{preset}", grid)
-        big = rows[rows.group == "big"][::-1]
-        ax.barh(big.category, 100 * big.share * big.win_rate, color="#0072b2", label="wins")
-        lost = {"left": 100 * big.share * big.win_rate, "color": "#cccccc", "label": "loses"}
-        ax.barh(big.category, 100 * big.share * (1 - big.win_rate), **lost)
-        ax.set(title=f"The big group, {preset}", xlabel="% of hands")
-        ax.legend(frameon=False)
-    experiment.plot("big_group", figure)
-    measures = ("broken_share", "in_big_share", "for_colour_run_share")
-    shown = broken[["rules", "troy"]].assign(**{at: with_margin(broken, at) for at in measures})
-    experiment.say("A lone troy: broken, put in the big group, and if broken, for a colour run:")
-    experiment.table("troys", broken, shown)
+    for number, strategy in enumerate(["equilibrium", *experiment.strategies]):
+        suffix = f"_{number}" if number else ""
+        figure, axes = new_figure(len(PRESETS))
+        for preset, ax in zip(PRESETS, axes, strict=True):
+            hands = watch(experiment, strategy, preset)
+            categories, breaks = by_category(hands), troy_breaks(hands)
+            experiment.say(f"## `{strategy}`, {preset}\n\nFrom {len(hands):,} hands.")
+            experiment.table(f"categories_{preset}{suffix}", categories, show=False)
+            for measure, title in (("share", "is in each group"), ("win_rate", "wins there")):
+                grid = crossed(categories, "category", "group", measure)[["category", *GROUPS]]
+                experiment.say(f"How often each category {title}:\n\n{markdown(grid)}")
+            margins = {measure: with_margin(breaks, measure) for measure in TROY_MEASURES}
+            experiment.say("What becomes of a lone troy. The last column is of the broken ones.")
+            experiment.table(f"troys_{preset}{suffix}", breaks, breaks[["troy"]].assign(**margins))
+            draw_big_group(ax, categories, f"The big group, {preset}")
+        experiment.plot(f"big_group{suffix}", figure)
 
 
 if __name__ == "__main__":
-    run(habits)
+    run(habits, takes_strategies=True)

@@ -33,7 +33,7 @@ def ladder(experiment: Experiment) -> None:
         hz.tournament(entrants, rules=preset, matches=matches, **experiment.options)
         for preset in PRESETS
     ]
-    for kind, height in (("nash", 4), ("cross_table", 5.4), ("win_rates", 5.2)):
+    for kind, height in (("win_rates", 4.6), ("cross_table", 5.4), ("nash", 4)):
         figure, axes = new_figure(len(PRESETS), height)
         for result, ax in zip(results, axes, strict=True):
             result.plot(ax, kind)
