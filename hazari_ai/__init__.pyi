@@ -5,7 +5,7 @@ from ._api.explorer import explorer
 from ._api.game import compare, play_deal, random_hand, strength
 from ._api.learning import exploit, profile, train
 from ._api.moves import move, review
-from ._api.strategies import arrange, check_strategy, maximise, mix, strategies
+from ._api.strategies import arrange, check_strategy, mix, strategies
 from ._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
 from ._base.errors import (
     CardError,
@@ -27,10 +27,11 @@ from ._game.view import View
 from ._learning.results import Exploit, Profile, Training, Worth
 from ._reading.move_advice import MoveAdvice, ScoredMove
 from ._review.results import Decision, PlayerReview, Review
-from ._strategies.base import Arranger, Mix, Partitions, Player
+from ._strategies.base import Arranger, Mix, Player
 from ._strategies.bot import Arrangement
 from ._strategies.resolver import StrategyLike
 from ._strategies.users import load_once
+from ._strategies.valued import Partitions, maximise
 from ._strategies.views import Views
 from ._version import __version__
 from ._views.explorer import Explorer

@@ -32,10 +32,8 @@ from experiments.common import (
 from hazari_ai._base.statistics import half_width
 from hazari_ai._engine.tables import percentiles, tables_for
 from hazari_ai._strategies.base import Strategy
-from hazari_ai._strategies.baselines import FixedArranger
-from hazari_ai._strategies.fitting import fit
-from hazari_ai._strategies.mixed import with_noise
-from hazari_ai._strategies.observing import Seen, see_deal
+from hazari_ai._strategies.baselines import FixedArranger, with_noise
+from hazari_ai._strategies.inference import Seen, fit, see_deal
 from hazari_ai._strategies.resolver import Resolver
 
 HANDS_A_HISTORY = 4

@@ -21,7 +21,7 @@ from hazari_ai._base.running import Run
 from hazari_ai._engine.candidates import Candidates, find_candidates
 from hazari_ai._engine.tables import layout_for
 from hazari_ai._learning.exploit import Trial, trial_hand
-from hazari_ai._strategies.valued import PartitionArrays
+from hazari_ai._strategies.valued import Partitions
 
 MADE = ("colour", "run", "colour-run", "troy", "quad")
 QUAD_TIP = "3: a quad goes in the big group"
@@ -40,7 +40,7 @@ def without_colour_in(candidates: Candidates, suit: int) -> np.ndarray:
 
 def tips_for(candidates: Candidates, last_hand: hz.Hand) -> dict[str, tuple[np.ndarray, ...]]:
     """For each tip, the candidates that follow it and those that do the opposite."""
-    groups, counts = PartitionArrays(candidates, every=False), rank_counts(candidates.hand)
+    groups, counts = Partitions(candidates, every=False), rank_counts(candidates.hand)
     big, peaks = groups.categories[:, -1], groups.percentiles.max(axis=1)
     troys = np.isin(groups.categories, ("troy", "quad")).sum(axis=1)
     whole, has_peak = troys == sum(count >= 3 for count in counts), peaks == peaks.max()

@@ -20,6 +20,7 @@ from hazari_ai._base.running import Run, on_threads
 from hazari_ai._engine.playing import players
 from hazari_ai._learning.duel import gains_by_deal
 from hazari_ai._learning.exploit import Budget, exploit
+from hazari_ai._learning.training import Opponent
 from hazari_ai._strategies.learnt import Model, learnt_strategy
 
 Leak = Callable[[Model, float], Model]
@@ -68,7 +69,7 @@ def leaks(experiment: Experiment) -> None:
             leaky = plant(leak, intact.arranger.model, size, deals, work)
             target = learnt_strategy(leaky, "leaky")
             known = gains_by_deal(intact, target, rules, 4 * deals, work, "size")
-            found = exploit(target, rules, leaky, budget, work)
+            found = exploit(Opponent(target, target, leaky), rules, budget, work)
             low, high = found.gain_ci
             gain = {"found": found.gain, "found_low": low, "found_high": high}
             rows.append({"rules": preset, "leak": where} | interval("size", known) | gain)

@@ -4,7 +4,6 @@ Four copies of one strategy play independent deals. A place is the turn in the f
 1 leads, and its worth is its points a deal above the even share of 90.
 """
 
-
 import pandas as pd
 
 import hazari_ai as hz

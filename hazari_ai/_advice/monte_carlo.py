@@ -20,8 +20,7 @@ from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Arranger, Role, Speed, Strategy
 from hazari_ai._strategies.fitted import Prior
-from hazari_ai._strategies.fitting import fit_players
-from hazari_ai._strategies.observing import Seen, see_deal
+from hazari_ai._strategies.inference import Seen, fit_players, see_deal
 
 _MEMORY = 32  # Opponents are learnt from this many deals, which keeps a long match quick.
 

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from hazari_ai._base.checks import check_range, check_seed
-from hazari_ai._base.errors import FileError
-from hazari_ai._base.files import PathLike, check_writable, expanded, lock_folder, write_atomically
+from hazari_ai._base.files import PathLike, check_writable, lock_folder
 from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.outputs import PROFILE, check_output, check_output_folder
 from hazari_ai._game.rules import Rules, RulesLike
@@ -19,7 +16,6 @@ from hazari_ai._learning.profile_sources import (
     check_request,
     fit_sources,
     fit_strategy,
-    worth_of,
 )
 from hazari_ai._learning.results import Exploit, Profile, Training
 from hazari_ai._strategies.resolver import Resolver, StrategyLike, rules_for
@@ -76,19 +72,24 @@ def train(
     usual = DEFAULT_STEPS[rules.order] if against is None else REPLY_STEPS
     steps = check_range("steps", usual if steps is None else steps, 1, MAX_STEPS)
     check_names(against)
-    with nullcontext() if out is None else _training_folder(expanded(out)) as folder:
+    with nullcontext() if out is None else lock_folder(out) as folder:
+        if folder is not None:
+            check_writable(folder / "checkpoint.npz")
+            check_output_folder(folder, "checkpoint.npz", ("model.npz", "curve.csv", "curve.png"))
+
         from hazari_ai._learning import training
         from hazari_ai._strategies.learnt import as_learnt
 
-        resolver, opponent = Resolver(as_learnt(rules), threads), None
-        if against is not None:
-            real = resolver.strategy(against)
-            opponent = training.Opponent(real, resolver.surrogate(real), resolver.model())
+        resolver = Resolver(as_learnt(rules), threads)
+        opponent = None if against is None else training.Opponent.of(against, resolver)
         checkpoint = folder and folder / "checkpoint.npz"
         with running(seed, threads, scheduler) as run:
             result = training.train(resolver.rules, steps, run, checkpoint, opponent)
         if folder is not None:
-            _write_results(result, folder)
+            from hazari_ai._views.learning_plots import save_curve
+
+            result.save(folder / "model.npz")
+            save_curve(result, folder)
     return result
 
 
@@ -142,14 +143,13 @@ def exploit(
         check_range("search samples", search_samples, 1, MAX_REPLY_SAMPLES),
     )
     check_names(strategy)
-    resolver = Resolver(rules, threads)
-    target = resolver.strategy(strategy)
 
     from hazari_ai._learning.exploit import Budget, exploit
+    from hazari_ai._learning.training import Opponent
 
-    start, surrogate = resolver.model(), resolver.surrogate(target)
+    opponent = Opponent.of(strategy, Resolver(rules, threads))
     with running(seed, threads, scheduler) as run:
-        return exploit(target, rules, start, Budget(*sizes), run, surrogate)
+        return exploit(opponent, rules, Budget(*sizes), run)
 
 
 def profile(
@@ -208,32 +208,9 @@ def profile(
     if strategy is None:
         data = fit_sources(listed, required, default, threads)
     else:
-        data = fit_strategy(
-            strategy, Resolver(required or default or Rules(), threads), deals, seed
-        )
-    result = Profile(data, partial(worth_of, seed, threads))
+        resolver = Resolver(required or default or Rules(), threads)
+        data = fit_strategy(strategy, resolver, deals, seed)
+    result = Profile(data, _seed=seed, _threads=threads)
     if out is not None:
         result.save(out)
     return result
-
-
-@contextmanager
-def _training_folder(folder: Path) -> Iterator[Path]:
-    """The folder, made if need be, and kept from every other run meanwhile."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(f"cannot make the folder {folder}: {error.strerror}") from error
-    with lock_folder(folder):
-        check_writable(folder / "checkpoint.npz")
-        check_output_folder(folder, "checkpoint.npz", ("model.npz", "curve.csv", "curve.png"))
-        yield folder
-
-
-def _write_results(result: Training, folder: Path) -> None:
-    from hazari_ai._views.learning_plots import training_picture
-
-    result.save(folder / "model.npz")
-    curve = result.to_frame().round(3).to_csv(index=False, lineterminator="\n")
-    write_atomically(folder / "curve.csv", curve)
-    write_atomically(folder / "curve.png", training_picture(result))

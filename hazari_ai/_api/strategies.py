@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hazari_ai._advice.adviser import read_totals
-from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, check_seed
-from hazari_ai._formats.handmade import hand_and_rules
 from hazari_ai._formats.notation import CardsLike, parse_hand
-from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike
-from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Mix, Partitions
+from hazari_ai._strategies.base import Mix
 from hazari_ai._strategies.bot import Arrangement, Bot
 from hazari_ai._strategies.registry import ARRANGERS, PLAYERS, Entry
 from hazari_ai._strategies.resolver import Resolver, StrategyLike, rules_for
@@ -65,50 +61,6 @@ def arrange(
     rules = rules_for(rules, strategy, cards=[hand])
     cards, by_seat = parse_hand(hand, rules), read_totals(totals, rules)
     return Bot.of(strategy, rules, seat, seed, threads).arrange(cards, by_seat)
-
-
-def maximise(
-    view: View | CardsLike,
-    score: Callable[[Partitions], lazy.ArrayLike],
-    *,
-    rules: RulesLike = None,
-    every: bool = False,
-) -> Partition:
-    """The valid partition that scores highest.
-
-    Parameters
-    ----------
-    view
-        The `View` that a strategy was given, or a hand.
-    score
-        Gets the hand's `Partitions`, and returns a number for each. Their `strengths` are ranks
-        from 1, and cannot be compared with the numbers of `strength`.
-    rules
-        For a hand; a view has its own.
-    every
-        Partitions with equal strengths and points are passed once, unless this is set. A score
-        that looks at single cards needs it.
-
-    Returns
-    -------
-    Partition
-
-    Examples
-    --------
-    >>> import hazari_ai as hz
-    >>> hz.maximise("AKQJT.A87.A53.82", lambda groups: groups.strengths[:, -1]).big
-    <Group AS AH AD KS>
-    """
-    if isinstance(view, View):
-        hand, rules = hand_and_rules(view)
-    else:
-        rules = rules_for(rules, cards=[view])
-        hand = parse_hand(view, rules)
-
-    from hazari_ai._engine.candidates import find_candidates
-    from hazari_ai._strategies.valued import highest_scoring
-
-    return highest_scoring(find_candidates(hand, rules), score, every)
 
 
 def check_strategy(

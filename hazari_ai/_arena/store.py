@@ -23,7 +23,6 @@ from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import (
     PathLike,
     as_file_error,
-    expanded,
     lock_folder,
     path_name,
     read_text,
@@ -250,12 +249,5 @@ def open_store(path: PathLike | None, about: Mapping[str, Any]) -> Iterator[Stor
     if path is None:
         yield Store(about["raw"])
         return
-    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
-        raise FileError(f"expected the path of a folder, not {quoted(path)}")
-    with as_file_error(_WRITE, path):
-        folder = expanded(path)
-        if folder.is_file():
-            raise FileError(f"{path_name(path)} is a file; expected a folder")
-        folder.mkdir(parents=True, exist_ok=True)
-    with lock_folder(folder):
+    with lock_folder(path) as folder:
         yield _Folder(folder, about)

@@ -126,10 +126,19 @@ def retrying(action: Callable[[], _T]) -> _T:
     return action()
 
 
-def lock_folder(folder: Path) -> AbstractContextManager[None]:
-    """Keep other runs out of a folder."""
+@contextmanager
+def lock_folder(path: PathLike) -> Iterator[Path]:
+    """The folder, made if need be, and kept from every other run meanwhile."""
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+        raise FileError(f"expected the path of a folder, not {quoted(path)}")
+    with as_file_error("write in the folder", path):
+        folder = expanded(path)
+        if folder.is_file():
+            raise FileError(f"{path_name(path)} is a file; expected a folder")
+        folder.mkdir(parents=True, exist_ok=True)
     taken = f"the folder {path_name(folder)} is in use by another run"
-    return _locked(folder / LOCK_FILE, taken, "write in the folder", folder)
+    with _locked(folder / LOCK_FILE, taken, "write in the folder", folder):
+        yield folder
 
 
 def lock_file(path: PathLike) -> AbstractContextManager[None]:

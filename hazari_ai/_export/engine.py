@@ -24,7 +24,7 @@ from hazari_ai._learning.results import Profile
 from hazari_ai._review.results import FAULTS
 from hazari_ai._strategies import learnt, registry
 from hazari_ai._strategies.base import Role, Strategy
-from hazari_ai._strategies.mixed import without_noise
+from hazari_ai._strategies.baselines import with_noise
 from hazari_ai._strategies.resolver import Resolver
 from hazari_ai._version import __version__
 from hazari_ai._views.phrases import LANGUAGES, phrases
@@ -189,5 +189,5 @@ def _styles(strategy: Strategy) -> list[dict[str, Any]]:
 def _role(role: Role) -> dict[str, Any]:
     """A built-in role is known by its name, and a fitted one brings its record."""
     is_built_in = role.name in registry.ARRANGERS | registry.PLAYERS
-    contents = None if is_built_in else _contents(without_noise(role).record)
+    contents = None if is_built_in else _contents(with_noise(role, 0).record)
     return {"name": role.name, "noise": float(role.record["noise"]), "contents": contents}

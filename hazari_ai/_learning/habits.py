@@ -17,7 +17,7 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import CATEGORIES, strength
 from hazari_ai._game.view import View
 from hazari_ai._strategies.fitted import KIND_OF_GRADE
-from hazari_ai._strategies.observing import SeenPartition
+from hazari_ai._strategies.inference import SeenPartition
 
 # A habit that could have been shown, and whether it was.
 Sighting = tuple[str, bool]

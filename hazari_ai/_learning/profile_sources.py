@@ -15,7 +15,6 @@ from hazari_ai._formats.profiles import ProfileData
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
-from hazari_ai._learning.results import Profile, Worth
 from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.resolver import Resolver, StrategyLike
 from hazari_ai._strategies.strategy_text import check_names
@@ -24,15 +23,6 @@ ProfileSource: TypeAlias = Source | Partition
 
 MAX_DEALS = 2_000  # A lone partition counts as a quarter of one.
 QUICK_DEALS, SLOW_DEALS = 256, 32  # that a strategy plays, unless told otherwise
-
-
-def worth_of(seed: int, threads: int | None, known: Profile) -> Worth:
-    from hazari_ai._learning.exploit import measure_worth
-
-    resolver = Resolver(known.rules, threads)
-    table, usual, play = resolver.strategy(known), resolver.strategy(None), resolver.player(None)
-    with running(seed, threads) as run:
-        return measure_worth(table, usual, play, known.rules, run)
 
 
 def check_request(sources: Sequence[object], strategy: object, deals: int | None) -> None:

@@ -12,25 +12,26 @@ import numpy as np
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import Estimate
-from hazari_ai._engine.arranging.arrange import arrange_hands
-from hazari_ai._engine.candidates import to_partition
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.tables import tables_for
 from hazari_ai._formats.played import Evidence, LonePartition, WholeDeal
 from hazari_ai._formats.profiles import Habits, Predicted, ProfileData, Style
 from hazari_ai._game.cards import SEATS, Group, Hand
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View, choices_in
 from hazari_ai._learning import habits
-from hazari_ai._strategies.base import Role, Strategy
-from hazari_ai._strategies.baselines import RandomPlayer
-from hazari_ai._strategies.fitted import FittedPlayer, Prior, move_index, turn_index
-from hazari_ai._strategies.fitting import fit, fit_players
-from hazari_ai._strategies.mixed import without_noise
-from hazari_ai._strategies.observing import Seen, see_deal, see_partition
+from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.baselines import CompiledArranger, CompiledPlayer, with_noise
+from hazari_ai._strategies.fitted import Prior
+from hazari_ai._strategies.inference import (
+    Seen,
+    fit,
+    fit_players,
+    move_kind,
+    see_deal,
+    see_partition,
+)
 from hazari_ai._strategies.seated import Seated, play_dealt
 
 _FOLDS = 4
@@ -165,21 +166,16 @@ def _hold_out(
 ) -> tuple[list[_Guessed], list[_Guessed]]:
     """Fit to the other deals. Then guess these by the table's styles, and by each player's own."""
     fitted = _fit([seat for seat in seats if seat.deal not in deals], prior)
-    pool, table = Guesser(prior.pool), Guesser(prior.strategy("table", fitted.table))
-    own = {name: Guesser(prior.strategy(name, each)) for name, each in fitted.players.items()}
+    pool, table = _Guesser(prior.pool), _Guesser(prior.strategy("table", fitted.table))
+    own = {name: _Guesser(prior.strategy(name, each)) for name, each in fitted.players.items()}
     by_table, by_own = [], []
     for seat in (seat for seat in seats if seat.deal in deals):
-        sizes, by_pool = (1, len(seat.moves)), _right(pool, seat)
+        sizes, by_pool = (1, len(seat.moves)), pool.right(seat)
         if seat.in_table:
-            by_table.append((seat, np.transpose([sizes, _right(table, seat), by_pool])))
+            by_table.append((seat, np.transpose([sizes, table.right(seat), by_pool])))
         if seat.name in own:
-            by_own.append((seat, np.transpose([sizes, _right(own[seat.name], seat), by_pool])))
+            by_own.append((seat, np.transpose([sizes, own[seat.name].right(seat), by_pool])))
     return by_table, by_own
-
-
-def _right(guesser: Guesser, seat: _Seat) -> tuple[int, int]:
-    moves = sum(guesser.gets_move(*move) for move in seat.moves)
-    return guesser.gets_partition(seat.partition, seat.place), moves
 
 
 def _habits(styles: list[Style], seats: Sequence[_Seat], guessed: Sequence[_Guessed]) -> Habits:
@@ -214,54 +210,35 @@ def _share(right: Array, choices: Array) -> Estimate:
     return Estimate(round(share, 4), round(exact.low, 4), round(exact.high, 4), exact.stderr)
 
 
-class Guesser:
+class _Guesser:
     """A mixture's best guess at a choice, which is the one that its styles give the most chance.
 
     Errors cannot be foreseen, so each style guesses without its noise.
     """
 
     def __init__(self, strategy: Strategy) -> None:
-        weighted = list(zip(strategy.styles, strategy.chances, strict=True))
-        self._arrangers = _merged((style.arranger, chance) for style, chance in weighted)
-        self._players = _merged((style.player, chance) for style, chance in weighted)
+        self._arrangers: dict[CompiledArranger, float] = defaultdict(float)
+        self._players: dict[CompiledPlayer, float] = defaultdict(float)
+        for style, chance in zip(strategy.styles, strategy.chances, strict=True):
+            self._arrangers[with_noise(style.arranger, 0)] += chance
+            self._players[with_noise(style.player, 0)] += chance
 
-    def gets_partition(self, chosen: Partition, place: int) -> bool:
-        """Whether it guesses the category of every group. `place` is from 0."""
-        hand, rules = chosen.hand, chosen.rules
-        asked, votes = (np.array([hand]), np.array([place]), np.zeros(1)), []
-        for arranger, chance in self._arrangers:
-            picks, _ = arrange_hands(tables_for(rules), arranger.record, *asked)
-            votes.append((to_partition(hand, picks[0], rules).categories, chance))
-        return _winner(votes) == chosen.categories
+    def right(self, seat: _Seat) -> tuple[int, int]:
+        """Whether it guesses the category of every group, and how many of the moves it guesses."""
+        hand, rules = seat.partition.hand, seat.partition.rules
+        categories = _winner(
+            (arranger.split(hand, rules, seat.place).categories, chance)
+            for arranger, chance in self._arrangers.items()
+        )
+        moves = sum(self._move(view) == move_kind(view, laid) for view, laid in seat.moves)
+        return categories == seat.partition.categories, moves
 
-    def gets_move(self, view: View, laid: Group) -> bool:
-        """Groups of equal strength count as one move."""
-        kinds = {each: (each.is_big, strength(each, view.rules)) for each in view.legal}
-        votes = [
-            (kinds[group], chance * share)
-            for player, chance in self._players
-            for group, share in _move_chances(player, view)
-        ]
-        return _winner(votes) == kinds[laid]
-
-
-def _merged(roles: Iterable[tuple[Role, float]]) -> list[tuple[Role, float]]:
-    """Each role once, so that it is asked once."""
-    merged: dict[tuple[type, str], tuple[Role, float]] = {}
-    for role, chance in roles:
-        steady = without_noise(role)
-        key = type(steady), steady.name + steady.fingerprint
-        merged[key] = steady, chance + merged.get(key, (steady, 0))[1]
-    return list(merged.values())
-
-
-def _move_chances(player: Role, view: View) -> list[tuple[Group, float]]:
-    if isinstance(player, FittedPlayer):
-        policy = player.record["policy"][turn_index(view)]
-        return [(group, policy[move_index(view, group)]) for group in view.legal]
-    if isinstance(player, RandomPlayer):
-        return [(group, 1 / len(view.legal)) for group in view.legal]
-    return [(player.new().play(view, generator(0)), 1.0)]
+    def _move(self, view: View) -> Hashable:
+        return _winner(
+            (move_kind(view, group), chance * share)
+            for player, chance in self._players.items()
+            for group, share in player.chances(view).items()
+        )
 
 
 def _winner(votes: Iterable[tuple[Hashable, float]]) -> Hashable:

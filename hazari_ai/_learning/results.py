@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +38,20 @@ class CurvePoint(NamedTuple):
 
 def _gain_fields(gain: Estimate) -> dict[str, Any]:
     return {"gain": gain.value, "gain_ci": list(gain.interval)}
+
+
+class _Gains:
+    """A result's `total`, in points a deal, under the names that its JSON uses."""
+
+    total: Estimate
+
+    @property
+    def gain(self) -> float:
+        return self.total.value
+
+    @property
+    def gain_ci(self) -> tuple[float, float]:
+        return self.total.interval
 
 
 @dataclass(frozen=True)
@@ -87,7 +100,7 @@ class Training(Shown):
 
 
 @dataclass(frozen=True)
-class Exploit(Shown):
+class Exploit(_Gains, Shown):
     """What the best reply found gains against three copies: a lower bound on exploitability."""
 
     strategy: str
@@ -103,14 +116,6 @@ class Exploit(Shown):
     last_rise: Estimate  # the difference between the last two gains in `by_samples`
     quick_trained: bool
     used_stand_in: bool = False  # whether the reply was prepared against a compiled surrogate
-
-    @property
-    def gain(self) -> float:
-        return self.total.value
-
-    @property
-    def gain_ci(self) -> tuple[float, float]:
-        return self.total.interval
 
     @property
     def has_levelled_off(self) -> bool:
@@ -150,7 +155,7 @@ class Exploit(Shown):
 
 
 @dataclass(frozen=True)
-class Worth:
+class Worth(_Gains):
     """What advice for a profile gains over the default advice, if the profile is right."""
 
     total: Estimate
@@ -158,15 +163,6 @@ class Worth:
     samples: int  # the deals from which each advice chose
     seed: int
     quick_trained: bool
-
-    @property
-    def gain(self) -> float:
-        """In points a deal."""
-        return self.total.value
-
-    @property
-    def gain_ci(self) -> tuple[float, float]:
-        return self.total.interval
 
     def to_dict(self) -> dict[str, Any]:
         method = {"hands": self.hands, "samples": self.samples, "seed": self.seed}
@@ -187,9 +183,11 @@ class Profile(Shown):
     """
 
     _data: ProfileData
-    _measure_worth: Callable[[Profile], Worth] = field(compare=False)
     _player: str | None = None
-    _label: str = ""  # what results call it, if not its player's name
+    _label: str = ""  # Results call it this, if it is set, and else by its player's name.
+    # These two serve only to measure `worth`.
+    _seed: int = field(default=0, compare=False)
+    _threads: int | None = field(default=None, compare=False)
 
     @property
     def rules(self) -> Rules:
@@ -216,7 +214,9 @@ class Profile(Shown):
     @cached_property
     def worth(self) -> Worth:
         """What knowing it is worth. It is measured on first use, which takes some seconds."""
-        return self._measure_worth(self)
+        from hazari_ai._learning.exploit import measure_worth
+
+        return measure_worth(self, self._seed, self._threads)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as JSON, for `profile` to load. A path that ends in `.json` is a strategy."""
@@ -266,6 +266,5 @@ class Profile(Shown):
     def __repr__(self) -> str:
         who = "the table" if self._player is None else repr(self._player)
         seen = self._own.table.partitions
-        return (
-            f"<Profile of {who} under {self.rules.name}, from {seen} partition{'s' * (seen != 1)}>"
-        )
+        noun = "partition" if seen == 1 else "partitions"
+        return f"<Profile of {who} under {self.rules.name}, from {seen} {noun}>"

@@ -14,7 +14,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from hazari_ai._base.errors import FileError
-from hazari_ai._base.running import Progress, Run, chunked, running
+from hazari_ai._base.running import Run, chunked, running
 from hazari_ai._base.stored import cache_path, keep_in_cache, load_arrays, save_arrays
 from hazari_ai._base.workers import Workers
 from hazari_ai._engine.arranging.arrange import arrange_deals
@@ -40,6 +40,7 @@ from hazari_ai._strategies.learnt import (
     nearest_shipped_model,
     player_record,
 )
+from hazari_ai._strategies.resolver import Resolver, StrategyLike
 from hazari_ai._version import __version__
 
 STEP_DEALS = 1024
@@ -78,8 +79,13 @@ class Opponent:
     """The strategy that a reply is trained against, and the model that the reply starts from."""
 
     real: Strategy
-    quick: Strategy  # itself if it is compiled, and else its stand-in
+    compiled: Strategy  # This is its surrogate, or itself if it needs none.
     start: Model
+
+    @classmethod
+    def of(cls, given: StrategyLike, resolver: Resolver) -> Opponent:
+        real = resolver.strategy(given)
+        return cls(real, resolver.surrogate(real), resolver.model())
 
 
 def quick_trained(rules: Rules, threads: int | None) -> Model:
@@ -110,9 +116,7 @@ def _load_or_train(rules: Rules, threads: int | None) -> Model:
 
 def adapt(start: Model, rules: Rules, steps: int, run: Run) -> Model:
     """A model for these rules, by self-play that starts from a model for others."""
-    learner = Learner.from_model(carried_over(start, rules))
-    take_steps(learner, Schedule(steps, run.seed), run.workers, run.progress)
-    return learner.model(run.seed)
+    return train_on(carried_over(start, rules), Schedule(steps, run.seed), run)
 
 
 def train(
@@ -123,7 +127,7 @@ def train(
     settings: dict[str, Any] = {"rules": rules.to_dict(), "steps": steps, "seed": run.seed}
     learner, curve = Learner.from_nothing(rules, run.seed), list[CurvePoint]()
     if opponent:
-        schedule = Schedule(steps, run.seed, REPLY_RATE, opponent.quick)
+        schedule = Schedule(steps, run.seed, REPLY_RATE, opponent.compiled)
         learner, real = Learner.from_model(opponent.start), opponent.real
         settings["opponents"] = [real.name, *real.fingerprints.values(), *real.file_hashes]
     earlier = learner.model(run.seed)
@@ -156,10 +160,13 @@ def _curve_deals(steps: int) -> int:
     return min(max(4 * steps, _CURVE_DEALS[0]), _CURVE_DEALS[1])
 
 
-def take_steps(learner: Learner, schedule: Schedule, workers: Workers, progress: Progress) -> None:
+def train_on(start: Model, schedule: Schedule, run: Run) -> Model:
+    """The model after a short course, which needs no curve and no checkpoint."""
+    learner = Learner.from_model(start)
     while learner.step < schedule.steps:
-        take_step(learner, schedule, workers)
-        progress.advance()
+        take_step(learner, schedule, run.workers)
+        run.progress.advance()
+    return learner.model(run.seed)
 
 
 def take_step(learner: Learner, schedule: Schedule, workers: Workers) -> None:

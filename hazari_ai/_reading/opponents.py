@@ -18,9 +18,8 @@ from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.ranking import CATEGORIES
 from hazari_ai._game.rules import Rules
 from hazari_ai._strategies.base import Role, Strategy
-from hazari_ai._strategies.baselines import STRONGEST_FIRST, RandomArranger, RuleOfThumb
+from hazari_ai._strategies.baselines import STRONGEST_FIRST, RandomArranger, RuleOfThumb, with_noise
 from hazari_ai._strategies.fitted import FittedArranger
-from hazari_ai._strategies.mixed import without_noise
 
 # Every opponent is allowed these chances of making other melds and of laying a group at random, on
 # top of its own noise, so that one odd choice rules nothing out.
@@ -34,7 +33,8 @@ _GAP_SCALE, _CHOICES = 6.0, 4.0
 # rates of making other melds than the likeliest style would, each with its chance.
 UNFAMILIAR = "unfamiliar"
 _UNFAMILIAR_ERRORS, _UNFAMILIAR_SLIP = {1.0: 0.25, 0.3: 0.05}, 0.5
-_MOST_HYPOTHESES = 32
+# Each hypothesis costs at least a thousand arranged hands, so the least likely are left out.
+_MOST_HYPOTHESES, _LEAST_PRIOR = 32, 1e-6
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,16 @@ def _hypotheses(against: tuple[Strategy, ...]) -> tuple[list[list[Style]], Array
         key=lambda drawn: math.prod(chance for _, chance in drawn),
     )
     priors = np.array([math.prod(chance for _, chance in drawn) for drawn in likeliest])
+    priors = priors[priors >= _LEAST_PRIOR * priors[0]]
     places = [list(draws).index(draw) for draw in draw_of_seat]
-    return [[drawn[place][0] for place in places] for drawn in likeliest], priors / priors.sum()
+    hypotheses = [[drawn[place][0] for place in places] for drawn in likeliest[: len(priors)]]
+    return hypotheses, priors / priors.sum()
 
 
 def _styles_of(strategy: Strategy) -> list[tuple[Style, float]]:
     styles = []
     for each, chance in zip(strategy.styles, strategy.chances, strict=True):
-        arranger, noise = without_noise(each.arranger), float(each.arranger.record["noise"])
+        arranger, noise = with_noise(each.arranger, 0), float(each.arranger.record["noise"])
         error = _FITTED_ERROR if isinstance(arranger, FittedArranger) else ERROR
         slip = min(float(each.player.record["noise"]) + SLIP, 1)
         style = Style(each.name, arranger, each.player, noise + (1 - noise) * error, slip)

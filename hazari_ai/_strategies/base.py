@@ -62,35 +62,6 @@ class Values(Protocol):
 OwnStrategy: TypeAlias = Arranges | Plays | ArrangesMany | PlaysMany | Values
 
 
-class Partitions(Protocol):
-    """What the score of `maximise` gets: a hand's valid partitions as arrays [partition, group].
-
-    The groups are the small ones from the strongest down, then the big one.
-    """
-
-    def __len__(self) -> int: ...
-
-    @property
-    def strengths(self) -> lazy.NDArray[Any]:
-        """From 1 up, among groups of the same size. `hz.strength` is on another scale."""
-
-    @property
-    def points(self) -> lazy.NDArray[Any]:
-        """The points of each group's cards."""
-
-    @property
-    def percentiles(self) -> lazy.NDArray[Any]:
-        """Each group's chance to beat a random group of its size, a tie counting a half."""
-
-    @property
-    def categories(self) -> lazy.NDArray[Any]:
-        """Names such as `"troy"`."""
-
-    @property
-    def holds(self) -> lazy.NDArray[Any]:
-        """[partition, group, card]: whether the group holds that card of the sorted hand."""
-
-
 class Speed(IntEnum):
     """How a strategy makes its decisions, from the slowest way to the quickest.
 

@@ -1,9 +1,9 @@
-"""The built-in arrangers and players that need no training."""
+"""What all compiled arrangers and players share, and the built-in ones that need no training."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,11 +11,12 @@ import numpy as np
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.arrange import arrange_hands, set_values
 from hazari_ai._engine.candidates import to_partition
+from hazari_ai._engine.dealing import generator
 from hazari_ai._engine.jit import Array, Record, new_record
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.playing import players
 from hazari_ai._engine.tables import percentiles, rankings_of_strengths, tables_for
-from hazari_ai._game.cards import Group
+from hazari_ai._game.cards import Group, Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
@@ -25,14 +26,70 @@ from hazari_ai._strategies.base import Role
 RESOLUTION = 1_000_000
 
 
-class CompiledArranger(Role):
-    """An arranger that is a record for the kernels."""
+@dataclass(frozen=True)
+class Compiled(Role):
+    """A role that kernels run from its record. It errs in a share `noise` of its choices."""
+
+    name: str
+    noise: float = field(default=0.0, kw_only=True)
+
+    def make_record(self) -> Record:
+        raise NotImplementedError
+
+    @property
+    def record(self) -> Record:
+        return _record_of(self)
+
+    @property
+    def digest(self) -> str:
+        """Whatever decides its choices besides its name and its noise, as text."""
+        return ""
+
+    @property
+    def fingerprint(self) -> str:  # type: ignore[override]
+        return f"{self.digest}~{self.noise:g}" if self.noise else self.digest
+
+
+@lru_cache(maxsize=256)
+def _record_of(role: Compiled) -> Record:
+    record = role.make_record()
+    record["noise"] = role.noise
+    return record
+
+
+def with_noise(role: Any, noise: float) -> Any:
+    """The compiled role with this noise in place of its own."""
+    return replace(role, noise=noise)
+
+
+class CompiledArranger(Compiled):
+    """Its error is to swap two cards between groups, keeping the partition valid."""
 
     def arrange(self, view: View, rng: np.random.Generator) -> Partition:
-        hands, places = np.array([view.hand]), np.array([view.place - 1])
-        keys = rng.integers(2**63, size=1)
-        picks, _ = arrange_hands(tables_for(view.rules), self.record, hands, places, keys)
-        return to_partition(view.hand, picks[0], view.rules)
+        return self.split(view.hand, view.rules, view.place - 1, int(rng.integers(2**63)))
+
+    def split(self, hand: Hand, rules: Rules, place: int, key: int = 0) -> Partition:
+        """`place` counts from 0, and any chance comes from the key."""
+        asked = np.array([hand]), np.array([place]), np.array([key])
+        picks, _ = arrange_hands(tables_for(rules), self.record, *asked)
+        return to_partition(hand, picks[0], rules)
+
+
+class CompiledPlayer(Compiled):
+    """Its error is to lay any legal group."""
+
+    def choose(self, view: View, rng: np.random.Generator) -> Group:
+        """The group that it lays when it does not err."""
+        raise NotImplementedError
+
+    def chances(self, view: View) -> dict[Group, float]:
+        """The chance of each group that `choose` may give."""
+        return {self.choose(view, generator(0)): 1.0}
+
+    def play(self, view: View, rng: np.random.Generator) -> Group:
+        if self.noise and rng.random() < self.noise:
+            return view.legal[rng.integers(len(view.legal))]
+        return self.choose(view, rng)
 
 
 @dataclass(frozen=True)
@@ -41,7 +98,6 @@ class FixedArranger(CompiledArranger):
     the valid partition whose groups' `values` add up to most.
     """
 
-    name: str
     rules: Rules
     kind: ClassVar[int] = records.VALUED
 
@@ -49,9 +105,12 @@ class FixedArranger(CompiledArranger):
     def build(cls, name: str, rules: Rules, options: dict[str, Any]) -> Self:
         return cls(name, rules)
 
-    @property
-    def record(self) -> Record:
-        return _arranger_record(self)
+    def make_record(self) -> Record:
+        record = new_record(records.ARRANGER)
+        record["kind"] = self.kind
+        if self.kind not in (records.RANDOM, records.GREEDY):  # These two read no values.
+            set_values(record, *(1 + np.rint(each * RESOLUTION) for each in self.values()))
+        return record
 
     def values(self) -> tuple[Array, Array]:
         """The worth of a small group and of a big one, from 0 to 1, each indexed by strength.
@@ -114,42 +173,32 @@ def _descending_score(slot: int, kind: str, top: int) -> int:
     )[slot].get(kind, 0)
 
 
-@lru_cache(maxsize=64)
-def _arranger_record(arranger: FixedArranger) -> Record:
-    record = new_record(records.ARRANGER)
-    record["kind"] = arranger.kind
-    if arranger.kind not in (records.RANDOM, records.GREEDY):  # these two read no values
-        set_values(record, *(1 + np.rint(each * RESOLUTION) for each in arranger.values()))
-    return record
+class FixedPlayer(CompiledPlayer):
+    """A player with a fixed rule, written in plain Python as `choose` and as the kernel `kind`."""
 
-
-@dataclass(frozen=True)
-class FixedPlayer(Role):
-    """A player with a fixed rule, written in plain Python as `play` and as the kernel `kind`."""
-
-    name: str
     kind: ClassVar[int]
 
     @classmethod
     def build(cls, name: str, rules: Rules, options: dict[str, Any]) -> Self:
         return cls(name)
 
-    @property
-    def record(self) -> Record:
-        return _player_record(self.kind)
+    def make_record(self) -> Record:
+        record = new_record(players.PLAYER)
+        record["kind"] = self.kind
+        return record
 
 
 class StrongestFirst(FixedPlayer):
     kind = players.STRONGEST_FIRST
 
-    def play(self, view: View, rng: np.random.Generator) -> Group:
+    def choose(self, view: View, rng: np.random.Generator) -> Group:
         return view.legal[0]
 
 
 class Thrifty(FixedPlayer):
     kind = players.THRIFTY
 
-    def play(self, view: View, rng: np.random.Generator) -> Group:
+    def choose(self, view: View, rng: np.random.Generator) -> Group:
         legal = view.legal
         if not view.table:
             return legal[0]
@@ -159,22 +208,18 @@ class Thrifty(FixedPlayer):
 class RuleOfThumbPlayer(Thrifty):
     kind = players.RULE_OF_THUMB
 
-    def play(self, view: View, rng: np.random.Generator) -> Group:
-        return super().play(view, rng) if view.table else view.legal[-1]
+    def choose(self, view: View, rng: np.random.Generator) -> Group:
+        return super().choose(view, rng) if view.table else view.legal[-1]
 
 
 class RandomPlayer(FixedPlayer):
     kind = players.RANDOM
 
-    def play(self, view: View, rng: np.random.Generator) -> Group:
+    def choose(self, view: View, rng: np.random.Generator) -> Group:
         return view.legal[rng.integers(len(view.legal))]
+
+    def chances(self, view: View) -> dict[Group, float]:
+        return dict.fromkeys(view.legal, 1 / len(view.legal))
 
 
 STRONGEST_FIRST, THRIFTY = StrongestFirst("strongest-first"), Thrifty("thrifty")
-
-
-@cache
-def _player_record(kind: int) -> Record:
-    player = new_record(players.PLAYER)
-    player["kind"] = kind
-    return player

@@ -23,8 +23,8 @@ from hazari_ai._game.ranking import CATEGORIES
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Role, Strategy
-from hazari_ai._strategies.baselines import CompiledArranger
-from hazari_ai._strategies.mixed import mixture, with_noise
+from hazari_ai._strategies.baselines import CompiledArranger, CompiledPlayer, with_noise
+from hazari_ai._strategies.mixed import mixture
 
 _COUNTS = np.array([GRADES_OF_KIND[kind] for kind in CATEGORIES])
 FIRST_GRADE = _COUNTS.cumsum() - _COUNTS  # by kind
@@ -73,28 +73,21 @@ class FittedArranger(CompiledArranger):
 
     rules: Rules
     values: tuple[tuple[float, ...], ...]
-    name = "fitted"
 
     @property
-    def fingerprint(self) -> str:  # type: ignore[override]
+    def digest(self) -> str:
         return repr(self.values)
 
-    @property
-    def record(self) -> Record:
-        return _arranger_record(self)
-
-
-@lru_cache(maxsize=128)
-def _arranger_record(arranger: FittedArranger) -> Record:
-    by_slot = []
-    for values, grading in zip(np.array(arranger.values), gradings(arranger.rules), strict=True):
-        low, high = values[grading.lower], values[grading.upper]
-        rising = _TIE_BREAK * np.linspace(0, 1, len(low))
-        by_slot.append(np.rint((low + (high - low) * grading.along + rising) * _UNIT))
-    record = new_record(records.ARRANGER)
-    record["kind"], record["slack"] = records.VALUED, _SLACK * _UNIT
-    set_values(record, np.array(by_slot[:BIG_SLOT]), by_slot[BIG_SLOT])
-    return record
+    def make_record(self) -> Record:
+        by_slot = []
+        for values, grading in zip(np.array(self.values), gradings(self.rules), strict=True):
+            low, high = values[grading.lower], values[grading.upper]
+            rising = _TIE_BREAK * np.linspace(0, 1, len(low))
+            by_slot.append(np.rint((low + (high - low) * grading.along + rising) * _UNIT))
+        record = new_record(records.ARRANGER)
+        record["kind"], record["slack"] = records.VALUED, _SLACK * _UNIT
+        set_values(record, np.array(by_slot[:BIG_SLOT]), by_slot[BIG_SLOT])
+        return record
 
 
 def turn_index(view: View) -> tuple[int, int, int, int]:
@@ -142,31 +135,30 @@ def policy_of(preferences: Array, small_groups: int) -> Array:
 
 
 @dataclass(frozen=True)
-class FittedPlayer(Role):
+class FittedPlayer(CompiledPlayer):
+    """Draws its move from the softmax of its `preferences`."""
+
     rules: Rules
     preferences: tuple[float, ...]
-    name = "fitted"
 
     @property
-    def fingerprint(self) -> str:  # type: ignore[override]
+    def digest(self) -> str:
         return repr(self.preferences)
 
-    @property
-    def record(self) -> Record:
-        return _player_record(self)
+    def make_record(self) -> Record:
+        record = new_record(players.PLAYER)
+        record["kind"] = players.TABULAR
+        record["policy"] = policy_of(np.array(self.preferences), self.rules.small_groups)
+        return record
 
-    def play(self, view: View, rng: np.random.Generator) -> Group:
+    def chances(self, view: View) -> dict[Group, float]:
+        policy = self.record["policy"][turn_index(view)]
+        return {group: policy[move_index(view, group)] for group in view.legal}
+
+    def choose(self, view: View, rng: np.random.Generator) -> Group:
         bounds = self.record["policy"][turn_index(view)].cumsum()
         move = int(np.searchsorted(bounds, rng.random(), side="right"))
         return view.legal[min(move, len(view.legal) - 1)]
-
-
-@lru_cache(maxsize=32)
-def _player_record(player: FittedPlayer) -> Record:
-    record = new_record(players.PLAYER)
-    record["kind"] = players.TABULAR
-    record["policy"] = policy_of(np.array(player.preferences), player.rules.small_groups)
-    return record
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,12 +191,14 @@ class Prior:
         arranger = (
             self.arrangers[style.arranger].arranger
             if isinstance(style.arranger, str)
-            else FittedArranger(self.rules, tuple(map(tuple, style.arranger)))
+            else FittedArranger("fitted", self.rules, tuple(map(tuple, style.arranger)))
         )
         player = (
             self.players[style.player]
             if isinstance(style.player, str)
-            else FittedPlayer(self.rules, tuple(style.player[name] for name in PREFERENCES))
+            else FittedPlayer(
+                "fitted", self.rules, tuple(style.player[name] for name in PREFERENCES)
+            )
         )
         return Strategy(
             f"{arranger.name}/{player.name}",

@@ -12,7 +12,6 @@ from typing import Any, Self, TypedDict
 import numpy as np
 
 from hazari_ai._base.errors import FileError, StrategyError
-from hazari_ai._base.files import expanded
 from hazari_ai._base.stored import load_arrays, save_arrays
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.arrange import set_values
@@ -28,8 +27,8 @@ from hazari_ai._engine.tables import percentiles, tables_for
 from hazari_ai._game.cards import Group
 from hazari_ai._game.rules import FREE_ORDER, TRADITIONAL, Rules
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Role, Strategy
-from hazari_ai._strategies.baselines import CompiledArranger
+from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.baselines import Compiled, CompiledArranger, CompiledPlayer, with_noise
 
 FORMAT, VERSION = "hazari-model", 1
 MAX_VALUE = 2**20  # in 256ths of a point; the search's sums must not overflow
@@ -121,46 +120,41 @@ class Model:
 
 
 @dataclass(frozen=True)
-class _Learnt(Role):
-    name: str
+class _Learnt(Compiled):
     model: Model
 
+    @classmethod
+    def build(cls, name: str, rules: Rules, options: dict[str, Any]) -> Self:
+        return cls(name, options["model"])
+
     @property
-    def fingerprint(self) -> str:  # type: ignore[override]
+    def digest(self) -> str:
         return self.model.fingerprint
 
     @property
     def is_quick_trained(self) -> bool:  # type: ignore[override]
         return self.model.is_quick
 
-    @classmethod
-    def build(cls, name: str, rules: Rules, options: dict[str, Any]) -> Self:
-        return cls(name, options["model"])
-
 
 class LearntArranger(_Learnt, CompiledArranger):
-    @property
-    def record(self) -> Record:
-        return _records(self.model)[0]
+    def make_record(self) -> Record:
+        return arranger_record(self.model.arrays, self.model.rules)
 
 
-class LearntPlayer(_Learnt):
-    @property
-    def record(self) -> Record:
-        return _records(self.model)[1]
+class LearntPlayer(_Learnt, CompiledPlayer):
+    def make_record(self) -> Record:
+        return player_record(self.model.arrays)
 
-    def play(self, view: View, rng: np.random.Generator) -> Group:
-        position = position_of(view)
-        move = compiled_move(tables_for(view.rules), self.record, position)
+    def choose(self, view: View, rng: np.random.Generator) -> Group:
+        steady = with_noise(self, 0) if self.noise else self
+        move = compiled_move(tables_for(view.rules), steady.record, position_of(view))
         return view.legal[min(move, len(view.legal) - 1)]
 
 
 def arranger_record(arrays: Mapping[str, Array], rules: Rules) -> Record:
     arranger = new_record(records.ARRANGER)
-    arranger["kind"], arranger["weights"] = (
-        records.LEARNT,
-        fixed_weights(arrays["arranger_weights"]),
-    )
+    arranger["kind"] = records.LEARNT
+    arranger["weights"] = fixed_weights(arrays["arranger_weights"])
     arranger["margin"] = _MARGIN[rules.order] * records.POINT
     arranger["slack"] = _SLACK[rules.order] * records.POINT
     arranger["catalogues"] = catalogues_for(rules)
@@ -182,16 +176,11 @@ def _set_quantiles(record: Record, arrays: Mapping[str, Array]) -> None:
     record["quantiles"]["big"] = fixed_quantiles(arrays["big_standing"])
 
 
-@lru_cache(maxsize=16)
-def _records(model: Model) -> tuple[Record, Record]:
-    return arranger_record(model.arrays, model.rules), player_record(model.arrays)
-
-
 def learnt_strategy(model: Model, name: str = "equilibrium") -> Strategy:
     return Strategy(name, LearntArranger(name, model), LearntPlayer(name, model))
 
 
-@lru_cache(maxsize=256)  # checking new rules would be a third of the time of a bot's move
+@lru_cache(maxsize=256)  # Checking the new rules would be a third of the time of a bot's move.
 def as_learnt(rules: Rules) -> Rules:
     """The rules with their preset's value for each setting that cannot change what is learnt."""
     usual = FREE_ORDER if rules.order == "free" else TRADITIONAL
@@ -250,10 +239,6 @@ def _differences(one: Rules, other: Rules) -> tuple[int, ...]:
 @cache
 def _shipped(path: Path) -> Model:
     return Model.load(path)
-
-
-def model_from_file(path: str, rules: Rules) -> Model:
-    return check_fits(Model.load(expanded(path)), path, rules)
 
 
 def check_fits(model: Model, name: str, rules: Rules) -> Model:

@@ -1,38 +1,26 @@
-"""Strategies made of others: a mixture of styles, and a style that sometimes errs."""
+"""A strategy that draws one of several styles by weight."""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from hazari_ai._engine.dealing import subkeys
-from hazari_ai._engine.jit import Array, Record, copy_record
-from hazari_ai._game.cards import Group
-from hazari_ai._game.view import View
+from hazari_ai._engine.jit import Array
 from hazari_ai._strategies.base import Role, Speed, Strategy
-from hazari_ai._strategies.baselines import CompiledArranger
 
 
 @dataclass(frozen=True)
 class _Varying(Role):
-    """Describes all the arrangers, or players, of a mixture. It never takes a seat itself."""
+    """What a mixture has in place of an arranger or a player. It never takes a seat itself."""
 
     name: str
-    roles: tuple[Role, ...]
     fingerprint: str = ""
-
-    @property
-    def speed(self) -> Speed:
-        return min(role.speed for role in self.roles)
-
-    @property
-    def is_quick_trained(self) -> bool:  # type: ignore[override]
-        return any(role.is_quick_trained for role in self.roles)
+    is_quick_trained: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,7 +46,8 @@ class Mixture(Strategy):
         parts = zip(self._styles, self._chances, strict=True)
         purpose = "mix" + "".join(f" {style.name} {chance:.6f}" for style, chance in parts)
         bits = subkeys(keys, purpose).view(np.uint64)
-        return np.searchsorted(self._bounds, (bits >> np.uint64(11)) / 2**53, side="right")
+        fractions = (bits >> np.uint64(11)) / 2**53
+        return np.searchsorted(np.cumsum(self._chances)[:-1], fractions, side="right")
 
     def drawn(self, key: int) -> Strategy:
         return self._styles[int(self.draw(np.array([key], np.int64))[0])]
@@ -75,10 +64,6 @@ class Mixture(Strategy):
         styles = (each.with_player(player, each.name) for each in self._styles)
         return mixture(name, zip(styles, self._chances, strict=True))
 
-    @cached_property
-    def _bounds(self) -> Array:
-        return np.cumsum(self._chances)[:-1]
-
 
 def mixture(name: str, weighted: Iterable[tuple[Strategy, float]]) -> Strategy:
     """Strategies by weight, of which at least one is positive. Any may be a mixture itself."""
@@ -94,65 +79,8 @@ def mixture(name: str, weighted: Iterable[tuple[Strategy, float]]) -> Strategy:
     roles = [(each.name, each.arranger.fingerprint, each.player.fingerprint) for each in styles]
     recipe = repr([roles, [round(chance, 9) for chance in chances]])
     fingerprint = hashlib.sha256(recipe.encode()).hexdigest()[:16]
-    arranger = _Varying(name, tuple(each.arranger for each in styles), fingerprint)
-    players = tuple(each.player for each in styles)
+    varying = _Varying(name, fingerprint, any(each.is_quick_trained for each in styles))
     # If all the styles share a player, advice may be able to use the quick scorer for it.
-    is_shared = all(each.speed is Speed.COMPILED and each == players[0] for each in players)
-    player = players[0] if is_shared else _Varying(name, players, fingerprint)
-    return Mixture(name, arranger, player, styles, chances)
-
-
-@dataclass(frozen=True)
-class _Noisy(Role):
-    """A compiled role that errs on a share of its choices."""
-
-    role: Any
-    noise: float
-
-    @property
-    def name(self) -> str:  # type: ignore[override]
-        return str(self.role.name)
-
-    @property
-    def fingerprint(self) -> str:  # type: ignore[override]
-        return f"{self.role.fingerprint}~{self.noise:g}"
-
-    @property
-    def is_quick_trained(self) -> bool:  # type: ignore[override]
-        return bool(self.role.is_quick_trained)
-
-    @property
-    def record(self) -> Record:
-        return _noisy_record(self)
-
-
-class _NoisyArranger(_Noisy, CompiledArranger):
-    """Its error is to swap two cards between groups, keeping the partition valid."""
-
-
-class _NoisyPlayer(_Noisy):
-    """Its error is to lay any legal group."""
-
-    def play(self, view: View, rng: np.random.Generator) -> Group:
-        if rng.random() < self.noise:
-            return view.legal[rng.integers(len(view.legal))]
-        group: Group = self.role.play(view, rng)
-        return group
-
-
-def with_noise(role: Role, noise: float) -> Role:
-    if not noise:
-        return role
-    return (_NoisyArranger if isinstance(role, CompiledArranger) else _NoisyPlayer)(role, noise)
-
-
-def without_noise(role: Role) -> Role:
-    steady: Role = role.role if isinstance(role, _Noisy) else role
-    return steady
-
-
-@lru_cache(maxsize=64)
-def _noisy_record(noisy: _Noisy) -> Record:
-    record = copy_record(noisy.role.record)
-    record["noise"] = noisy.noise
-    return record
+    player = styles[0].player
+    is_shared = player.speed is Speed.COMPILED and all(each.player == player for each in styles)
+    return Mixture(name, varying, player if is_shared else varying, styles, chances)

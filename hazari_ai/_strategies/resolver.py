@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from hazari_ai._base.errors import OptionError, RulesError, StrategyError
+from hazari_ai._base.files import expanded
 from hazari_ai._formats.profiles import ProfileData
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike
@@ -95,7 +96,7 @@ class Resolver:
         from hazari_ai._strategies import learnt
 
         if path:
-            return learnt.model_from_file(path, self.rules)
+            return learnt.check_fits(learnt.Model.load(expanded(path)), path, self.rules)
         if not learnt.gains_from_training(self.rules):
             nearest = learnt.nearest_shipped_model(self.rules)
             return learnt.carried_over(nearest, learnt.as_learnt(self.rules))
@@ -115,9 +116,9 @@ class Resolver:
         """The strategy if it is compiled, and else a compiled one that chooses much as it does."""
         if strategy.speed is Speed.COMPILED:
             return strategy
-        from hazari_ai._learning.stand_in import stand_in
+        from hazari_ai._learning.surrogates import surrogate
 
-        return stand_in(strategy, self.prior())
+        return surrogate(strategy, self.prior())
 
     def surrogates(self, table: Sequence[Strategy]) -> tuple[Strategy, ...]:
         """Seats with one strategy get one surrogate, and so share its draws."""
@@ -132,9 +133,9 @@ class Resolver:
         return self.surrogate(whole).styles[0].player
 
     def _valued(self, own: UserRole) -> Role:
-        from hazari_ai._strategies.valued import ValuedArranger
+        from hazari_ai._strategies.valued import valued_arranger
 
-        return ValuedArranger.of(own, self.rules)
+        return valued_arranger(own, self.rules)
 
     def _built_in(self, spec: RoleSpec, entry: Entry, player: Role | None) -> Role:
         given = {name: option_value(text) for name, text in spec.options.items()}
@@ -148,14 +149,11 @@ class Resolver:
             options["against"] = self.surrogate(options["against"])
         if options.get("learn") and "against" not in spec.options:
             options["prior"] = self.prior()
-        code: type[Role] = resolve_name(f"hazari_ai.{entry.code}")
+        code = resolve_name(f"hazari_ai.{entry.code}")
         is_plain = not entry.options and spec.text.lower() == spec.built_in_name
         role = code.build(spec.name if is_plain else spec.text, self.rules, options)
-        if noise := options.get("noise"):
-            from hazari_ai._strategies.mixed import with_noise
-
-            return with_noise(role, noise)
-        return role
+        made: Role = replace(role, noise=options["noise"]) if "noise" in options else role
+        return made
 
     def _with_own_player(self, given: object) -> Strategy | None:
         """The strategy, if what is given comes with its own player: trained, mixed or fitted."""

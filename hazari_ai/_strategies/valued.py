@@ -25,16 +25,19 @@ from hazari_ai._engine.packing import (
     SLOTS,
     SMALL_STRENGTHS,
     STRENGTH_SHIFT,
-    UNIT,
     UNITS_MASK,
 )
-from hazari_ai._engine.tables import category_names, every_group, layout_for, percentiles
+from hazari_ai._engine.tables import every_group, layout_for
+from hazari_ai._formats.handmade import hand_and_rules
+from hazari_ai._formats.notation import CardsLike, parse_hand
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.rules import Rules
+from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
-from hazari_ai._strategies.base import Partitions, Role
+from hazari_ai._strategies.base import Role
 from hazari_ai._strategies.baselines import CompiledArranger
+from hazari_ai._strategies.resolver import rules_for
 from hazari_ai._strategies.users import UserRole, describe_exception
+from hazari_ai._strategies.views import GroupArrays
 
 _STEPS = 16_000_000  # the search takes whole numbers below 2**24 as values
 _FEWEST_STEPS = 10_000
@@ -42,55 +45,52 @@ _MOST_PENALTIES = 1000  # the largest penalty, as a multiple of the unit that al
 _WORTH_SHRINKING = 50  # how many times the span of the other values a penalty must be
 
 
-@dataclass(frozen=True)
-class GroupKinds:
+class GroupKinds(GroupArrays):
     """What `value` gets: flat arrays, with an entry for each kind of group in each slot."""
 
-    rules: Rules
-    slot: Array  # 0 to 2 for the small groups from the strongest down, and 3 for the big one
-    strengths: Array
-    points: Array
-    percentiles: Array
-    categories: Array
+    def __init__(self, rules: Rules) -> None:
+        groups, slots = _kinds_by_slot(rules)
+        super().__init__(rules, groups, slots == BIG_SLOT)
+        self.slot = slots.copy()  # The user's method may write in it.
 
-    def __len__(self) -> int:
-        return len(self.slot)
+
+def valued_arranger(role: UserRole, rules: Rules) -> Role:
+    """The arranger for a class with `value`. It is compiled unless rounding would blur it."""
+    values = _ask_values(role.name, role.new().value, rules)
+    values = _with_small_penalties(values, _kinds_by_slot(rules)[1])
+    kind = _ExactArranger if _is_blurred(values) else _ValuedArranger
+    return kind(role.name, rules, values.tobytes(), role.fingerprint, role.file_hashes)
 
 
 @dataclass(frozen=True)
-class ValuedArranger(CompiledArranger):
-    """A `value` method's answers as whole numbers, so a worker needs none of the user's code."""
+class _ValuedArranger(CompiledArranger):
+    """It holds a `value` method's answers, so a worker needs none of the user's code."""
 
-    name: str
     rules: Rules
-    values: bytes = field(repr=False)  # a whole number for each of `_group_kinds`
-    fingerprint: str = ""
+    values: bytes = field(repr=False)  # A float for each of the `GroupKinds`.
+    digest: str = ""
     file_hashes: tuple[str, ...] = ()
 
-    @classmethod
-    def of(cls, role: UserRole, rules: Rules) -> Role:
-        """The arranger for a user's class. It is compiled unless rounding would blur its values."""
-        slots = _kinds_by_slot(rules)[1]
-        values = _with_small_penalties(_ask_values(role.name, role.new().value, rules), slots)
-        span = float(np.ptp(values)) or 1.0
-        hashes = role.fingerprint, role.file_hashes
-        if _is_blurred(values, span):
-            return ExactArranger(role.name, rules, values.tobytes(), *hashes)
-        whole = 1 + np.rint((values - values.min()) / span * _STEPS)
-        return cls(role.name, rules, whole.astype(np.int32).tobytes(), *hashes)
-
-    @property
-    def record(self) -> Record:
-        return _record(self.rules, self.values)
+    def make_record(self) -> Record:
+        (groups, slots), exact = _kinds_by_slot(self.rules), np.frombuffer(self.values)
+        values = 1 + np.rint((exact - exact.min()) / (np.ptp(exact) or 1) * _STEPS).astype(np.int32)
+        strengths, units, is_big = groups >> STRENGTH_SHIFT, groups & UNITS_MASK, slots == BIG_SLOT
+        small = np.ones((BIG_SLOT, SMALL_STRENGTHS), np.int32)
+        small[slots[~is_big], strengths[~is_big]] = values[~is_big]
+        record = new_record(records.ARRANGER)
+        record["kind"] = records.VALUED
+        big, record["big_unit_value"] = _lines(strengths[is_big], units[is_big], values[is_big])
+        set_values(record, small, big)
+        return record
 
 
 @dataclass(frozen=True)
-class ExactArranger(Role):
+class _ExactArranger(Role):
     """Adds up the values of every partition in Python, for values that the kernels cannot hold."""
 
     name: str
     rules: Rules
-    values: bytes = field(repr=False)  # a float for each of `_group_kinds`
+    values: bytes = field(repr=False)
     fingerprint: str = ""
     file_hashes: tuple[str, ...] = ()
 
@@ -112,22 +112,10 @@ def _kinds_by_slot(rules: Rules) -> tuple[Array, Array]:
     return groups, np.concatenate([*slots, np.full(len(big), BIG_SLOT)])
 
 
-def _group_kinds(rules: Rules) -> GroupKinds:
-    """The arrays are made anew each time, since the user's method may write in them."""
-    groups, slot = _kinds_by_slot(rules)
-    strengths, is_big = groups >> STRENGTH_SHIFT, slot == BIG_SLOT
-
-    def by_strength(small: Array, big: Array) -> Array:
-        return np.concatenate([small[strengths[~is_big]], big[strengths[is_big]]])
-
-    described = by_strength(*percentiles(rules)), by_strength(*category_names(rules))
-    return GroupKinds(rules, slot.copy(), strengths, (groups & UNITS_MASK) * UNIT, *described)
-
-
 def _ask_values(name: str, value: Callable[[GroupKinds], Any], rules: Rules) -> Array:
-    kinds = _group_kinds(rules)
+    kinds = GroupKinds(rules)
     try:
-        values = np.asarray(value(_group_kinds(rules)))
+        values = np.asarray(value(GroupKinds(rules)))
     except (Exception, SystemExit) as error:
         raise StrategyError(f"strategy '{name}' raised {describe_exception(error)}") from error
     if values.shape != (len(kinds),) or values.dtype.kind not in "biuf":
@@ -184,28 +172,15 @@ def _decisive(values: Array) -> float:
     return (SLOTS + 0.5) * float(np.ptp(values)) or 1.0
 
 
-def _is_blurred(values: Array, span: float) -> bool:
+def _is_blurred(values: Array) -> bool:
     """Whether rounding would leave too few steps for the values that hold no penalty."""
     sizes = np.unique(np.abs(values))
-    is_tiny = sizes / span * _STEPS < _FEWEST_STEPS
+    is_tiny = sizes / (np.ptp(values) or 1) * _STEPS < _FEWEST_STEPS
     if is_tiny.sum() <= 1:  # zero needs no steps
         return False
     # A steep curve has many tiny values too, but they lead up to the others without a jump.
     has_jump = (sizes[1:] > 1000 * sizes[:-1])[max(len(sizes) // 10, 1) :].any()
     return bool(is_tiny.mean() > (0.1 if has_jump else 0.75))
-
-
-@lru_cache(maxsize=64)
-def _record(rules: Rules, as_bytes: bytes) -> Record:
-    (groups, slots), values = _kinds_by_slot(rules), np.frombuffer(as_bytes, np.int32)
-    strengths, units, is_big = groups >> STRENGTH_SHIFT, groups & UNITS_MASK, slots == BIG_SLOT
-    small = np.ones((BIG_SLOT, SMALL_STRENGTHS), np.int32)
-    small[slots[~is_big], strengths[~is_big]] = values[~is_big]
-    record = new_record(records.ARRANGER)
-    record["kind"] = records.VALUED
-    big, record["big_unit_value"] = _lines(strengths[is_big], units[is_big], values[is_big])
-    set_values(record, small, big)
-    return record
 
 
 def _lines(strengths: Array, units: Array, values: Array) -> tuple[Array, Array]:
@@ -220,39 +195,23 @@ def _lines(strengths: Array, units: Array, values: Array) -> tuple[Array, Array]
     return intercepts, slopes
 
 
-class PartitionArrays:
-    """`Partitions`, with each array built only if it is read."""
+class Partitions(GroupArrays):
+    """What the score of `maximise` gets: a hand's valid partitions as arrays [partition, group].
+
+    The groups are the small ones from the strongest down, then the big one.
+    """
 
     def __init__(self, candidates: Candidates, every: bool) -> None:
         self._candidates, self._every = candidates, every
-        self._slots = [*range(candidates.rules.small_groups), BIG_SLOT]
+        self._slots = np.array([*range(candidates.rules.small_groups), BIG_SLOT])
         groups = candidates.groups.take(candidates.candidate_of, 0) if every else candidates.groups
         # Storing each slot's groups together makes `sum(axis=1)` several times quicker.
-        self._groups = np.ascontiguousarray(groups.T[self._slots])
-
-    def __len__(self) -> int:
-        return int(self._groups.shape[1])
-
-    @cached_property
-    def strengths(self) -> Array:
-        strengths: Array = (self._groups >> STRENGTH_SHIFT).T.astype(np.int64)
-        return strengths
-
-    @cached_property
-    def points(self) -> Array:
-        points: Array = ((self._groups & UNITS_MASK) * UNIT).T.astype(np.int64)
-        return points
-
-    @cached_property
-    def percentiles(self) -> Array:
-        return self._by_strength(*percentiles(self._candidates.rules))
-
-    @cached_property
-    def categories(self) -> Array:
-        return self._by_strength(*category_names(self._candidates.rules))
+        by_slot = np.ascontiguousarray(groups.T[self._slots])
+        super().__init__(candidates.rules, by_slot.T, self._slots == BIG_SLOT)
 
     @cached_property
     def holds(self) -> Array:
+        """[partition, group, card]: whether the group holds that card of the sorted hand."""
         if not self._every:
             raise StrategyError("a score that looks at single cards needs maximise(every=True)")
         cards = len(self._candidates.hand)
@@ -260,15 +219,46 @@ class PartitionArrays:
         holds: Array = by_pick[self._candidates.picks[:, self._slots]]
         return holds
 
-    def _by_strength(self, small: Array, big: Array) -> Array:
-        strengths = self.strengths.T
-        return np.vstack([small.take(strengths[:-1]), big.take(strengths[-1:])]).T
 
-
-def highest_scoring(
-    candidates: Candidates, score: Callable[[Partitions], ArrayLike], every: bool
+def maximise(
+    view: View | CardsLike,
+    score: Callable[[Partitions], ArrayLike],
+    *,
+    rules: RulesLike = None,
+    every: bool = False,
 ) -> Partition:
-    partitions = PartitionArrays(candidates, every)
+    """The valid partition that scores highest.
+
+    Parameters
+    ----------
+    view
+        The `View` that a strategy was given, or a hand.
+    score
+        Gets the hand's `Partitions`, and returns a number for each. Their `strengths` are ranks
+        from 1, and cannot be compared with the numbers of `strength`.
+    rules
+        For a hand; a view has its own.
+    every
+        Partitions with equal strengths and points are passed once, unless this is set. A score
+        that looks at single cards needs it.
+
+    Returns
+    -------
+    Partition
+
+    Examples
+    --------
+    >>> import hazari_ai as hz
+    >>> hz.maximise("AKQJT.A87.A53.82", lambda groups: groups.strengths[:, -1]).big
+    <Group AS AH AD KS>
+    """
+    if isinstance(view, View):
+        hand, rules = hand_and_rules(view)
+    else:
+        rules = rules_for(rules, cards=[view])
+        hand = parse_hand(view, rules)
+    candidates = find_candidates(hand, rules)
+    partitions = Partitions(candidates, every)
     scores = np.asarray(score(partitions))
     if scores.shape != (len(partitions),) or scores.dtype.kind not in "biuf":
         raise StrategyError(

@@ -23,24 +23,57 @@ History = Callable[[int], tuple[DealResult, ...]]  # a match's earlier deals, by
 NO_CARD = -1
 
 
-class Views:
+class GroupArrays:
+    """Packed groups as the arrays that users read. Each is built only if it is read."""
+
+    def __init__(self, rules: Rules, packed: Array, is_big: Array) -> None:
+        self.rules, self._packed, self._is_big = rules, packed, is_big
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    @cached_property
+    def strengths(self) -> Array:
+        """From 1 up, among groups of the same size. `hz.strength` is on another scale."""
+        return (self._packed >> STRENGTH_SHIFT).astype(np.int64)
+
+    @cached_property
+    def points(self) -> Array:
+        """The points of each group's cards."""
+        return ((self._packed & UNITS_MASK) * UNIT).astype(np.int64)
+
+    @cached_property
+    def percentiles(self) -> Array:
+        """Each group's chance to beat a random group of its size, a tie counting a half."""
+        return self._by_strength(*percentiles(self.rules))
+
+    @cached_property
+    def categories(self) -> Array:
+        """Names such as `"troy"`."""
+        return self._by_strength(*category_names(self.rules))
+
+    def _by_strength(self, small: Array, big: Array) -> Array:
+        rows = (self._packed >> STRENGTH_SHIFT) + self._is_big * len(small)
+        described: Array = np.concatenate([small, big])[rows]
+        return described
+
+
+class Views(GroupArrays):
     """What `arrange_many` and `play_many` get: a row for each player who is to decide.
 
-    Each array is built only if it is read. A card is a number, as `hz.Card` counts them, and -1 is
-    no card. The small groups still in hand fill the columns from 0, the strongest first, and
-    column 3 is the big group. `views[row]` is that row as a plain `View`.
+    A card is a number, as `hz.Card` counts them, and -1 is no card. The small groups still in hand
+    fill the columns from 0, the strongest first, and column 3 is the big group. An empty column
+    holds 0, or "" in `categories`. `views[row]` is that row as a plain `View`.
     """
 
     def __init__(
         self, rules: Rules, seen: Array, history: History | None = None, hands: Array | None = None
     ) -> None:
-        self.rules, self._seen, self._history = rules, seen, history
+        super().__init__(rules, seen["held"], np.arange(SLOTS) == BIG_SLOT)
+        self._seen, self._history = seen, history
         self._is_arranging = hands is not None
         if hands is not None:
             self._hands = hands
-
-    def __len__(self) -> int:
-        return len(self._seen)
 
     def __iter__(self) -> Iterator[View]:
         return map(self.__getitem__, range(len(self)))
@@ -125,26 +158,6 @@ class Views:
         return self._flags("would_take")
 
     @cached_property
-    def strengths(self) -> Array:
-        """[n, column]: from 1 up among groups of one size, and 0 for an empty column."""
-        return self._held >> STRENGTH_SHIFT
-
-    @cached_property
-    def points(self) -> Array:
-        """[n, column]: the points of each group's cards."""
-        return (self._held & UNITS_MASK) * UNIT
-
-    @cached_property
-    def percentiles(self) -> Array:
-        """[n, column]: each group's chance to beat a random group of its size."""
-        return self._by_strength(*percentiles(self.rules))
-
-    @cached_property
-    def categories(self) -> Array:
-        """[n, column]: names such as `"troy"`, and `""` for an empty column."""
-        return self._by_strength(*category_names(self.rules))
-
-    @cached_property
     def partition(self) -> Array:
         """[n, cards]: the group of each card of `hands`, as `arrange_many` gives it."""
         is_in = self._seen["partition"][:, None, :] >> self._hands[:, :, None] & 1
@@ -202,12 +215,8 @@ class Views:
         return _as_cards(self._seen["partition"].sum(axis=1), self.rules.cards)
 
     @property
-    def _held(self) -> Array:
-        return self._seen["held"].astype(np.int64)
-
-    @property
     def _slots(self) -> Array:
-        return self._held >> SLOT_SHIFT & 3
+        return self._packed.astype(np.int64) >> SLOT_SHIFT & 3
 
     @property
     def _is_finished(self) -> Array:
@@ -230,10 +239,6 @@ class Views:
         hands = self._hands[rows] if self._is_arranging else None
         taken = history and (lambda row: history(int(rows[row])))
         return Views(self.rules, self._seen[rows], taken, hands)
-
-    def _by_strength(self, small: Array, big: Array) -> Array:
-        strengths = self._seen["held"] >> STRENGTH_SHIFT
-        return np.hstack([small[strengths[:, :BIG_SLOT]], big[strengths[:, BIG_SLOT:]]])
 
 
 def opening_views(
@@ -284,11 +289,7 @@ def _card_set(group: Group) -> int:
 @lru_cache(maxsize=1 << 15)
 def group_of(cards: int) -> Group:
     """The group of a set of cards, which has a bit for each."""
-    found = []
-    while cards:
-        found.append((cards & -cards).bit_length() - 1)
-        cards &= cards - 1
-    return Group(found)
+    return Group(card for card in DECK if cards >> card & 1)
 
 
 def partition_of(by_slot: list[int], rules: Rules) -> Partition:

@@ -21,8 +21,8 @@ from hazari_ai._views.wording import (
 
 # Each habit in words, and whether it is counted by the deal or by the turn.
 HABITS = {
-    "junk_in_big": ("leaves junk in the big group", "deal"),
-    "junk_in_small": ("leaves junk in its last small group", "deal"),
+    "junk_in_big": ("leaves an indi as the big group", "deal"),
+    "junk_in_small": ("leaves an indi as its last small group", "deal"),
     "strongest_small": ("makes the strongest small group it can", "deal"),
     "troys_whole": ("keeps its troys whole", "deal"),
     "leads_big": ("leads the big group before a small one", "time"),
@@ -32,7 +32,7 @@ HABITS = {
     "takes_cheaply": ("beats the trick as cheaply as it can", "time"),
     "throws_weakest": ("throws its weakest when beaten", "time"),
 }
-COUNTS_NOTE = "Junk is an indi. A habit is counted only where there was a choice."
+COUNTS_NOTE = "A habit is counted only where there was a choice."
 GUESSES_NOTE = (
     "Guesses are of deals that the fit had not seen; a partition's is right if all its categories "
     "are.\nmixed is the guess for an unknown table. Brackets hold 95% intervals."
@@ -57,7 +57,7 @@ def profile_lines(profile: Profile) -> list[str]:
 @lines_of.register
 def worth_lines(worth: Worth) -> list[str]:
     gain = with_error(worth.total)
-    default = "equilibrium" + (" (quick-trained)" if worth.quick_trained else "")
+    default = "mixed" + (" (quick-trained)" if worth.quick_trained else "")
     return [
         f"Knowing this is worth {gain} points a deal, if the profile is right.",
         f"That is what advice for it gains, at such a table, over advice for {default}.",

@@ -1,12 +1,14 @@
 """Plots of a learning curve, a best reply's gain, and a profile's habits."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from hazari_ai._base.files import write_atomically
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.profiles import Habits
 from hazari_ai._learning.results import Exploit, Profile, Training
@@ -45,10 +47,13 @@ def plot_exploit(result: Exploit, ax: Axes | None = None) -> Axes:
     return _finish(ax, title, "deals simulated for each hand")
 
 
-def training_picture(training: Training) -> bytes:
+def save_curve(training: Training, folder: Path) -> None:
+    """Write the learning curve as `curve.csv` and `curve.png`."""
+    curve = training.to_frame().round(3).to_csv(index=False, lineterminator="\n")
+    write_atomically(folder / "curve.csv", curve)
     figure = new_figure((7, 4))
     plot_training(training, figure.add_subplot())
-    return figure_bytes(figure, "png", dpi=110)
+    write_atomically(folder / "curve.png", figure_bytes(figure, "png", dpi=110))
 
 
 def _draw_gains(

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rich.cells import cell_len
-
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.names import printable
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
@@ -120,9 +118,7 @@ def report_lines(report: Report) -> list[str]:
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
     """Rows of cells as indented lines. The columns in `right` are aligned to the right."""
-    widths = [
-        max(cell_len(printable(cell)) for cell in column) for column in zip(*rows, strict=True)
-    ]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     return [
         "  "
         + "  ".join(padded(cell, widths[at], at in right) for at, cell in enumerate(row)).rstrip()
@@ -132,5 +128,14 @@ def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[st
 
 def padded(text: str, width: int, to_right: bool = False) -> str:
     """Text on one line, filled out to this many columns of a terminal."""
-    space = " " * (width - cell_len(printable(text)))
+    space = " " * (width - _width(text))
     return space + printable(text) if to_right else printable(text) + space
+
+
+def _width(text: str) -> int:
+    """How many columns of a terminal the text fills."""
+    if all(char.isascii() or char in SUIT_SYMBOLS for char in text):
+        return len(text)  # This spares the quick commands the import of Rich.
+    from rich.cells import cell_len
+
+    return cell_len(printable(text))

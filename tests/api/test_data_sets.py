@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._api import data_sets
+from hazari_ai._advice import batches
 from hazari_ai._base.files import lock_file
 from hazari_ai._formats import data_set
 from hazari_ai._version import __version__
@@ -60,7 +60,7 @@ def test_a_run_cut_anywhere_resumes_to_the_same_bytes(run, path):
 
 
 def test_rows_are_written_as_they_come_and_not_worked_out_twice(path, monkeypatch):
-    expected, answer_of, asked = hz.best_partitions(3, **OPTIONS), data_sets._answer_of, []
+    expected, answer_of, asked = hz.best_partitions(3, **OPTIONS), batches._answer_of, []
 
     def stopping_once(advice):
         asked.append(path.read_text().count("\n") if path.exists() else 0)
@@ -68,7 +68,7 @@ def test_rows_are_written_as_they_come_and_not_worked_out_twice(path, monkeypatc
             raise KeyboardInterrupt
         return answer_of(advice)
 
-    monkeypatch.setattr(data_sets, "_answer_of", stopping_once)
+    monkeypatch.setattr(batches, "_answer_of", stopping_once)
     with pytest.raises(KeyboardInterrupt):
         hz.best_partitions(3, out=path, threads=1, **OPTIONS)
     resumed = hz.best_partitions(3, out=path, threads=1, **OPTIONS)
@@ -143,8 +143,8 @@ def test_a_corrected_hands_file_needs_only_its_new_rows(hazari, path, tmp_path, 
         return hazari("best", "--file", hands, *FLAGS, "--threads", 1, "--out", out).status
 
     assert (write("a?cd", path), write(after, fresh)) == (2, 0)
-    answer_of = data_sets._answer_of
-    monkeypatch.setattr(data_sets, "_answer_of", lambda each: asked.append(1) or answer_of(each))
+    answer_of = batches._answer_of
+    monkeypatch.setattr(batches, "_answer_of", lambda each: asked.append(1) or answer_of(each))
     assert write(after, path) == 0 and path.read_bytes() == fresh.read_bytes()
     assert len(asked) == len(after.replace("-", "")) - 3
 
@@ -159,7 +159,7 @@ def test_the_first_version_still_opens(path, monkeypatch):
     path.write_text(FIXTURE.read_text(), newline="\n")  # a checkout may change the line ends
     stored = pd.read_csv(FIXTURE)
     monkeypatch.setattr(data_set, "__version__", stored.hazari_ai[0])
-    monkeypatch.setattr(data_sets, "_answer_of", None)
+    monkeypatch.setattr(batches, "_answer_of", None)
     frame = hz.best_partitions(2, out=path, against="greedy", play="thrifty", samples=64)
     assert list(frame.points) == pytest.approx(list(stored.points))
 

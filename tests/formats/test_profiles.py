@@ -26,7 +26,7 @@ def check(text):
         assert str(error).isprintable()
     else:
         assert ProfileData.from_json(json.dumps(data.to_dict(), allow_nan=False)) == data
-        assert str(Profile(data, None)).startswith("Rules: ")
+        assert str(Profile(data)).startswith("Rules: ")
 
 
 @settings(max_examples=200)

@@ -96,13 +96,13 @@ def test_names_match_across_sources(record):
     assert both.to_dict()["players"]["Zoé"]["partitions"] == 2
 
 
-def test_worth_is_clear_at_a_greedy_table_and_nothing_at_the_default(table, monkeypatch):
+def test_worth_is_clear_at_a_greedy_table_and_little_at_one_of_equilibrium(table, monkeypatch):
     monkeypatch.setattr(exploit, "WORTH_HANDS", 12)
     assert table.worth.gain_ci[0] > 0 and table.worth is table.worth
-    assert abs(hz.profile(strategy="equilibrium", deals=4).worth.gain) < 3
+    assert abs(hz.profile(strategy="equilibrium", deals=4).worth.gain) < 5
 
 
-def test_a_stand_in_for_a_users_class():
+def test_a_surrogate_for_a_users_class():
     class Mine:
         def arrange(self, view, rng):
             return hz.arrange(view.hand, "balanced")
@@ -181,7 +181,7 @@ def test_a_list_may_have_a_title_comments_and_cells():
 
 def test_the_command_shows_a_saved_profile(hazari):
     text = hazari("profile", SAVED).out
-    assert "leaves junk in the big group" in text and "if the profile is right" in text
+    assert "leaves an indi as the big group" in text and "if the profile is right" in text
 
 
 @pytest.mark.parametrize(

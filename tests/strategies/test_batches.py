@@ -18,7 +18,7 @@ from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.lockstep import Lockstep, Seats
 from hazari_ai._strategies.resolver import Resolver
 from hazari_ai._strategies.users import role_from_object
-from hazari_ai._strategies.valued import PartitionArrays
+from hazari_ai._strategies.valued import Partitions
 from hazari_ai._strategies.views import as_batch
 from tests.support.examples import HAND, PARTITION
 from tests.support.plain_environment import observe
@@ -414,7 +414,7 @@ def largest_shortfall(value, judge, rules):
         hand = hz.random_hand(number=number)
         candidates = find_candidates(hand, rules)
         (chosen,) = candidates.numbers_of([hz.arrange(hand, strategy, rules=rules)])
-        sums = judge(PartitionArrays(candidates, every=False)).sum(axis=1)
+        sums = judge(Partitions(candidates, every=False)).sum(axis=1)
         shortfalls.append(sums.max() - sums[chosen])
     return max(shortfalls)
 

@@ -1,4 +1,4 @@
-"""Compiled stand-ins for strategies that are too slow to be simulated millions of times."""
+"""Compiled surrogates for strategies that are too slow to be simulated millions of times."""
 
 from __future__ import annotations
 
@@ -10,21 +10,18 @@ from hazari_ai._game.cards import SEATS
 from hazari_ai._learning.profiling import own_deals
 from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.fitted import Prior
-from hazari_ai._strategies.fitting import fit
+from hazari_ai._strategies.inference import Seen, fit, see_deal
 from hazari_ai._strategies.mixed import mixture
-from hazari_ai._strategies.observing import Seen, see_deal
 from hazari_ai._strategies.users import UserRole
 
-STAND_IN_DEALS = 64
+_DEALS = 64  # A surrogate is fitted to this many of the strategy's own deals.
 _MOST_KEPT = 64
 
 _kept: dict[Hashable, Strategy] = {}
 
 
-def stand_in(strategy: Strategy, prior: Prior) -> Strategy:
+def surrogate(strategy: Strategy, prior: Prior) -> Strategy:
     """The strategy, with a compiled role in place of each that is not."""
-    if strategy.speed is Speed.COMPILED:
-        return strategy
     styles = [_for_style(style, prior) for style in strategy.styles]
     if len(styles) == 1 and len(styles[0].styles) == 1:
         return replace(styles[0].styles[0], name=strategy.name)
@@ -35,11 +32,8 @@ def _for_style(style: Strategy, prior: Prior) -> Strategy:
     """`equilibrium` stands in for our own roles that simulate, and a profile for a user's."""
     usual = prior.arrangers["equilibrium"]
     arranger = usual.arranger if style.arranger.speed is Speed.SIMULATING else style.arranger
-    quick = Strategy(
-        style.name,
-        arranger,
-        usual.player if style.player.speed is Speed.SIMULATING else style.player,
-    )
+    player = usual.player if style.player.speed is Speed.SIMULATING else style.player
+    quick = Strategy(style.name, arranger, player)
     if quick.speed is Speed.COMPILED:
         return quick
     roles = (_identity(quick.arranger), _identity(quick.player))
@@ -62,12 +56,13 @@ def _identity(role: Role) -> Hashable | None:
 def _fitted(style: Strategy, prior: Prior) -> Strategy:
     progress = current_progress()
     progress.note(
-        f"'{style.name}' runs in Python, so a profile of {STAND_IN_DEALS} of its deals stands in "
+        f"'{style.name}' runs in Python, so a profile of {_DEALS} of its deals stands in "
         "for it where millions of decisions are needed."
     )
-    deals = own_deals(style, prior.rules, STAND_IN_DEALS, Run(progress=progress)).deals
+    deals = own_deals(style, prior.rules, _DEALS, Run(progress=progress)).deals
     seen = sum((see_deal(each.deal, at, prior) for each in deals for at in range(SEATS)), Seen())
-    profile, weights = prior.strategy(style.name, fit(seen, prior).styles), dict[Strategy, float]()
+    profile = prior.strategy(style.name, fit(seen, prior).styles)
+    weights: dict[Strategy, float] = {}
     for fitted, chance in zip(profile.styles, profile.chances, strict=True):
         arranger = style.arranger if style.arranger.speed is Speed.COMPILED else fitted.arranger
         player = style.player if style.player.speed is Speed.COMPILED else fitted.player

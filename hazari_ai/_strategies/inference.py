@@ -5,31 +5,50 @@ A fitted arranger is a softmax over a hand's graded partitions, whose values sta
 of the pool's styles and move as far as the evidence takes them. A fitted player is a softmax over
 the legal moves. Each fit is the mode of its posterior, and its evidence is by Laplace's method
 (MacKay, Information Theory, Inference, and Learning Algorithms, chapters 27 and 28).
+
+A partition is seen as the grades of its four groups, so that where the junk went counts for little.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache, partial
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache, partial
+from itertools import combinations
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from hazari_ai._engine.arranging.arrange import arrange_hands
-from hazari_ai._engine.candidates import to_partition
+from hazari_ai._engine.candidates import find_candidates
 from hazari_ai._engine.dealing import deal_hands, deal_keys
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.packing import SLOTS
+from hazari_ai._engine.packing import BIG_SLOT, SLOTS, STRENGTH_SHIFT
 from hazari_ai._engine.playing.players import POLICY_SHAPE
 from hazari_ai._engine.softmax import softmax_moments
-from hazari_ai._engine.tables import tables_for
+from hazari_ai._engine.tables import pack_big, pack_small, tables_for
 from hazari_ai._formats.profiles import GRADES, PREFERENCES, Style
-from hazari_ai._game.cards import Hand
-from hazari_ai._strategies.fitted import FIRST_GRADE, KIND_OF_GRADE, Prior, move_features, policy_of
-from hazari_ai._strategies.mixed import without_noise
-from hazari_ai._strategies.observing import Seen, SeenMove, SeenPartition, see_partition
+from hazari_ai._game.cards import BIG, SEATS, SMALL, Group, Hand
+from hazari_ai._game.deal import DealResult
+from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import strength
+from hazari_ai._game.rules import Rules
+from hazari_ai._game.view import View, choices_in
+from hazari_ai._strategies.baselines import RandomArranger
+from hazari_ai._strategies.fitted import (
+    FIRST_GRADE,
+    KIND_OF_GRADE,
+    Prior,
+    gradings,
+    move_features,
+    move_index,
+    policy_of,
+    turn_index,
+)
+
+_GRADE_BITS = 5
+NEAR = 64  # room for a partition and for all that are one swap of two cards away
 
 # These prior chances are our guesses, and a few deals outweigh them.
 _NOISES = np.array([0, 0.05, 0.1, 0.2, 0.35, 0.5])
@@ -54,6 +73,124 @@ _BLAS = ThreadpoolController()
 _Key = TypeVar("_Key")
 # The log likelihood of some parameters, its gradient, and the information (minus the Hessian).
 _Likelihood = Callable[[Array], tuple[float, Array, Array]]
+
+
+@dataclass(frozen=True)
+class SeenPartition:
+    """Rows are graded partitions, as indices `slot * GRADES + grade`."""
+
+    rows: Array  # all that the hand allows
+    near: Array  # NEAR rows: the one chosen, and then those that one swap would turn into it
+    swap_chances: Array  # for each of those, the chance that a random swap does
+    # For each of the prior's arrangers: the chance of this choice without an error, and with one.
+    likelihoods: Array
+
+
+@dataclass(frozen=True)
+class SeenMove:
+    index: tuple[int, ...]  # into a tabular policy
+    # For each of the prior's players: the chance of this move without an error, and with one.
+    likelihoods: Array
+
+
+@dataclass(frozen=True)
+class Seen:
+    """Some choices of one player or of several. They add up."""
+
+    partitions: list[SeenPartition] = field(default_factory=list)
+    moves: list[SeenMove] = field(default_factory=list)
+
+    def __add__(self, other: Seen) -> Seen:
+        return Seen(self.partitions + other.partitions, self.moves + other.moves)
+
+
+def see_deal(deal: DealResult, seat: int, prior: Prior) -> Seen:
+    """One seat's choices. A declarer of All-Indi had no reason to choose well, so shows nothing."""
+    if seat in deal.declared:
+        return Seen()
+    partition = see_partition(deal.partitions[seat], (seat - deal.leader) % SEATS, prior)
+    return Seen([partition], [_see_move(*each, prior) for each in choices_in(deal, seat)])
+
+
+def see_partition(partition: Partition, place: int, prior: Prior) -> SeenPartition:
+    """`place` is the player's in the first trick, from 0."""
+    rules, hand = prior.rules, partition.hand
+    codes, counts = _graded_candidates(hand, rules)
+    chosen, *swapped = _coded(rules, _with_each_swap(partition))
+    others, ways = np.unique([each for each in swapped if each != chosen], return_counts=True)
+    is_valid = np.isin(others, codes)
+    near, swap_chances = np.full(NEAR, chosen), np.zeros(NEAR)
+    near[1 : 1 + is_valid.sum()] = others[is_valid]
+    swap_chances[1 : 1 + is_valid.sum()] = ways[is_valid] / len(swapped)
+    swap_chances[0] = swapped.count(chosen) / len(swapped)
+    likelihoods, asked = [], (np.array([hand]), np.array([place]), np.zeros(1))
+    for style in prior.arrangers.values():
+        if isinstance(style.arranger, RandomArranger):
+            likelihoods.append([counts[codes == chosen].sum() / counts.sum()] * 2)
+        else:
+            (own,) = _coded(
+                rules, arrange_hands(tables_for(rules), style.arranger.record, *asked)[1]
+            )
+            likelihoods.append([own == chosen, swap_chances[near == own].sum()])
+    return SeenPartition(_rows(codes), _rows(near), swap_chances, np.array(likelihoods, float))
+
+
+@lru_cache(maxsize=64)  # the fit's starting points all come from the same few hands
+def _graded_candidates(hand: Hand, rules: Rules) -> tuple[Array, Array]:
+    """The code of each graded partition that a hand allows, and how many candidates have it."""
+    return np.unique(_coded(rules, find_candidates(hand, rules).groups), return_counts=True)
+
+
+def move_kind(view: View, group: Group) -> tuple[bool, int]:
+    """Groups of one size and strength count as one move."""
+    return group.is_big, strength(group, view.rules)
+
+
+def _see_move(view: View, group: Group, prior: Prior) -> SeenMove:
+    alike = [each for each in view.legal if move_kind(view, each) == move_kind(view, group)]
+    by_chance, likelihoods = len(alike) / len(view.legal), []
+    for player in prior.players.values():
+        chances = player.new().chances(view)
+        likelihoods.append([sum(chances.get(each, 0) for each in alike), by_chance])
+    return SeenMove((*turn_index(view), move_index(view, group)), np.array(likelihoods))
+
+
+def _coded(rules: Rules, groups: Array) -> Array:
+    """A number for the four grades of each row of packed groups."""
+    codes = np.zeros(len(groups), np.int32)
+    for slot, grading in enumerate(gradings(rules)):
+        codes |= (grading.grade << slot * _GRADE_BITS).take(groups[:, slot] >> STRENGTH_SHIFT)
+    return codes
+
+
+def _rows(codes: Array) -> Array:
+    slots = np.arange(SLOTS)
+    grades = codes[:, None] >> slots * _GRADE_BITS & (1 << _GRADE_BITS) - 1
+    rows: Array = (grades + slots * GRADES).astype(np.uint8)
+    return rows
+
+
+def _with_each_swap(partition: Partition) -> Array:
+    """Packed groups [row, slot]: of the partition, and then after each swap between two groups."""
+    tables, smalls = tables_for(partition.rules), partition.rules.small_groups
+    cards = np.concatenate(partition.groups)[_swaps(smalls)]
+    triples = np.sort(cards[:, :-BIG].reshape(-1, SMALL))
+    groups = np.zeros((len(cards), SLOTS), np.int32)
+    groups[:, :smalls] = -np.sort(-pack_small(tables, triples).reshape(-1, smalls))
+    groups[:, BIG_SLOT] = pack_big(tables, np.sort(cards[:, -BIG:]))
+    return groups
+
+
+@cache
+def _swaps(smalls: int) -> Array:
+    """Orders of a partition's cards: as they are, and with each two of different groups swapped."""
+    group_of = np.minimum(np.arange(SMALL * smalls + BIG) // SMALL, smalls)
+    orders = [np.arange(len(group_of))]
+    for one, other in combinations(orders[0], 2):
+        if group_of[one] != group_of[other]:
+            orders.append(orders[0].copy())
+            orders[-1][[one, other]] = other, one
+    return np.array(orders)
 
 
 class Fit(NamedTuple):
@@ -185,12 +322,10 @@ def _arrangers(seen: Sequence[SeenPartition], prior: Prior) -> Iterator[tuple[_H
 
 def _pool_chances(prior: Prior) -> dict[str, float]:
     """The chance of each of the pool's arrangers, with noise or without."""
+    names = {type(each.arranger): name for name, each in prior.arrangers.items()}
     chances: dict[str, float] = {}
     for style, chance in zip(prior.pool.styles, prior.pool.chances, strict=True):
-        arranger = without_noise(style.arranger)
-        name = next(
-            n for n, each in prior.arrangers.items() if type(each.arranger) is type(arranger)
-        )
+        name = names[type(style.arranger)]
         chances[name] = chances.get(name, 0) + chance
     return chances
 
@@ -258,15 +393,12 @@ def _anchors(prior: Prior) -> tuple[Array, Array]:
     Each mean comes from the values that best imitate one of the pool's arrangers.
     """
     rules, keys = prior.rules, deal_keys(0, "anchors", range(_ANCHOR_HANDS))
-    hands, places = deal_hands(rules.deck, rules.cards, keys)[:, 0], np.arange(len(keys)) % 4
+    hands = list(map(Hand, deal_hands(rules.deck, rules.cards, keys)[:, 0]))
     covariance, imitations = _value_covariance(), []
     vague = np.linalg.inv(4 * covariance)
     for name in _pool_chances(prior):
-        record = prior.arrangers[name].arranger.record
-        picks, _ = arrange_hands(tables_for(rules), record, hands, places, keys)
-        chosen = (
-            to_partition(Hand(hand), own, rules) for hand, own in zip(hands, picks, strict=True)
-        )
+        arranger = prior.arrangers[name].arranger.new()
+        chosen = (arranger.split(hand, rules, at % SEATS) for at, hand in enumerate(hands))
         choices = _Choices([see_partition(each, 0, prior) for each in chosen])
         likelihood = partial(choices.likelihood, 0.0)
         imitations.append(_posterior_mode(likelihood, np.zeros(len(vague)), vague)[0])
