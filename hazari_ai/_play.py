@@ -18,6 +18,7 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View, take_turn, view_during
 from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.registry import LEVELS
 from hazari_ai._strategies.seated import Seated
 
 Stage: TypeAlias = Literal["deal", "arrange", "declare", "lay", "over"]
@@ -28,7 +29,7 @@ def new_record(
 ) -> MatchRecord:
     """A match with no deal yet, and the first dealer drawn from the seed."""
     first_dealer = int(deal_keys(seed, MATCH_PURPOSE + "cut", range(1))[0]) % SEATS
-    return MatchRecord(rules, tuple(players), seed, first_dealer, person=person)
+    return MatchRecord(rules, tuple(players), seed, first_dealer, person=person, levels=LEVELS)
 
 
 class LiveMatch:

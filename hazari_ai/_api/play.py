@@ -25,7 +25,7 @@ from hazari_ai._review.results import Opponent
 from hazari_ai._review.table import check_assumptions, recorded_opponent
 from hazari_ai._strategies.registry import LEVELS, STRATEGY_NAMES
 from hazari_ai._strategies.resolver import Resolver, rules_for
-from hazari_ai._strategies.strategy_text import check_names, parse_strategy
+from hazari_ai._strategies.strategy_text import check_names, parse_strategy, with_levels
 
 if TYPE_CHECKING:
     from hazari_ai._play import LiveMatch
@@ -100,7 +100,7 @@ def sit_down(
         rules_for(rules or default_rules, bots, hint_against), players, seed, person=0
     )
     resolver = Resolver(record.rules, threads)
-    names = {seat: record.players[seat] for seat in _bot_seats(record)}
+    names = {seat: with_levels(record.players[seat], record.levels) for seat in _bot_seats(record)}
     seated = {seat: resolver.strategy(name) for seat, name in names.items()}
     if hint_against is not None and parse_strategy(hint_against).names_a_file:
         resolver.strategy(hint_against)  # a bad file is better refused now than at the first hint
@@ -113,7 +113,7 @@ def bots_to_name_again(record: MatchRecord) -> str | None:
 
     A record is data: it may name a class, but only the command line can have one loaded.
     """
-    own = [record.players[seat] for seat in _bot_seats(record)]
+    own = [with_levels(record.players[seat], record.levels) for seat in _bot_seats(record)]
     if not any(parse_strategy(name).names_code for name in own):
         return None
     return own[0] if len(set(own)) == 1 else ",".join(own)
@@ -129,7 +129,7 @@ def _hint_opponents(record: MatchRecord, given: str | None) -> tuple[Opponent, .
 def _read_bots(text: str) -> tuple[str, ...]:
     """Three levels or strategies, from one or three."""
     given = [each.strip() for each in text.split(",")]
-    names = tuple(name.lower() if name.lower() in LEVELS else name for name in given)
+    names = tuple(name.lower() if name.lower() in (*LEVELS, "expert") else name for name in given)
     if len(names) not in (1, 3):
         raise OptionError(f"expected one bot or three, not {len(names)}")
     for name in names:
@@ -158,9 +158,10 @@ def _check_resumable(
         raise FileError(f"{holds} a finished match; {instead}")
     check_seed(record.seed)
     own = tuple(record.players[seat] for seat in _bot_seats(record))
+    meant = tuple(with_levels(name, record.levels) for name in own)
     for flag, given, stored, shown in (
         ("rules", rules, record.rules, record.rules.name),
-        ("bots", bots, own, ",".join(own)),
+        ("bots", None if bots == meant else bots, own, ",".join(own)),
         ("seed", seed, record.seed, record.seed),
     ):
         if given not in (None, stored):
@@ -168,7 +169,7 @@ def _check_resumable(
                 f"{holds} a match with the {flag} {quoted(shown)}; leave --{flag} out to go on "
                 f"with it, or {instead}"
             )
-    if bots is None and (needed := bots_to_name_again(record)):
+    if bots != meant and (needed := bots_to_name_again(record)):
         raise OptionError(
             f"{holds} a match against Python code; to run that code, add "
             f"--bots {quoted(needed, limit=500)}"

@@ -25,6 +25,7 @@ from hazari_ai._game.cards import SEATS
 from hazari_ai._game.deal import DealResult
 from hazari_ai._strategies.base import Speed
 from hazari_ai._strategies.lockstep import BATCH_DEALS, PLAIN_TABLES, Lockstep, Seats
+from hazari_ai._strategies.registry import LEVELS
 
 _TIMED_DEALS = 256
 
@@ -68,7 +69,7 @@ def replay(plan: Plan, match: int) -> MatchRecord:
     names = tuple(entrant.label for entrant in table_set.seated(seating))
     first_dealer = int(plan.cards.first_dealers(np.array([block]))[0])
     deals = played.history.before(steps, number)
-    return MatchRecord(table_set.rules, names, plan.cards.seed, first_dealer, deals)
+    return MatchRecord(table_set.rules, names, plan.cards.seed, first_dealer, deals, levels=LEVELS)
 
 
 def _in_step(table_set: TableSet, blocks: int) -> Iterator[Array]:

@@ -30,7 +30,7 @@ def play(
         str | None,
         Option(
             metavar="B[,B,B]",
-            help="easy, medium, hard or any strategy, in the order of play after you. "
+            help="easy, medium, hard, expert or any strategy, in the order of play after you. "
             "Default: medium.",
         ),
     ] = None,

@@ -42,10 +42,10 @@ class OutputKind:
 
 
 def _fields_of(contents: bytes, stored_format: str, version: int) -> dict[str, Any]:
-    """The fields of a JSON file of this format and version. Any other file has none."""
+    """The fields of a JSON file of this format, unless it is newer. Any other file has none."""
     try:
         fields = json.loads(contents)
-        return fields if (fields["format"], fields["version"]) == (stored_format, version) else {}
+        return fields if fields["format"] == stored_format and fields["version"] <= version else {}
     except (ValueError, RecursionError, TypeError, KeyError):
         return {}
 

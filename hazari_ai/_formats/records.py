@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
 from hazari_ai._base.checks import check_range, quoted
@@ -22,9 +22,10 @@ from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import laid_so_far
 
 FORMAT = "hazari-match"
-VERSION = 1
+VERSION = 2
 
 _NAME = "a match record"
+_LEVELS_OF_VERSION_1 = {"easy": "balanced", "medium": "percentile", "hard": "expert"}
 
 
 class _StoredDeal(TypedDict):
@@ -46,6 +47,7 @@ class _StoredDealInProgress(TypedDict):
 class _StoredMatch(TypedDict):
     rules: dict[str, Any]
     players: tuple[str, str, str, str]
+    levels: dict[str, str]
     person: NotRequired[int | None]
     seed: NotRequired[int | None]
     first_dealer: int
@@ -96,6 +98,8 @@ class MatchRecord(Shown):
     deals: tuple[DealResult, ...] = ()
     in_progress: DealInProgress | None = None
     person: int | None = None  # the seat that a person plays
+    # The strategy that each level, such as `easy`, stood for when the match was begun.
+    levels: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def resume(self) -> Match:
         """The match after its finished deals, ready for the next."""
@@ -126,6 +130,7 @@ class MatchRecord(Shown):
             "version": VERSION,
             "rules": self.rules.to_dict(),
             "players": list(self.players),
+            "levels": dict(self.levels),
             "person": self.person,
             "seed": self.seed,
             "first_dealer": self.first_dealer,
@@ -135,7 +140,10 @@ class MatchRecord(Shown):
 
     @classmethod
     def from_dict(cls, data: object) -> MatchRecord:
-        stored = check_schema(check_format(data, FORMAT, VERSION, _NAME), _StoredMatch)
+        fields = check_format(data, FORMAT, VERSION, _NAME)
+        if fields["version"] == 1:
+            fields = fields | {"levels": _LEVELS_OF_VERSION_1}
+        stored = check_schema(fields, _StoredMatch)
         rules = Rules.from_dict(stored["rules"])
         if (person := stored.get("person")) is not None:
             check_range("a seat in 'person'", person, 0, SEATS - 1)
@@ -148,7 +156,8 @@ class MatchRecord(Shown):
             with errors_at("the deal in progress"):
                 in_progress = _read_in_progress(unfinished, match)
         seed, deals = stored.get("seed"), tuple(match.deals)
-        return cls(rules, stored["players"], seed, match.first_dealer, deals, in_progress, person)
+        players, levels = stored["players"], stored["levels"]
+        return cls(rules, players, seed, match.first_dealer, deals, in_progress, person, levels)
 
 
 def told_apart(players: Sequence[str]) -> tuple[str, ...]:

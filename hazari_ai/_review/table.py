@@ -6,6 +6,7 @@ A record is data from anywhere, so its names alone never make us load code or op
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from hazari_ai._base.errors import HazariError, OptionError
 from hazari_ai._formats.played import Played
@@ -13,7 +14,7 @@ from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS
 from hazari_ai._review.results import Opponent
 from hazari_ai._strategies.resolver import RoleLike, StrategyLike
-from hazari_ai._strategies.strategy_text import check_names, parse_strategy
+from hazari_ai._strategies.strategy_text import check_names, parse_strategy, with_levels
 
 PERSON = "mixed"  # People differ, so each is taken for a blend of styles.
 
@@ -24,21 +25,17 @@ _SWEPT_VALUE = re.compile(r" \([\w-]+=[^()]*\)$")
 def recorded_opponent(record: MatchRecord, seat: int) -> Opponent:
     """The seat's own bot if that is quick and built in, and else a strategy in its place."""
     name = record.players[seat]
-    text = _SWEPT_VALUE.sub("", name)
     # `hazari play` keeps names as they were typed. In the arena, `Greedy` is a user's class.
+    text = _SWEPT_VALUE.sub("", name)
     may_be_ours = text.islower() if record.person is None else seat != record.person
-    if may_be_ours and _is_quick_and_built_in(text):
-        return Opponent(seat, name, text, "record")
+    if may_be_ours:
+        with suppress(HazariError):
+            text = with_levels(text, record.levels)
+            strategy = parse_strategy(text)
+            strategy.check()
+            if not ("," in text or strategy.names_a_file or strategy.simulates):
+                return Opponent(seat, name, text, "record")
     return Opponent(seat, name, PERSON if seat == record.person else "equilibrium", "stand-in")
-
-
-def _is_quick_and_built_in(text: str) -> bool:
-    try:
-        strategy = parse_strategy(text)
-        strategy.check()
-    except HazariError:
-        return False
-    return not ("," in text or strategy.names_a_file or strategy.simulates)
 
 
 def table_of(played: Played) -> list[Opponent]:

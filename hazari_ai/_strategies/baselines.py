@@ -24,6 +24,8 @@ from hazari_ai._strategies.base import Role
 
 # Kernels take whole numbers. This tells any two percentiles apart, and is within their limit.
 RESOLUTION = 1_000_000
+_CASUAL_SCORES = {"quad": 60, "troy": 60, "colour-run": 40, "run": 25, "colour": 10}
+_CASUAL_SCORES |= {"two-pair": 5, "pair": 5}
 
 
 @dataclass(frozen=True)
@@ -144,19 +146,38 @@ class Percentile(FixedArranger):
         return small**3, big**3
 
 
-class RuleOfThumb(FixedArranger):
-    """Scores that a person can add up at the table, rounded from what `equilibrium` learnt."""
+class ScoringArranger(FixedArranger):
+    """It adds up a score for each group, which depends on its slot, its kind and its top rank."""
+
+    def score(self, slot: int, kind: str, top: int) -> float:
+        """From 0 to 99."""
+        raise NotImplementedError
 
     def values(self) -> tuple[Array, Array]:
-        score = _free_order_score if self.rules.order == "free" else _descending_score
         small, big = np.zeros((BIG_SLOT, SMALL_STRENGTHS)), np.zeros(BIG_STRENGTHS)
         for slot, values in enumerate([*small, big]):
             rankings = rankings_of_strengths(self.rules, slot == BIG_SLOT)
-            scores = [score(slot, each.kind, each.top_rank) for each in rankings]
+            scores = [self.score(slot, each.kind, each.top_rank) for each in rankings]
             strengths = np.arange(1, len(rankings) + 1)
             # Between equal totals, the stronger groups win.
             values[strengths] = np.array(scores) / 100 + 0.002 * strengths / strengths[-1]
         return small, big
+
+
+class Casual(ScoringArranger):
+    """It collects melds, and never asks which of them can win the trick that they will meet."""
+
+    def score(self, slot: int, kind: str, top: int) -> float:
+        score = _CASUAL_SCORES[kind] + top / 3 if kind in _CASUAL_SCORES else 0
+        return 0.9 * score if slot == BIG_SLOT else score
+
+
+class RuleOfThumb(ScoringArranger):
+    """Scores that a person can add up at the table, rounded from what `equilibrium` learnt."""
+
+    def score(self, slot: int, kind: str, top: int) -> float:
+        score = _free_order_score if self.rules.order == "free" else _descending_score
+        return score(slot, kind, top)
 
 
 def _free_order_score(slot: int, kind: str, top: int) -> int:

@@ -46,6 +46,9 @@ ARRANGERS = {
     "percentile": Entry(
         "_strategies.baselines:Percentile", "most tricks expected against random groups", "thrifty"
     ),
+    "casual": Entry(
+        "_strategies.baselines:Casual", "the best melds that it can find, in any slot", "thrifty"
+    ),
     "rule-of-thumb": Entry(
         "_strategies.baselines:RuleOfThumb",
         "scores that a person can add up, rounded from equilibrium's",
@@ -115,14 +118,17 @@ POOL = {
     "greedy@noise=0.1": {"free": 1, "descending": 3},
     "percentile@noise=0.2": {"free": 1, "descending": 1},
 }
-# The bots of `hazari play`. The two lower ones need no training, so any match starts at once.
-LEVELS = {"easy": "balanced", "medium": "percentile", "hard": "expert"}
+# The quick bots for people to play against. Each is another name for an arranger with its usual
+# player. A match record stores this table, so it may change from one release to the next.
+LEVELS = {"easy": "greedy", "medium": "casual", "hard": "equilibrium"}
 # Whole strategies that are made from the others.
 COMPOSED = {
     "mixed": "our pool of styles, for a table whose habits are unknown",
     "mix": "built-in strategies by weight, as in mix@greedy=2@equilibrium=1",
     "profile": "habits that `hazari profile` learnt: FILE.json, or profile@file=FILE@player=NAME",
-    **{level: f"a bot of `hazari play`: {name}" for level, name in LEVELS.items()},
+    **{level: f"a level to play against: {name}" for level, name in LEVELS.items()},
 }
 STRATEGY_NAMES = (*ARRANGERS, *COMPOSED)
 QUICK_ARRANGERS = tuple(name for name, entry in ARRANGERS.items() if not entry.simulates)
+# Those that a profile chooses among. `casual` was made to be played against, and is not one.
+FITTED_ARRANGERS = tuple(name for name in QUICK_ARRANGERS if name != "casual")

@@ -17,9 +17,9 @@ from hazari_ai._strategies.base import Mix, OwnStrategy, Role, Speed, Strategy
 from hazari_ai._strategies.registry import (
     DEFAULT_OPPONENT,
     DEFAULT_PLAYER,
+    FITTED_ARRANGERS,
     PLAYERS,
     POOL,
-    QUICK_ARRANGERS,
     Entry,
 )
 from hazari_ai._strategies.strategy_text import (
@@ -108,7 +108,7 @@ class Resolver:
         """What a table is taken to be before anything is seen of it."""
         from hazari_ai._strategies.fitted import Prior
 
-        arrangers = {name: self.strategy(name) for name in QUICK_ARRANGERS}
+        arrangers = {name: self.strategy(name) for name in FITTED_ARRANGERS}
         players = {name: self.player(name) for name, each in PLAYERS.items() if not each.simulates}
         return Prior(self.rules, self.strategy("mixed"), arrangers, players)
 

@@ -145,6 +145,17 @@ def check_names(strategies: object = None, play: object = None) -> None:
         parse_player(play).check()
 
 
+def with_levels(text: str, levels: Mapping[str, str]) -> str:
+    """A strategy's text, with each level that once meant something else written out as that."""
+    named = {role.name for role in parse_strategy(text).walk() if role.entry}
+    changed = {name: meant for name, meant in levels.items() if meant != LEVELS.get(name, meant)}
+
+    def written_out(word: re.Match[str]) -> str:
+        return changed.get(word[0].lower(), word[0]) if word[0].lower() in named else word[0]
+
+    return re.sub(r"(?:^|(?<=[@(])|(?<=against=))\w+(?![\w.:-])", written_out, text)
+
+
 def check_weights(weights: object) -> None:
     if not isinstance(weights, Mapping) or not 1 <= len(weights) <= MAX_MIXED:
         raise StrategyError(

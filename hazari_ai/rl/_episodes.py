@@ -35,6 +35,7 @@ from hazari_ai._game.deal import DealResult, Trick, seats_from
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View
 from hazari_ai._strategies.base import Speed, Strategy
+from hazari_ai._strategies.registry import LEVELS
 from hazari_ai._strategies.seated import Seated
 from hazari_ai._strategies.views import group_of, partition_of
 
@@ -200,7 +201,9 @@ class Episodes:
             )
         names = (AGENTS[0], *(bot.name for bot in self._bots.values())) if self._bots else AGENTS
         seed, dealer = int(self._seeds[row]), int(self._first_leaders[row] - 1) % SEATS
-        return MatchRecord(self.rules, names, seed, dealer, tuple(self._history[row]), in_progress)
+        return MatchRecord(
+            self.rules, names, seed, dealer, tuple(self._history[row]), in_progress, levels=LEVELS
+        )
 
     def render(self, row: int) -> str:
         """What is open to everyone at the table, as text."""

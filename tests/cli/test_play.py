@@ -149,10 +149,11 @@ def edited(**fields):
     [
         (lambda text: text[:200], (), "damaged"),
         (lambda text: "my notes", (), "not a match record"),
-        (edited(version=2), (), "newer than this release"),
+        (edited(version=3), (), "newer than this release"),
         (edited(person=None), (), "hazari play did not begin"),
         (edited(players=["You", *["./mine.py:Mine"] * 3]), (), "to run that code, add --bots"),
         (edited(players=["You", *["expert@against=os:Error"] * 3]), (), "to run that code"),
+        (edited(players=["You", *["easy"] * 3], levels={"easy": "os:Error"}), (), "run that code"),
         (edited(players=["You", "easy", "t.json", "easy"]), (), "cannot read t.json"),
         (str, ("--seed", 2), "with the seed 1;"),
         (str, ("--bots", "easy"), "with the bots 'greedy/random"),
@@ -203,10 +204,24 @@ def test_bad_flags_start_nothing(hazari, tmp_path, flags, message):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+@pytest.mark.parametrize("level", ["easy", "medium", "hard", "expert"])
 def test_each_level_takes_a_seat(hazari, level):
     ran = hazari("play", "m.json", "--bots", f"greedy,{level.title()},greedy", stdin="")
     assert ran.status == 0 and hz.MatchRecord.load("m.json").players[2] == level
+
+
+def test_a_match_of_version_1_goes_on_against_the_levels_of_its_day(play, tmp_path):
+    flags = ("--set", "target=300", "--seed", 1, "--bots")
+    play("whole.json", *flags, "balanced,percentile,balanced@noise=0.5")
+    play("m.json", *flags, "easy,medium,easy@noise=0.5", answer=lambda game: "quit")
+    stored = json.loads((tmp_path / "m.json").read_text()) | {"version": 1, "in_progress": None}
+    del stored["levels"]
+    (tmp_path / "m.json").write_text(json.dumps(stored))
+    play("m.json", answer=then_sensible(None, "quit"))
+    play("m.json")
+    resumed = hz.MatchRecord.load("m.json")
+    assert resumed.deals == hz.MatchRecord.load("whole.json").deals
+    assert resumed.players[1] == "easy" and resumed.levels["easy"] == "balanced"
 
 
 def test_a_hint_against_greedy_bots_is_for_them_and_is_judged_against_them(hazari):
@@ -226,12 +241,12 @@ def test_a_hint_against_greedy_bots_is_for_them_and_is_judged_against_them(hazar
 
 
 def test_hints_take_each_bot_in_its_own_seat(hazari):
-    flags = ("--bots", "random,hard@samples=8,easy", "--seed", 3)
+    flags = ("--bots", "random,expert@samples=8,easy", "--seed", 3)
     ran = hazari("play", "m.json", *flags, stdin="hint\nhint\n")
-    assert ran.out.count("(random and easy), with equilibrium in place of hard@samples=8") == 1
+    assert ran.out.count("(random and easy), with equilibrium in place of expert@samples=8") == 1
     view = LiveMatch(hz.MatchRecord.load("m.json"), {}).view(0)
     advice = hz.best_partition(
-        view.hand, against="random,equilibrium,balanced", seat=view.place, top=3
+        view.hand, against="random,equilibrium,greedy", seat=view.place, top=3
     )
     assert "\n".join(partition_hint(advice)) in ran.out
 

@@ -38,6 +38,15 @@ def test_version_1_opens():
     assert (record.replay().totals, record.replay().is_over) == ((190, 65, -30, 105), False)
     deal = record.in_progress.resume(record.resume().leader, record.rules)
     assert (deal.turn, [str(group) for group in deal.table]) == (0, ["8C 7C 6C"])
+    assert record.levels == {"easy": "balanced", "medium": "percentile", "hard": "expert"}
+
+
+def test_version_2_opens():
+    path = FIXTURE.with_name("match_v2.json")
+    record = MatchRecord.load(path)
+    assert record.players == ("You", "easy", "medium", "hard") and record.in_progress
+    assert record.levels == {"easy": "greedy", "medium": "casual", "hard": "equilibrium"}
+    assert list(record.replay().totals) == json.loads(path.read_text())["deals"][0]["scores"]
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -65,7 +74,7 @@ def test_a_match_comes_back_as_it_was_at_any_point(tmp_path, seed):
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (["version"], 2, "newer.*upgrade"),
+        (["version"], 3, "newer.*upgrade"),
         (["format"], "other", "expected a match record"),
         (["players"], ["one"], "at players: .*length 4"),
         (["deals", 0, "leader"], "0", r"at deals\[0\].leader: expected int, got str"),

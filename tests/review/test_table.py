@@ -42,7 +42,7 @@ def test_quick_built_in_bots_are_taken_for_themselves(name):
 @pytest.mark.parametrize(
     "name",
     [
-        *("hard", "monte-carlo@samples=4", "greedy/expert", "mix@greedy=1@hard=1"),
+        *("expert", "monte-carlo@samples=4", "greedy/expert", "mix@greedy=1@expert=1"),
         *("rina", "", "thrifty", "greedy@noise=2", "mix@greedy=0", "mix@greedy=1,peaks"),
         *("./mine.py:mine", "greedy/bots:mine", "mix@(./mine.py:mine)=1"),
         *("table.json", "profile@file=table.json", "mix@greedy=1@(mix@(table.json)=1)=1"),
@@ -51,6 +51,21 @@ def test_quick_built_in_bots_are_taken_for_themselves(name):
 )
 def test_equilibrium_stands_in_for_any_other_name(name):
     assert assumed_for(name) == ("equilibrium", "stand-in")
+
+
+@pytest.mark.parametrize(
+    ("name", "strategy"),
+    [
+        ("easy", "balanced"),
+        ("hard", "equilibrium"),
+        ("medium@noise=0.1/random", "percentile@noise=0.1/random"),
+        ("mix@easy=2@(medium/random)=1", "mix@balanced=2@(percentile/random)=1"),
+    ],
+)
+def test_a_level_of_version_1_is_taken_for_what_it_was(name, strategy):
+    record = hz.MatchRecord.load(TYPED.with_name("match_v1.json"))
+    opponent = recorded_opponent(replace(record, players=("You", name, name, name)), 1)
+    assert opponent.strategy == strategy
 
 
 def test_a_capital_marks_a_class_in_the_arena_but_not_in_hazari_play():
@@ -70,7 +85,7 @@ def test_each_seat_is_judged_against_the_other_three_in_their_order(record):
     assert review.against == "random,easy,peaks"
     (decision,) = review.decisions
     options = {"rules": "traditional", "seat": decision.view.place, "samples": 8192}
-    scored = hz.score_partition(decision.chosen.what, against="balanced,peaks,random", **options)
+    scored = hz.score_partition(decision.chosen.what, against="greedy,peaks,random", **options)
     assert abs(decision.chosen.points - scored.partitions[0].points) < 4 * decision.chosen.stderr
     assert "against the bots at the table (random, easy and peaks)\n" in str(review)
 
@@ -78,13 +93,13 @@ def test_each_seat_is_judged_against_the_other_three_in_their_order(record):
 def test_the_output_says_who_stands_in_and_no_code_is_run(record, hazari, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text("open('ran', 'w').close()")
-    replace(record, players=("You", "hard", "./mine.py:Mine", "easy"), person=0).save("m.json")
+    replace(record, players=("You", "expert", "./mine.py:Mine", "easy"), person=0).save("m.json")
     command = ("review", "m.json", "--samples", 8)
-    said = "with mixed in place of You, and equilibrium in place of hard and ./mine.py:Mine"
+    said = "with mixed in place of You, and equilibrium in place of expert and ./mine.py:Mine"
     assert said in hazari(*command).out and not Path("ran").exists()
     opponents = hazari(*command, "--json").json["opponents"]
     assert opponents[1:4:2] == [
-        {"seat": 1, "player": "hard", "strategy": "equilibrium", "basis": "stand-in"},
+        {"seat": 1, "player": "expert", "strategy": "equilibrium", "basis": "stand-in"},
         {"seat": 3, "player": "easy", "strategy": "easy", "basis": "record"},
     ]
     given = hazari(*command, "--against", "medium", "--json").json

@@ -228,13 +228,13 @@ def stepped(strategy):
 
 @pytest.mark.parametrize("use", [moved, advised, arranged, exploited, played, stepped])
 def test_levels_and_mixes_go_wherever_a_strategy_does(use):
-    assert use("easy") == use("mix@balanced=1@greedy=1e-9") == use("balanced") != use("greedy")
+    assert use("easy") == use("greedy") != use("balanced") == use("mix@balanced=1@greedy=1e-9")
 
 
 def test_each_level_is_the_strategy_that_the_manual_gives():
-    for level, name in {"Medium": "percentile", "hard@samples=16": "expert@samples=16"}.items():
+    for level, name in {"Medium": "casual", "hard@noise=0.5": "equilibrium@noise=0.5"}.items():
         assert arranged(level) == arranged(name)
-    assert Resolver(FREE).strategy("hard").speed is Speed.SIMULATING
+    assert Resolver(FREE).strategy("hard").speed is Speed.COMPILED
 
 
 @pytest.mark.parametrize(

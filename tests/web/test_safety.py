@@ -143,7 +143,7 @@ def own_files(tmp_path, monkeypatch, profile_file):
         *("mine.py:A", "mine:A", "greedy/mine:A", "table.json", "./friday.json"),
         *("profile@file=table", "PROFILE@(file)=table", "equilibrium@model=net"),
         *("greedy/equilibrium@(model)=net", "mix@(equilibrium@model=net)=1"),
-        *("mix@(mix@(mine:A)=1)=1", "mix@(profile@file=table)=1", "hard@against=mine:A"),
+        *("mix@(mix@(mine:A)=1)=1", "mix@(profile@file=table)=1", "expert@against=mine:A"),
         *("monte-carlo@against=(equilibrium@model=net)", "greedy/expert@against=table.json"),
     ],
 )
