@@ -4,6 +4,10 @@
 class HazariError(ValueError):
     """Bad input of any kind."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback through our code."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class CardError(HazariError):
     """A card, hand or group that cannot be read, or that the deck does not hold."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import cycle
 from pathlib import Path
+from statistics import fmean
 from typing import Any, cast
 
 import numpy as np
@@ -19,8 +20,6 @@ from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
 from hazari_ai._base import lazy
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.names import printable
-from hazari_ai._game.cards import SEATS
-from hazari_ai._game.rules import Rules
 from hazari_ai._views import plot_of
 from hazari_ai._views.arena_display import amount_text
 from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PURPLE
@@ -104,10 +103,11 @@ def styles() -> Iterator[dict[str, Any]]:
     return ({"color": colour, "marker": marker, "ms": 5} for colour, marker in pairs)
 
 
-def _even_share(rules: Rules, measure: str) -> float:
+def _even_share(result: ArenaResult, measure: str) -> float:
+    """Busts and bonuses move an even share of the points, so that is the mean of those who met."""
     if measure == "win_rate":
-        return 1 / len(rules.sides)
-    return sum(card.points for card in rules.deck) / SEATS
+        return 1 / len(result.rules.sides)
+    return fmean(row.get(f"mixed_{measure}", row[measure]).value for row in result.rows())
 
 
 def _draw_nash(ax: Axes, result: TournamentResult) -> str:
@@ -141,9 +141,7 @@ def _draw_standings(ax: Axes, result: ArenaResult, measure: str) -> str:
         drawn = ax.barh(rows + shift, frame[column], 0.8 / len(series), **bars)
         form = "{:.1%}" if measure == "win_rate" else "{:.1f}"
         ax.bar_label(drawn, list(map(form.format, frame[column])), padding=3, fontsize=8)
-    ax.axvline(
-        _even_share(result.rules, measure), color=GREY, ls=":", lw=1, label="even share", zorder=0
-    )
+    ax.axvline(_even_share(result, measure), color=GREY, ls=":", lw=1, label="even share", zorder=0)
     names = list(result.labels)
     if is_ranked:
         names = [
@@ -173,18 +171,19 @@ def _draw_cross_table(ax: Axes, result: TournamentResult) -> str:
         (names.index(row["strategy"]), names.index(row["against"])): row[result.measure]
         for row in result.rows("cross_table")
     }
-    evens = dict.fromkeys(duels, _even_share(result.rules, result.measure))
-    _draw_cells(ax, result, duels, evens, (names, names))
+    evens = [_even_share(result, result.measure)] * len(names)
+    _draw_cells(ax, result, duels, (evens, "an even share"), (names, names))
     ax.set_xlabel("against this pair" if result.rules.partnership else "against three copies of")
     return "Cross table, with 95% intervals"
 
 
 def _draw_heat_map(ax: Axes, result: SweepResult) -> str:
     lines, values = _lines_and_values(result)
-    places = list(np.ndindex(len(lines), len(values)))
-    figures = {at: row[result.measure] for at, row in zip(places, result.rows(), strict=True)}
-    evens = [_even_share(rules, result.measure) for _, rules in result.cells]
-    _draw_cells(ax, result, figures, dict(zip(places, evens, strict=True)), (lines, values))
+    rows = zip(np.ndindex(len(lines), len(values)), result.rows(), strict=True)
+    figures = {place: row[result.measure] for place, row in rows}
+    # Rules differ in what a deal is worth, so the colours compare only the cells of one row.
+    means = np.reshape([each.value for each in figures.values()], (len(lines), -1)).mean(axis=1)
+    _draw_cells(ax, result, figures, (means, "the mean of its row"), (lines, values))
     *others, last = map(_plain_label, result.names)
     ax.set(xlabel=last, ylabel=", ".join(others))
     return f"{_sweep_title(result)}: {_AXIS[result.measure]}, with 95% intervals"
@@ -194,18 +193,18 @@ def _draw_cells(
     ax: Axes,
     result: ArenaResult,
     figures: Mapping[Any, Estimate],
-    evens: Mapping[Any, float],
+    centre: tuple[Any, str],
     labels: tuple[Sequence[Any], Sequence[Any]],
 ) -> None:
-    """Figures by (row, column), coloured by how far each is from an even share."""
+    """Figures by (row, column), coloured about a centre: a value for each row, and its name."""
     rows, columns = ([_plain_label(each) for each in side] for side in labels)
     ahead = np.full((len(rows), len(columns)), np.nan)
     for place, figure in figures.items():
-        ahead[place] = (figure.value - evens[place]) * (100 if result.matches else 1)
+        ahead[place] = (figure.value - centre[0][place[0]]) * (100 if result.matches else 1)
     reach = np.nanmax(np.abs(ahead)) or 1
     image = ax.imshow(ahead, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
     unit = "percentage points" if result.matches else "points a deal"
-    ax.figure.colorbar(image, ax=ax, label=f"{unit} above an even share")
+    ax.figure.colorbar(image, ax=ax, label=f"{unit} above {centre[1]}")
     for (row, column), figure in figures.items() if len(columns) <= _MOST_NUMBERED else ():
         text = percent_with_error(figure) if result.matches else with_error(figure)
         ink = "white" if abs(ahead[row, column]) > 0.6 * reach else "black"

@@ -75,8 +75,8 @@ def test_plots_put_each_figure_at_its_value_under_the_entrants_name(grid):
     frame, fresh = grid.to_frame(), grid.to_frame("fresh")
     ax = grid.plot(Figure().add_subplot())
     assert ax.get_title("left").startswith("mine against peaks")
-    above_even = frame.points_per_deal - [90, 90, 90, 90, 75, 75]
-    assert list(ax.images[0].get_array().ravel()) == pytest.approx(list(above_even))
+    above_mean = frame.points_per_deal - frame.groupby("rules").points_per_deal.transform("mean")
+    assert list(ax.images[0].get_array().ravel()) == pytest.approx(list(above_mean))
     ax = grid.plot(Figure().add_subplot(), "sweep")
     lines = [each.lines[0] for each in ax.containers]
     drawn = [tuple(point) for line in lines for point in line.get_xydata()]

@@ -160,3 +160,21 @@ def test_stored_payoffs_open_whole(tmp_path, name):
     stored = pd.read_csv(old / "payoffs.csv")
     opened = hz.tournament(ENTRIES, deals=8, out=old).to_frame("payoffs")
     pd.testing.assert_frame_equal(opened, stored, check_dtype=False)
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_sweep_of_an_earlier_release_opens_though_its_models_are_gone(tmp_path, release):
+    fixture = FIXTURE.with_name(f"sweep_{release.replace('.', '_')}")
+    terms = {
+        "against": "equilibrium",
+        "raw": True,
+        "out": shutil.copytree(fixture, tmp_path / "old"),
+    }
+    with pytest.warns(UserWarning, match=f"strategies of release {release}"):
+        result = hz.sweep("greedy", "ties=later,earlier", deals=8, **terms)
+    for name in ("sweep", "deals"):
+        stored = cut_to_possible(pd.read_csv(fixture / f"{name}.csv"))
+        opened = result.to_frame(name)[stored.columns]
+        pd.testing.assert_frame_equal(opened, stored, check_dtype=False)
+    with pytest.warns(UserWarning), pytest.raises(hz.FileError, match="install that release"):
+        hz.sweep("greedy", "ties=later,earlier", deals=12, **terms)
