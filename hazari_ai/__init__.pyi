@@ -2,6 +2,7 @@ from ._advice.results import Advice, Comparison, ScoredPartition, Tables
 from ._api.advice import best_partition, best_partitions, score_all, score_partition
 from ._api.arena import match, sweep, tournament
 from ._api.explorer import explorer
+from ._api.export import export
 from ._api.game import compare, play_deal, random_hand, strength
 from ._api.learning import exploit, profile, train
 from ._api.moves import move, review
@@ -88,6 +89,7 @@ __all__ = [
     "compare",
     "exploit",
     "explorer",
+    "export",
     "load_once",
     "match",
     "maximise",

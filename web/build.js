@@ -1,9 +1,12 @@
 // Writes the bundles that the Python package ships. They are committed, so that installing it
 // needs no Node, and the same source always gives the same bytes.
+import { copyFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const BUNDLES = [];
+const BUNDLES = [
+  { from: "engine/index.ts", to: "engine.js", format: "esm", external: ["./packed.js"] },
+];
 
 for (const { from, to, ...options } of BUNDLES) {
   await build({
@@ -20,3 +23,8 @@ for (const { from, to, ...options } of BUNDLES) {
     ...options,
   });
 }
+
+await copyFile(
+  new URL("engine/types.ts", import.meta.url),
+  new URL("../hazari_ai/_export/bundles/types.d.ts", import.meta.url),
+);

@@ -11,7 +11,14 @@ from hazari_ai._version import __version__
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(advice.best, advice.score, advice.arrange, game.compare, advice.move),
     *(game.rules, game.strategies, arena.match, arena.tournament, arena.sweep),
-    *(learning.train, learning.exploit, learning.profile, play.play, play.review, serve.serve),
+    *(
+        learning.train,
+        learning.exploit,
+        learning.profile,
+        play.play,
+        play.review,
+    ),
+    *(serve.serve, serve.export),
 )
 
 

@@ -1,14 +1,21 @@
-"""`hazari serve`."""
+"""`hazari serve` and `hazari export`: the app and the engine, for other devices."""
 
 import gc
 from importlib.util import find_spec
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+import hazari_ai as hz
 from hazari_ai._base.errors import MissingExtraError
+from hazari_ai._base.files import path_name
 from hazari_ai._cli import flags
 from hazari_ai._cli.output import reporting, say
+
+_ProfileFlag = Annotated[
+    list[str] | None,
+    Option(metavar="FILE", help="A table to offer, from `hazari profile`. May be repeated."),
+]
 
 
 def serve(
@@ -24,10 +31,7 @@ def serve(
         list[str] | None,
         Option(metavar="ORIGIN", help="A site whose pages may call the API. May be repeated."),
     ] = None,
-    profile: Annotated[
-        list[str] | None,
-        Option(metavar="FILE", help="A table to offer, from `hazari profile`. May be repeated."),
-    ] = None,
+    profile: _ProfileFlag = None,
     rules: flags.RulesFlag = None,
     set_: flags.SetFlag = None,
     max_trainings: Annotated[
@@ -55,3 +59,20 @@ def serve(
         first, *others = links(address, port, access.token)
         lines = [f"Hazari is ready at {first}", *(f"and at {each}" for each in others)]
         server.serve_on(listener, lambda: say(*lines, "Ctrl-C stops it."))
+
+
+def export(
+    folder: Annotated[str, Argument(metavar="DIR", help="It is made if need be.")],
+    profile: _ProfileFlag = None,
+    rules: flags.RulesFlag = None,
+    set_: flags.SetFlag = None,
+    threads: flags.ThreadsFlag = None,
+) -> None:
+    """Write the app for phones, and the engine as a JavaScript package."""
+    named = flags.named_rules(rules, set_)
+    with reporting():
+        written = hz.export(folder, rules=named, profile=profile or [], threads=threads)
+    say(
+        f"The app is {path_name(written / 'index.html')}. Send that file, or host the folder.",
+        f"The JavaScript package is {path_name(written / 'engine')}.",
+    )

@@ -31,7 +31,7 @@ def deal_keys(seed: int, purpose: str, numbers: range | Array) -> Array:
     if isinstance(numbers, range):
         numbers = np.arange(numbers.start, numbers.stop, numbers.step)
     keys = numbers.astype(np.int64, order="C")
-    numbers_to_keys(subkeys(np.array([seed], np.int64), purpose)[0], keys.ravel())
+    numbers_to_keys(salted(seed, purpose), keys.ravel())
     return keys
 
 
@@ -40,6 +40,10 @@ def subkeys(keys: Array, purpose: str) -> Array:
     keys = keys.astype(np.int64, order="C")
     salt_keys(zlib.crc32(purpose.encode()), keys.ravel())
     return keys
+
+
+def salted(key: int, purpose: str) -> int:
+    return int(subkeys(np.array([key], np.int64), purpose)[0])
 
 
 @kernel

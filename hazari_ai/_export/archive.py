@@ -27,7 +27,7 @@ def pack(tree: object) -> bytes:
             stored.extend(planes)
         return places[key]
 
-    text = json.dumps(tree, default=place_of, separators=(",", ":")).encode()
+    text = json.dumps(tree, default=place_of, allow_nan=False, separators=(",", ":")).encode()
     return _with_length(gzip.compress(_with_length(text) + stored, mtime=0))
 
 

@@ -11,10 +11,12 @@ from numba import boolean, float32, float64, from_dtype, int16, int32, int64, ty
 from numba import uint16 as u16
 from numba import uint32 as u32
 
+from hazari_ai._base.kernel_cache import cached_bytes
 from hazari_ai._engine import candidates, dealing, matches, packing, picks, tables
 from hazari_ai._engine.advice import figures, ideas, match_odds, race, reason, screening
 from hazari_ai._engine.arranging import arrange, records
 from hazari_ai._engine.playing import comparing, players, playout, state
+from hazari_ai._export.archive import pack
 from hazari_ai._export.wasm import emit
 
 _MODULES = (candidates, figures, match_odds, matches, packing, picks, players, playout, race)
@@ -93,7 +95,11 @@ _SIGNATURES = {
 }
 
 
-def kernels() -> dict[str, Any]:
+def kernels_archive() -> bytes:
+    return cached_bytes(__name__, "wasm", lambda: pack(_kernels()))
+
+
+def _kernels() -> dict[str, Any]:
     """The WebAssembly, and what JavaScript must know to call it."""
     record_types = {
         name: {"size": value.itemsize, "fields": fields_of(value)}
@@ -117,7 +123,7 @@ def constants_of(*modules: Any) -> dict[str, Any]:
     """Each module's constants that are numbers or tuples of plain values, as `module.NAME`."""
 
     def is_plain(value: object) -> bool:
-        items = value if isinstance(value, tuple) else [value]
+        items = value if type(value) is tuple else [value]
         return all(type(each) in (int, float, str) for each in items)
 
     return {

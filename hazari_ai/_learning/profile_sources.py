@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeAlias
 
-from hazari_ai._base.checks import check_range
+from hazari_ai._base.checks import at_most, check_range, quoted
 from hazari_ai._base.errors import OptionError
+from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import running
 from hazari_ai._formats.handmade import check_deals
 from hazari_ai._formats.played import Evidence, Opened, Source, open_source, source_name
@@ -15,13 +17,16 @@ from hazari_ai._formats.profiles import ProfileData
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
+from hazari_ai._learning.results import Profile
 from hazari_ai._strategies.base import Speed
+from hazari_ai._strategies.registry import STRATEGY_NAMES
 from hazari_ai._strategies.resolver import Resolver, StrategyLike
 from hazari_ai._strategies.strategy_text import check_names
 
 ProfileSource: TypeAlias = Source | Partition
 
 MAX_DEALS = 2_000  # A lone partition counts as a quarter of one.
+MAX_PROFILES = 50
 QUICK_DEALS, SLOW_DEALS = 256, 32  # that a strategy plays, unless told otherwise
 
 
@@ -60,6 +65,17 @@ def fit_sources(
             )
         opened.append(part)
     return _fitted(Evidence.of(opened), threads)
+
+
+def profiles_by_name(paths: Sequence[PathLike], rules: Rules) -> dict[str, Profile]:
+    """The tables that a server or an export offers, by their files' names."""
+    profiles: dict[str, Profile] = {}
+    for path in at_most(MAX_PROFILES, "profiles", paths):
+        data = fit_sources([path], None, rules, 1)
+        if (name := Path(path).name) in profiles or name in STRATEGY_NAMES:
+            raise OptionError(f"two tables would be called {quoted(name)}; rename the profile")
+        profiles[name] = Profile(data, _label=name)
+    return profiles
 
 
 def _saved(data: ProfileData, name: str, sources: int, rules: Rules | None) -> ProfileData:

@@ -52,24 +52,44 @@ class Bot:
         return cls(Resolver(rules, thread_count(threads)).strategy(given), rules, place, seed)
 
     def arrange(self, hand: Hand, totals: tuple[int, ...] | None = None) -> Arrangement:
-        seated, rng = self._seated(hand)
+        from hazari_ai._strategies.baselines import CompiledArranger
+
+        seated = self._seated(hand)
+        arranger = seated.strategy.arranger
         view = View(self.rules, hand, 0, (1 - self.place) % SEATS, totals or (0,) * SEATS)
-        partition = seated.arrange(view, rng)
+        if isinstance(arranger, CompiledArranger):
+            partition = arranger.split(hand, self.rules, self.place - 1, self._key(hand, "arrange"))
+        else:
+            partition = seated.arrange(view, self._generator(hand))
         may_declare = self.rules.all_indi and partition.is_all_indi
         declares = may_declare and seated.declares(replace(view, partition=partition))
         return Arrangement(partition.groups, self.rules, declares)
 
     def lay(self, view: View) -> Group:
+        from hazari_ai._engine.playing.position import compiled_move
+
         if len(view.legal) == 1:
             return view.legal[0]
-        seated, rng = self._seated(view.hand, 1 + len(view.tricks))
-        return seated.play(view, rng)
+        seated = self._seated(view.hand)
+        if (record := seated.strategy.player.record) is not None:
+            return compiled_move(record, view, self._key(view.hand, "play"))
+        return seated.play(view, self._generator(view.hand, 1 + len(view.tricks)))
 
-    def _seated(self, hand: Hand, *trick: int) -> tuple[Seated, lazy.Generator]:
-        from numpy.random import default_rng
-
+    def _seated(self, hand: Hand) -> Seated:
         from hazari_ai._strategies.seated import Seated
 
-        checksum = zlib.crc32(bytes(hand))
-        style = self.strategy.drawn(self.seed ^ (checksum << 31))
-        return Seated(style), default_rng([self.seed, checksum, *trick])
+        return Seated(self.strategy.drawn(self._root_key(hand)))
+
+    def _root_key(self, hand: Hand) -> int:
+        return self.seed ^ zlib.crc32(bytes(hand)) << 31
+
+    def _key(self, hand: Hand, purpose: str) -> int:
+        """Compiled roles draw from keys, which JavaScript can make too."""
+        from hazari_ai._engine.dealing import salted
+
+        return salted(self._root_key(hand), purpose)
+
+    def _generator(self, hand: Hand, *trick: int) -> lazy.Generator:
+        from numpy.random import default_rng
+
+        return default_rng([self.seed, zlib.crc32(bytes(hand)), *trick])

@@ -22,8 +22,8 @@ from hazari_ai._engine.network import LANES, fixed_quantiles, fixed_weights
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.playing import players
 from hazari_ai._engine.playing.players import PLAYER_ROWS
-from hazari_ai._engine.playing.position import compiled_move, position_of
-from hazari_ai._engine.tables import percentiles, tables_for
+from hazari_ai._engine.playing.position import compiled_move
+from hazari_ai._engine.tables import percentiles
 from hazari_ai._game.cards import Group
 from hazari_ai._game.rules import FREE_ORDER, TRADITIONAL, Rules
 from hazari_ai._game.view import View
@@ -147,8 +147,7 @@ class LearntPlayer(_Learnt, CompiledPlayer):
 
     def choose(self, view: View, rng: np.random.Generator) -> Group:
         steady = with_noise(self, 0) if self.noise else self
-        move = compiled_move(tables_for(view.rules), steady.record, position_of(view))
-        return view.legal[min(move, len(view.legal) - 1)]
+        return compiled_move(steady.record, view)
 
 
 def arranger_record(arrays: Mapping[str, Array], rules: Rules) -> Record:

@@ -9,13 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import hazari_ai as hz
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import OptionError, StrategyError
 from hazari_ai._game.rules import Rules, parse_without_files
+from hazari_ai._learning.profile_sources import profiles_by_name
 from hazari_ai._strategies.registry import STRATEGY_NAMES
 from hazari_ai._strategies.resolver import rules_for, seats_of
 from hazari_ai._strategies.strategy_text import option_value, parse_player, parse_strategy
@@ -23,7 +23,6 @@ from hazari_ai._strategies.strategy_text import option_value, parse_player, pars
 MAX_SAMPLES = 32_768
 MAX_TOP = 50
 MAX_TEXT = 300  # characters in the text of a strategy or of rules
-MAX_PROFILES = 50
 
 # Every way to write a path or a class needs a colon, a tilde, a backslash or a file's ending.
 _BUILT_IN_TEXT = re.compile(r"(?:[\w@=/(),+ -]|\.(?![a-z]))*", re.ASCII | re.IGNORECASE)
@@ -41,14 +40,7 @@ class Offer:
 
     @classmethod
     def of(cls, rules: Rules, paths: Sequence[str]) -> Offer:
-        if len(paths) > MAX_PROFILES:
-            raise OptionError(f"too many profiles; the limit is {MAX_PROFILES}")
-        profiles: dict[str, hz.Profile] = {}
-        for path in paths:
-            if (name := Path(path).name) in profiles or name in STRATEGY_NAMES:
-                raise OptionError(f"two tables would be called {quoted(name)}; rename the profile")
-            profiles[name] = replace(hz.profile(path, default_rules=rules), _label=name)
-        return cls(rules, profiles)
+        return cls(rules, profiles_by_name(paths, rules))
 
     @property
     def rules(self) -> list[Rules]:

@@ -219,6 +219,8 @@ export interface Split {
   groups: Card[][];
   /** As `categories`, but a low indi is told apart. */
   kinds: string[];
+  /** Where each group stood in the request. */
+  order: number[];
   may_declare: boolean;
   /** Why the rules forbid it, or null if they allow it. */
   fault: string | null;
@@ -250,10 +252,10 @@ export interface Hazari {
   read(request: { text: string; language?: Language | null }): Card[][];
   /** The grade that a review gives the partition that `score` was asked about. */
   grade(advice: Advice): Grade;
-  /** What was named at export. The rules are those of a request that names none. */
+  /** What was named at export. Its rules, if any, are those of a request that names none. */
   readonly offered: {
     version: string;
-    rules: Settings;
+    rules: Settings | null;
     profiles: Record<string, { rules: Settings; players: string[] }>;
     presets: Record<string, Settings>;
     variants: Record<string, Partial<Settings>>;

@@ -64,9 +64,11 @@ def replay(tables: Record, position: Position, groups: Array, deal: Record) -> N
         lay(tables, deal, move_made(position, deal))
 
 
-def compiled_move(tables: Record, player: Record, position: Position, key: int = 0) -> int:
-    """What a compiled player lays in this position. Any chance that it uses comes from the key."""
-    return _choose_after(tables, player, new_record(PLAYOUT), position, key)
+def compiled_move(player: Record, view: View, key: int = 0) -> Group:
+    """What a compiled player lays. Any chance that it uses comes from the key."""
+    tables, playout = tables_for(view.rules), new_record(PLAYOUT)
+    move = _choose_after(tables, player, playout, position_of(view), key)
+    return view.legal[min(move, len(view.legal) - 1)]
 
 
 @kernel
