@@ -8,7 +8,6 @@ from dataclasses import replace
 from hazari_ai._advice.adviser import Adviser
 from hazari_ai._base.checks import check_samples, check_seed
 from hazari_ai._base.running import running, thread_count
-from hazari_ai._formats.handmade import check_deals
 from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._formats.played import Played, Source
 from hazari_ai._formats.positions import read_position
@@ -80,8 +79,6 @@ def review(
     """
     required = None if rules is None else Rules.parse(rules)
     check_assumptions(against, play)
-    for each in source if isinstance(source, list | tuple) else [source]:
-        check_deals(each)
     default = carried_rules(against) if default_rules is None else Rules.parse(default_rules)
     played = Played.of(source, required, default)
     rules, seats, seed = played.deals[0].rules, played.seats_of(player), check_seed(seed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -12,13 +12,14 @@ from hazari_ai._base.checks import nearest_name, quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.running import alert, current_progress, screenful
 from hazari_ai._base.stored import check_version, errors_at
+from hazari_ai._formats.exports import read_rows
 from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import group_texts, parse_cards, parse_partition
-from hazari_ai._formats.rows import LEADING, Row, RowReader, numbered_rows, on_line
+from hazari_ai._formats.rows import LEADING, Row, RowReader, on_line
 from hazari_ai._formats.spellings import usual_cards
 from hazari_ai._game.cards import BIG, MAX_TEXT, SEATS, SMALL, Card, Cards, Group
-from hazari_ai._game.deal import Deal, DealResult, Trick
+from hazari_ai._game.deal import Deal, DealResult, Trick, seats_from
 from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import TRADITIONAL, Rules
@@ -28,7 +29,8 @@ MAX_LINES = 20_000
 MAX_NAME = 60
 NOBODY = "?"  # the name of a seat for which no line was typed
 
-_EXPECTED = "expected a name, a colon and the groups, as in Rina: AS AH AD | KS QS JS | ..."
+EXPECTED = "expected a name, a colon and the groups, as in Rina: AS AH AD | KS QS JS | ..."
+_MARKS = ("leads", "all-indi", "redeal")
 _DEAL_HEADING = re.compile(r"\W*deal\b\W*\d*\W*", re.I)
 
 
@@ -60,16 +62,41 @@ class _Line(NamedTuple):
     cards: list[Card]  # in the order typed; none if a `?` stands for them
 
 
-def read_typed(lines: Iterable[str], named: NamedRules, prefix: str, max_deals: int) -> list[Row]:
-    """The rows of a file. `prefix` starts each note on a line that is passed over."""
+def read_typed(
+    lines: Sequence[str], named: NamedRules, prefix: str, max_deals: int
+) -> list[NamedDeal]:
+    """The deals of a file, or its list of partitions. `prefix` starts each note on a title."""
+    # These rough counts refuse a file that is too long before the slow work of reading it.
+    if len(lines) > MAX_LINES and not any('"groups"' in line for line in lines):
+        raise FileError(f"it has more than {MAX_LINES:,} lines")
+    uncommented = (line[:MAX_TEXT].partition("#")[0] for line in lines)
+    if sum(len(usual_cards(line)) > BIG for line in uncommented) > SEATS * max_deals:
+        raise FileError(f"it holds more than {max_deals:,} deals, at four partitions a deal")
+    rows = _rows(lines, named, prefix)
+    if _is_list_of_partitions(rows):
+        return [_listed(row, named.rules) for row in rows if not row.marks - {"leads"}]
+    tables = _split_into_deals(list(map(_read, rows)))
+    deals = [_deal(table, named.rules) for table in tables if any(map(_is_typed, table))]
+    whole = [each.deal for each in deals if isinstance(each.deal, DealResult)]
+    if not any(isinstance(deal, DealResult) or any(deal.hands) for deal, *_ in deals):
+        raise FileError(f"no deals are in it; {EXPECTED}")
+    if named.is_assumed and whole and all(map(_looks_traditional, whole)):
+        raise FileError(
+            "it names no rules, and its deals fit the traditional game as well as the default; "
+            "start it with rules: traditional or rules: free-order, or give --rules"
+        )
+    return list(seated(deals))
+
+
+def _rows(lines: Sequence[str], named: NamedRules, prefix: str) -> list[Row]:
     rows: list[Row] = []
     with (
         screenful(current_progress().note, "titles") as note,
         screenful(alert, "comments that hold a hand") as doubt,
     ):
         reader = RowReader(named, lambda message: doubt(prefix + message))
-        for number, line in _within_limits(lines, max_deals):
-            if isinstance(read := reader.read(number, line), Row):
+        for number, read in read_rows(lines, reader):
+            if isinstance(read, Row):
                 rows.append(read)
             elif version := re.fullmatch(r"\W*version\W+(\S+?)\W*", read, re.I):
                 with on_line(number):
@@ -84,34 +111,24 @@ def read_typed(lines: Iterable[str], named: NamedRules, prefix: str, max_deals: 
     return rows
 
 
-def _within_limits(lines: Iterable[str], max_deals: int) -> list[tuple[int, str]]:
-    """All the lines. A rough count of their partitions refuses too many before any is read."""
-    numbered, partitions = [], 0
-    for number, line in numbered_rows(lines):
-        if number > MAX_LINES:
-            raise FileError(f"it has more than {MAX_LINES:,} lines")
-        if len(line) > MAX_TEXT:
-            raise FileError(f"line {number} has more than {MAX_TEXT:,} characters")
-        partitions += len(usual_cards(line.partition("#")[0])) > BIG
-        if partitions > SEATS * max_deals:
-            raise FileError(f"it holds more than {max_deals:,} deals, at four partitions a deal")
-        numbered.append((number, line))
-    return numbered
+def _is_list_of_partitions(rows: Sequence[Row]) -> bool:
+    """Deals have four names. In a list, most rows have none, or each has a number of its own."""
+    names = [row.name for row in rows]
+    are_ids = len(set(names)) == len(names) > SEATS and all(re.search(r"\d", n) for n in names)
+    return are_ids or 2 * names.count("") > len(names)
 
 
-def read_deals(rows: Sequence[Row], rules: Rules, is_assumed: bool) -> list[NamedDeal]:
-    """Each deal, with its lines as its seats. `is_assumed` means that nobody named the rules."""
-    tables = _split_into_deals(list(map(_read, rows)))
-    deals = [_deal(table, rules) for table in tables if any(map(_is_typed, table))]
-    whole = [each.deal for each in deals if isinstance(each.deal, DealResult)]
-    if not any(isinstance(deal, DealResult) or any(deal.hands) for deal, *_ in deals):
-        raise FileError(f"no deals are in it; {_EXPECTED}")
-    if is_assumed and whole and all(map(_looks_traditional, whole)):
-        raise FileError(
-            "it names no rules, and its deals fit the traditional game as well as the default; "
-            "start it with rules: traditional or rules: free-order, or give --rules"
-        )
-    return deals
+def _listed(row: Row, rules: Rules) -> NamedDeal:
+    with on_line(row.line):
+        if row.error:
+            raise FileError(row.error)
+        return lone(parse_partition(row.cards, rules))._replace(where=f"line {row.line}")
+
+
+def lone(partition: Partition) -> NamedDeal:
+    """A partition of nobody's, as a deal of which no more is known."""
+    hands = (KnownHand(partition, None, False), *[None] * (SEATS - 1))
+    return NamedDeal(PartialDeal(partition.rules, hands), (NOBODY,) * SEATS)
 
 
 def seated(deals: Sequence[NamedDeal]) -> tuple[NamedDeal, ...]:
@@ -141,7 +158,7 @@ def _seats(names: Sequence[str], players: Sequence[str]) -> list[int]:
         if known.index(folded(name)) in seats:
             raise FileError(f"{quoted(name)} is twice in one deal; expected four players")
         seats.append(known.index(folded(name)))
-    if len(seats) == SEATS and seats != [(seats[0] + step) % SEATS for step in range(SEATS)]:
+    if len(seats) == SEATS and seats != seats_from(seats[0]):
         raise FileError(f"the order of play is fixed; expected {quoted(', '.join(players), 250)}")
     taken, spare = iter(seats), (seat for seat in range(SEATS) if seat not in seats)
     return [next(spare if name == NOBODY else taken) for name in names]
@@ -168,13 +185,11 @@ def _moved(
 def _read(row: Row) -> _Line:
     with on_line(row.line):
         if row.error or not row.name:
-            raise FileError(row.error or f"the player has no name; {_EXPECTED}")
+            raise FileError(row.error or f"the player has no name; {EXPECTED}")
         if len(row.name) > MAX_NAME:
             raise FileError(f"the name {quoted(row.name)} has more than {MAX_NAME} characters")
         for mark in re.findall(r"[(\[](.*?)[)\]]", folded(row.name)):
-            if LEADING.search(mark) or get_close_matches(
-                mark, ["leads", "all-indi", "redeal"], 1, 0.7
-            ):
+            if LEADING.search(mark) or get_close_matches(mark, _MARKS, cutoff=0.7):
                 raise FileError(f"unknown mark {quoted(mark)}; expected leads, all-indi or redeal")
         # Groups that are written suit by suit can only be read one at a time.
         texts = group_texts(row.cards, range(2, BIG + 1)) if not row.is_unknown else []
@@ -210,19 +225,16 @@ def _is_whole(table: Sequence[_Line]) -> bool:
 
 def _deal(table: list[_Line], rules: Rules) -> NamedDeal:
     _check_dealt_once(table)
-    names = (*(row.name for row, _ in table), *[NOBODY] * (SEATS - len(table)))
-    where, hands = f"line {table[0].row.line}", list[KnownHand | None]([None] * SEATS)
+    absent, where = SEATS - len(table), f"line {table[0].row.line}"
+    names = (*(row.name for row, _ in table), *[NOBODY] * absent)
     if any("redeal" in row.marks for row, _ in table):
-        return NamedDeal(PartialDeal(rules, tuple(hands)), names, where)
-    for seat, line in enumerate(table):
-        if line.cards:
-            hands[seat] = _known_hand(line, table, rules)
+        return NamedDeal(PartialDeal(rules, (None,) * SEATS), names, where)
+    hands = [_known_hand(line, table, rules) if line.cards else None for line in table]
     leader = _leader(table)
     is_assumed = leader is not None and "leads" not in table[leader].row.marks
-    if leader is None or None in hands:
-        return NamedDeal(
-            PartialDeal(rules, tuple(hands), leader), names, where, is_leader_assumed=is_assumed
-        )
+    if leader is None or absent or None in hands:
+        partial = PartialDeal(rules, (*hands, *[None] * absent), leader)
+        return NamedDeal(partial, names, where, is_leader_assumed=is_assumed)
     deal = _replay(table, Deal([hand.partition for hand in hands if hand], leader, rules))
     # In descending order nobody chooses, so the leader only settles a trick between equals.
     strengths = [[strength(group, rules) for group in trick.groups] for trick in deal.tricks]
@@ -283,7 +295,7 @@ def _known_hand(line: _Line, table: Sequence[_Line], rules: Rules) -> KnownHand:
 
 def _replay(table: Sequence[_Line], deal: Deal) -> DealResult:
     typed = [_as_typed(each, line.cards) for each, line in zip(deal.partitions, table, strict=True)]
-    for seat in ((deal.leader + step) % SEATS for step in range(SEATS)):
+    for seat in seats_from(deal.leader):
         if "all-indi" in table[seat].row.marks:
             deal.declare(seat)
     while not deal.is_over:

@@ -1,4 +1,4 @@
-"""Hands as programs export them: JSON on one line or on many, and bridge deal files (PBN)."""
+"""The rows of a file, of which any part may be a program's export: JSON, or bridge deals (PBN)."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
+from hazari_ai._formats.lines import gathered
 from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.recognition import (
     FEWEST_CARDS,
@@ -18,12 +19,11 @@ from hazari_ai._formats.recognition import (
     repeats,
     suit_named,
 )
-from hazari_ai._formats.rows import Numbered, Row, on_line, read_field
+from hazari_ai._formats.rows import Numbered, Row, RowReader, numbered_rows, on_line, read_field
 from hazari_ai._formats.spellings import card_in_object
 from hazari_ai._game.cards import SMALL
 
 MAX_JSON = 5_000_000  # characters
-MAX_JSON_LINES = 500_000
 
 _PBN_START = re.compile(r'\s*\[\s*\w+\s+".*"\s*\]|%\s*(PBN|EXPORT)', re.I)
 _BRIDGE_DEAL = re.compile(r"\s*[NESW]:\s*(?:(?:-|[^\s.]*+(?:\.[^\s.]*+){3})(?:\s+|$)){4}", re.I)
@@ -33,20 +33,24 @@ _BRIDGE_SEATS = "NESW"
 _PBN_PART = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*+)"\s*\]|^%.*|;.*|\{[^}]*+\}|(\{.*)')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*:)?')
 _BETWEEN_VALUES = re.compile(r"(?:\s|```\w*)*")  # Text from a chat comes in a fence.
-_HAND_KEYS, _ID_KEYS = ("hand", "hands", "cards"), ("id", "name", "player")
+# Of several keys that show the same cards, the first here counts, so a partition keeps its groups.
+_HAND_KEYS = ("groups", "hand", "hands", "cards")
+_ID_KEYS = ("id", "name", "player")
 
 
-def with_exports(lines: Iterator[Numbered], named: NamedRules) -> Iterator[Row | Numbered]:
-    """The lines, with a row in the place of each hand that a program exported."""
-    for number, text in lines:
+def read_rows(lines: Iterable[str], reader: RowReader) -> Iterator[tuple[int, Row | str]]:
+    """Each row or title of a file, with its line's number. Any other line gives an empty title."""
+    numbered = numbered_rows(lines)
+    for number, text in numbered:
+        found: Iterable[Row | Numbered] = [(number, text)]
         if _PBN_START.match(text):
-            yield from _pbn_rows(chain([(number, text)], lines), named)
+            found = _pbn_rows(chain([(number, text)], numbered), reader.named)
         elif _BRIDGE_DEAL.fullmatch(text):
-            yield from _bridge_hands({"deal": (number, text)})
+            found = _bridge_hands({"deal": (number, text)})
         elif text.lstrip().startswith(("[", "{")):
-            yield from _json_rows(number, gathered([text])[0], lines, named)
-        else:
-            yield number, text
+            found = _json_rows(number, text, numbered, reader.named)
+        for each in found:
+            yield (each.line, each) if isinstance(each, Row) else (each[0], reader.read(*each))
 
 
 def _pbn_rows(lines: Iterable[Numbered], named: NamedRules) -> Iterator[Row]:
@@ -86,7 +90,7 @@ def _bridge_hands(game: dict[str, Numbered]) -> list[Row]:
     ]
 
 
-def json_values(text: str, **options: Any) -> Iterator[tuple[int, Any]]:
+def _json_values(text: str, **options: Any) -> Iterator[tuple[int, Any]]:
     """The values that follow each other in a text, each with the line that it starts on."""
     decoder, line, start, end = json.JSONDecoder(**options), 1, 0, 0
     while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
@@ -100,30 +104,18 @@ def json_values(text: str, **options: Any) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
-def gathered(lines: Iterable[str], limit: int = MAX_JSON) -> list[str]:
-    """All the lines of some JSON, unless there is too much of it."""
-    held, length = [], 0
-    for line in lines:
-        held.append(line)
-        if (length := length + len(line) + 1) > limit or len(held) > MAX_JSON_LINES:
-            raise FileError(
-                f"the JSON is too large (limit {limit:,} characters and {MAX_JSON_LINES:,} lines)"
-            )
-    return held
-
-
 def _json_rows(
     number: int, text: str, rest: Iterator[Numbered], named: NamedRules
 ) -> Iterator[Row | Numbered]:
     """The hands of a line of JSON, or of a value that starts on this line and fills the rest."""
-    lines = [text]
+    lines = gathered([text], "the JSON", MAX_JSON)
     try:
         json.loads(text)
         # A plain list of cards is left to be read as a row, since it may start with an id.
         is_json = "{" in text or holds_cards(text, 2 * FEWEST_CARDS - SMALL)
     except (RecursionError, ValueError) as error:
         if getattr(error, "pos", 0) >= len(text.rstrip()):  # The value goes on in the next lines.
-            lines = gathered(chain(lines, (line for _, line in rest)))
+            lines = gathered(chain(lines, (line for _, line in rest)), "the JSON", MAX_JSON)
             # Python prints a list of hands a hand a line, with quotes that JSON does not allow.
             is_json = not any(_is_hand(line) and '"' not in line for line in lines[:2])
         elif is_json := bool(re.match(r'\s*\{\s*"[^"]*"\s*:', text)):
@@ -132,9 +124,9 @@ def _json_rows(
     if not is_json:
         yield from enumerate(lines, number)
         return
-    list(json_values("\n" * (number - 1) + "\n".join(lines)))  # This names the place of any fault.
+    list(_json_values("\n" * (number - 1) + "\n".join(lines)))  # This names the place of any fault.
     marked = "\n".join(_with_line(*each) for each in enumerate(lines, number))
-    for _, value in json_values(marked, object_pairs_hook=_as_object):
+    for _, value in _json_values(marked, object_pairs_hook=_as_object):
         yield from _hands_in(value, Row(number), named)
 
 
@@ -180,7 +172,9 @@ def _hands_in(value: Any, around: Row, named: NamedRules, depth: int = 0) -> Ite
         if not parts and (depth or row.id):
             yield Row(row.line, row.id, error="the object holds no hand")
     else:
-        yield Row(_line_of(value, around), around.id, cards=_text_of(value), marks=around.marks)
+        has_groups = isinstance(value, list) and all(isinstance(item, list) for item in value)
+        cards = " | ".join(map(_text_of, value)) if has_groups else _text_of(value)
+        yield Row(_line_of(value, around), around.id, cards=cards, marks=around.marks)
 
 
 def _row_of(fields: dict[str, Any], around: Row) -> Row:
@@ -193,7 +187,8 @@ def _parts_of(fields: dict[str, Any], row: Row, named: NamedRules) -> list[tuple
     """The fields of an object that may hold hands. The others are searched for rules and marks."""
     texts = {key: _text_of(value) for key, value in fields.items()}
     holding = [key for key in fields if may_hold_cards(texts[key]) or _is_hand(fields[key])]
-    own = [key for key in holding or fields if key.strip().lower() in _HAND_KEYS][:1]
+    keys = {key.strip().lower(): key for key in holding or fields}
+    own = [keys[name] for name in _HAND_KEYS if name in keys][:1]
     others = [key for key in holding if not (own and repeats(texts[key], texts[own[0]]))]
     for key in (key for key in fields if key not in (*holding, *own)):
         inner = fields[key] if isinstance(fields[key], dict) else {key: fields[key]}

@@ -9,15 +9,15 @@ from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import CardError, FileError
 from hazari_ai._base.files import PathLike, path_name
 from hazari_ai._base.running import screenful
-from hazari_ai._formats.exports import with_exports
+from hazari_ai._formats.exports import read_rows
+from hazari_ai._formats.lines import load_lines
 from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.notation import parse_hand
-from hazari_ai._formats.rows import LEADING, Row, RowReader, load_lines, numbered_rows
+from hazari_ai._formats.rows import LEADING, Row, RowReader
 from hazari_ai._game.cards import Hand, words_of
 from hazari_ai._game.rules import Rules
 
 MAX_TITLES = 1_000  # before the first hand
-MAX_ROW = 10_000
 
 _NO_LEADER = "a hands file cannot say who leads; remove that, and give --seat"
 _Tell = Callable[[str], None]
@@ -45,7 +45,7 @@ def read_hands(
         screenful(on_skip, "titles or headers") as skip,
         screenful(on_doubt or on_skip, "comments that hold a hand") as doubt,
     ):
-        for number, read in _read_lines(path, named, doubt):
+        for number, read in read_rows(load_lines(path), RowReader(named, doubt)):
             named.settle()
             if isinstance(read, Row):
                 has_hands = True
@@ -60,22 +60,11 @@ def read_hands(
         raise FileError(f"{path_name(path)} holds no hands; expected a hand a line")
 
 
-def _read_lines(path: PathLike, named: NamedRules, doubt: _Tell) -> Iterator[tuple[int, Row | str]]:
-    reader = RowReader(named, doubt)
-    for each in with_exports(numbered_rows(load_lines(path)), named):
-        if isinstance(each, Row):
-            yield each.line, each
-        elif len(each[1]) > MAX_ROW:
-            yield each[0], Row(each[0], error=f"the line is over {MAX_ROW:,} characters long")
-        else:
-            yield each[0], reader.read(*each)
-
-
 def _hand_line(row: Row, rules: Rules) -> HandLine:
-    if row.error or "leads" in row.marks:
-        return HandLine(row.line, row.id or None, None, row.error or _NO_LEADER)
+    hand, error = None, row.error or (_NO_LEADER if "leads" in row.marks else None)
     try:
-        return HandLine(row.line, row.id or None, parse_hand(row.cards, rules), None)
-    except CardError as error:
+        hand = None if error else parse_hand(row.cards, rules)
+    except CardError as fault:
         note = f" ({quoted(row.id)} was read as the id)" if row.id and not row.id.isdigit() else ""
-        return HandLine(row.line, row.id or None, None, f"{error}{note}")
+        error = f"{fault}{note}"
+    return HandLine(row.line, row.id or None, hand, error)

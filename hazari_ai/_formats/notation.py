@@ -22,6 +22,7 @@ from hazari_ai._game.cards import (
 )
 from hazari_ai._game.partition import Partition, check_valid
 from hazari_ai._game.rules import Rules
+from hazari_ai._game.view import View
 
 CardsLike = str | Iterable[Card | str]
 PartitionLike = str | Iterable[CardsLike]
@@ -48,10 +49,19 @@ def parse_hand(value: CardsLike | Partition, rules: Rules) -> Hand:
     return Hand(cards)
 
 
+def hand_and_rules(view: View) -> tuple[Hand, Rules]:
+    """A view's own, checked. Strategies come here every deal, so a sound view passes quickly."""
+    rules = view.rules if isinstance(view.rules, Rules) else Rules.parse(view.rules)
+    hand = view.hand if isinstance(view.hand, Hand) else Hand(view.hand)
+    is_sound = len(hand) == rules.cards and hand[-1] < len(rules.deck)
+    return (hand if is_sound else parse_hand(hand, rules)), rules
+
+
 def parse_group(value: CardsLike, rules: Rules) -> Group:
     cards = parse_cards(value)
     if len(cards) not in (SMALL, BIG):
-        raise CardError(_wrong_size(cards))
+        name = f"the group {Cards(cards)}" if cards else "the group"
+        raise CardError(f"{name} has {_counted(cards)}; expected {SMALL} or {BIG}")
     _check_in_deck(cards, rules)
     return Group(cards)
 
@@ -110,13 +120,13 @@ def _group_texts(value: object, rules: Rules) -> list[str]:
     return group_texts(value, [rules.small_groups + 1])
 
 
-def group_texts(text: str, counts: Container[int]) -> list[str]:
+def group_texts(text: str, counts: Container[int], spaces: Sequence[str] = ()) -> list[str]:
     """The text of each group. Without bars, a divider must give one of these counts of groups."""
     if len(text) > MAX_TEXT:
         return [text]  # It is refused as too long when it is read.
     text = plain(text)
     if not _BAR.search(text):
-        for divider in _OTHER_DIVIDERS:
+        for divider in (*_OTHER_DIVIDERS, *spaces):
             pieces = list(filter(words_of, re.split(divider, text)))
             if len(pieces) in counts:
                 return pieces
@@ -145,11 +155,6 @@ def _check_in_deck(cards: Sequence[Card], rules: Rules) -> None:
     for card in cards:
         if card >= deck_size:
             raise CardError(f"{card} is not in the ten-card deck; expected ranks from 5 to A")
-
-
-def _wrong_size(cards: Sequence[Card]) -> str:
-    name = f"the group {Cards(cards)}" if cards else "the group"
-    return f"{name} has {_counted(cards)}; expected {SMALL} or {BIG}"
 
 
 def _counted(cards: Sequence[Card]) -> str:

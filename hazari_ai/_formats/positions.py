@@ -9,17 +9,20 @@ from typing import Any
 
 from hazari_ai._base.checks import check_range, quoted
 from hazari_ai._base.errors import CardError, IllegalMoveError, OptionError
-from hazari_ai._formats.notation import PartitionLike, parse_cards, parse_group, parse_partition
+from hazari_ai._formats.notation import (
+    PartitionLike,
+    group_texts,
+    parse_cards,
+    parse_group,
+    parse_partition,
+)
 from hazari_ai._formats.requests import POSITION, read_fields
-from hazari_ai._game.cards import BIG, SEATS, SMALL, Card, Cards, Group, words_of
+from hazari_ai._game.cards import BIG, SEATS, SMALL, Card, Cards, Group
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import category, strength
 from hazari_ai._game.rules import Rules, check_seat
 from hazari_ai._game.view import View, view_during
-
-_BAR = r"[|/]"
-_OTHER_DIVIDERS = (r"[\])}]", ";", ",", r"\t|\s\s+", r"\s")
 
 
 def read_position_json(text: str) -> dict[str, Any]:
@@ -145,18 +148,10 @@ def read_partition(text: str, view: View) -> Partition:
     rest = Cards(card for card in view.hand if card not in cards)
     if len(rest) not in (0, SMALL, BIG):
         raise CardError(f"you have not placed {rest}; only one whole group may be left out")
-    groups = _divided(text, view.rules) or _three_by_three(cards, view.rules)
+    small = view.rules.small_groups
+    texts = group_texts(text, (small, small + 1), spaces=(r"\s\s+", r"\s"))
+    groups = list(map(parse_cards, texts)) if len(texts) > 1 else _three_by_three(cards, view.rules)
     return parse_partition([*groups, rest] if rest else groups, view.rules)
-
-
-def _divided(text: str, rules: Rules) -> list[list[Card]] | None:
-    """The groups, if anything stands between groups and not between cards."""
-    for divider in (_BAR, *_OTHER_DIVIDERS):
-        pieces = [piece for piece in re.split(divider, text) if words_of(piece)]
-        is_shaped = rules.small_groups <= len(pieces) <= rules.small_groups + 1
-        if len(pieces) > 1 and (divider == _BAR or is_shaped):
-            return [parse_cards(piece) for piece in pieces]
-    return None
 
 
 def _three_by_three(cards: list[Card], rules: Rules) -> list[list[Card]]:

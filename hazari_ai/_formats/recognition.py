@@ -88,7 +88,7 @@ def card_count(text: str) -> int:
 
 def repeats(text: str, hand: str) -> bool:
     """Whether the cards that a text shows are all in a hand."""
-    shown = set(usual_cards(text))
+    shown = set(usual_cards(text) or _cards_alone(text))
     return bool(shown) and shown <= set(_cards_alone(hand))
 
 

@@ -14,6 +14,7 @@ from hazari_ai._base.shown import Shown
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
 from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import parse_group, parse_hand, parse_partition
+from hazari_ai._formats.positions import read_deal
 from hazari_ai._game.cards import SEATS, Group, Hand, check_different
 from hazari_ai._game.deal import Deal, DealResult
 from hazari_ai._game.match import Match, MatchResult
@@ -192,13 +193,10 @@ def _write_in_progress(deal: DealInProgress) -> dict[str, Any]:
 
 
 def _read_deal(data: _StoredDeal, match: Match) -> DealResult:
-    rules = match.rules
-    partitions = [parse_partition(text, rules) for text in data["partitions"]]
-    check_different([card for partition in partitions for card in partition.hand])
     if (leader := data["leader"]) != match.leader:
         raise FileError(f"'leader' is {quoted(leader)}, but the rules give seat {match.leader}")
-    laid = (parse_group(text, rules) for text in data["laid"])
-    result = Deal(partitions, leader, rules, _seats("declared", data["declared"]), laid).result()
+    deal = read_deal(data["partitions"], match.rules, leader, data["declared"], data["laid"])
+    result = deal.result()
     if (scores := data["scores"]) != result.scores:
         raise FileError(f"'scores' are {quoted(scores)}, but the play gives {result.scores}")
     return result

@@ -1,4 +1,4 @@
-"""The one loader and the one reader of rows, for hands, typed deals and lists of partitions.
+"""The one reader of rows, for hands, typed deals and lists of partitions.
 
 Every line and cell is cards, a name, a mark, a setting or a remark. A remark is passed over only
 after it has been searched for cards, for rules and for who led.
@@ -12,13 +12,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain, repeat
+from statistics import mode
 
 from hazari_ai._base.checks import plain, quoted
 from hazari_ai._base.errors import FileError
-from hazari_ai._base.files import MAX_BYTES, PathLike, decoded, open_bytes, path_name, read_all
 from hazari_ai._base.stored import errors_at
+from hazari_ai._formats.lines import SheetStart
 from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.names import folded
 from hazari_ai._formats.recognition import (
@@ -32,11 +33,11 @@ from hazari_ai._formats.recognition import (
     suit_named,
 )
 from hazari_ai._formats.spellings import usual_cards
-from hazari_ai._formats.workbooks import workbook_lines
 from hazari_ai._game.cards import SMALL, SUITS, is_card
 
 Numbered = tuple[int, str]
 
+MAX_ROW = 10_000  # characters
 _MAX_BREAKS_IN_CELL = 20
 _WIDE_PUNCTUATION = re.compile("[：＝，；（）［］｜＃“”\u00a0\u2000-\u200a\u202f\u3000]")
 # What a spreadsheet leaves round its cells, and the invisible marks that pasting leaves.
@@ -78,12 +79,6 @@ _HEADINGS = {
 }
 
 
-class SheetStart(str):
-    """The line that stands for the name of each sheet of a workbook but the first."""
-
-    __slots__ = ()
-
-
 @dataclass
 class Row:
     """A line that holds cards, or that should."""
@@ -102,26 +97,6 @@ class Row:
     def is_unknown(self) -> bool:
         """Whether a `?` stands for the cards."""
         return _is_unknown(self.cards)
-
-
-def load_lines(path: PathLike) -> Iterator[str]:
-    """The lines of a text file, a workbook or standard input, each as soon as it has arrived."""
-    with open_bytes(path) as stream:
-        if (head := stream.peek()).startswith(b"PK\x03\x04"):
-            data, current = read_all(path, stream), None
-            with errors_at(path_name(path)):
-                for sheet, line in workbook_lines(data):
-                    if current not in (None, sheet):
-                        yield SheetStart(f"sheet {quoted(sheet)}")
-                    current = sheet
-                    yield line
-            return
-        with decoded(path, stream, head) as text:
-            for line in iter(partial(text.readline, MAX_BYTES + 1), ""):
-                if len(line) > MAX_BYTES:
-                    raise FileError(f"{path_name(path)} is too large (limit {MAX_BYTES:,} bytes)")
-                # Files that were joined end to end keep their byte-order marks.
-                yield line.removesuffix("\n").lstrip("\ufeff")
 
 
 def on_line(number: int) -> AbstractContextManager[None]:
@@ -193,6 +168,8 @@ class RowReader:
             self.named.add_remark(number, line)
             self._next.follows_title = True
             return line
+        if len(line) > MAX_ROW:
+            return Row(number, error=f"the line is over {MAX_ROW:,} characters long")
         line = _WIDE_PUNCTUATION.sub(lambda mark: plain(mark[0]), line)
         if _COMMENT_LINE.match(line):
             self.named.add_remark(number, line, is_comment=True)
@@ -473,16 +450,9 @@ def _role(heading: str, has_suits: bool) -> str:
 
 def _numbered_columns(cells: list[str]) -> list[int]:
     """Where a header has `card 1, card 2, …` or `C1, C2, …`, which looks much like clubs."""
-    if len(cells) < FEWEST_CARDS:
+    if len(cells) < FEWEST_CARDS or any(map(suit_named, cells)):
         return []
-    series: dict[tuple[str, str], dict[int, int]] = {}
-    for at, cell in enumerate(cells):
-        name = re.sub(r"(?<=\d)(?:st|nd|rd|th)|#", "", _word(cell[:100]))
-        if found := re.fullmatch(r"(\D*)(\d\d?)(\D*)", name):
-            series.setdefault((found[1], found[3]), {})[at] = int(found[2])
-    for numbers in series.values():
-        first, count = min(numbers.values()), len(numbers)
-        is_unbroken = sorted(numbers.values()) == list(range(first, first + count))
-        if is_unbroken and first <= 1 and count >= FEWEST_CARDS and not any(map(suit_named, cells)):
-            return list(numbers)
-    return []
+    parts = [re.split(r"#?0?(\d+)(?:st|nd|rd|th)?", _word(cell)) for cell in cells]
+    usual = mode(tuple(each[::2]) for each in parts)  # the words round the number
+    found = [at for at, each in enumerate(parts) if tuple(each[::2]) == usual and len(each) == 3]
+    return found if {parts[at][1] for at in found} >= set("123456789") else []

@@ -11,10 +11,8 @@ from hazari_ai._base.checks import at_most, check_range, quoted
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import running
-from hazari_ai._formats.handmade import check_deals
-from hazari_ai._formats.played import Evidence, Opened, Source, open_source, source_name
+from hazari_ai._formats.played import Played, Source, open_sources
 from hazari_ai._formats.profiles import ProfileData
-from hazari_ai._game.cards import SEATS
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._learning.results import Profile
@@ -47,24 +45,12 @@ def check_request(sources: Sequence[object], strategy: object, deals: int | None
 def fit_sources(
     sources: Sequence[ProfileSource], rules: Rules | None, default: Rules | None, threads: int
 ) -> ProfileData:
-    opened: list[Opened] = []
-    size = 0.0
-    for number, source in enumerate(sources, 1):
-        check_deals(source)
-        part, name = open_source(source, rules, default, MAX_DEALS), source_name(source, number)
-        if isinstance(part, ProfileData):
-            return _saved(part, name, len(sources), rules)
-        if opened and not _play_alike(part.rules, opened[0].rules):
-            raise OptionError(
-                f"{name} is under {part.rules.name}, but the deals before it are under "
-                f"{opened[0].rules.name}; a profile is for one set of rules"
-            )
-        if (size := size + part.size) > MAX_DEALS:
-            raise OptionError(
-                f"a profile takes at most {MAX_DEALS:,} deals, or {SEATS * MAX_DEALS:,} partitions"
-            )
-        opened.append(part)
-    return _fitted(Evidence.of(opened), threads)
+    parts = open_sources(sources, rules, default, MAX_DEALS, _play_alike)
+    if not isinstance(parts, ProfileData):
+        return _fitted(parts, threads)
+    if rules is not None and not _play_alike(rules, parts.rules):
+        raise OptionError(f"the profile was made under {parts.rules.name}, not {rules.name}")
+    return parts
 
 
 def profiles_by_name(paths: Sequence[PathLike], rules: Rules) -> dict[str, Profile]:
@@ -76,14 +62,6 @@ def profiles_by_name(paths: Sequence[PathLike], rules: Rules) -> dict[str, Profi
             raise OptionError(f"two tables would be called {quoted(name)}; rename the profile")
         profiles[name] = Profile(data, _label=name)
     return profiles
-
-
-def _saved(data: ProfileData, name: str, sources: int, rules: Rules | None) -> ProfileData:
-    if sources > 1:
-        raise OptionError(f"{name} is a profile, which holds no deals; give it alone to see it")
-    if rules is not None and not _play_alike(rules, data.rules):
-        raise OptionError(f"{name} was made under {data.rules.name}, not {rules.name}")
-    return data
 
 
 def _play_alike(one: Rules, other: Rules) -> bool:
@@ -104,15 +82,15 @@ def fit_strategy(
     count = deals or (SLOW_DEALS if strategy.speed is Speed.SIMULATING else QUICK_DEALS)
     # Only simulations gain from threads, and a user's class need not be safe on them.
     with running(seed, resolver.threads if strategy.speed is Speed.SIMULATING else 1) as run:
-        evidence = own_deals(strategy, resolver.rules, count, run)
-    return replace(_fitted(evidence, resolver.threads), strategy=strategy.name)
+        played = own_deals(strategy, resolver.rules, count, run)
+    return replace(_fitted([played], resolver.threads), strategy=strategy.name)
 
 
-def _fitted(evidence: Evidence, threads: int | None) -> ProfileData:
+def _fitted(parts: Sequence[Played], threads: int | None) -> ProfileData:
     from hazari_ai._learning.profiling import fit_profile
     from hazari_ai._strategies.learnt import as_learnt
 
     # Rules that play alike get one prior, so what is worked out for it is kept for them all.
-    prior = Resolver(as_learnt(evidence.rules), threads).prior()
+    prior = Resolver(as_learnt(parts[0].rules), threads).prior()
     with running(0, threads) as run:
-        return fit_profile(evidence, prior, run)
+        return fit_profile(parts, prior, run)

@@ -14,9 +14,12 @@ from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
-from hazari_ai._formats.played import Evidence, LonePartition, WholeDeal
-from hazari_ai._formats.profiles import Habits, Predicted, ProfileData, Style
+from hazari_ai._formats.deals import NOBODY, NamedDeal
+from hazari_ai._formats.names import folded
+from hazari_ai._formats.played import Played
+from hazari_ai._formats.profiles import MAX_PLAYERS, Habits, Predicted, ProfileData, Style
 from hazari_ai._game.cards import SEATS, Group, Hand
+from hazari_ai._game.deal import DealResult
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View, choices_in
@@ -63,22 +66,29 @@ class _Fitted:
 _Guessed = tuple[_Seat, Array]
 
 
-def own_deals(strategy: Strategy, rules: Rules, count: int, run: Run) -> Evidence:
+def own_deals(strategy: Strategy, rules: Rules, count: int, run: Run) -> Played:
     """Deals among four copies of a strategy. Each is played as the first of a match."""
     keys = deal_keys(run.seed, "profile", range(count))
     hands = deal_hands(rules.deck, rules.cards, keys).tolist()
 
-    def play(number: int) -> WholeDeal:
+    def play(number: int) -> NamedDeal:
         seats = [Seated(strategy.drawn(keys[number])) for _ in range(SEATS)]
         views = [View(rules, Hand(hands[number][at]), at, number % SEATS) for at in range(SEATS)]
         deal = play_dealt(seats, views, generator(keys[number]).spawn(SEATS))
-        return WholeDeal(deal, (None,) * SEATS)
+        return NamedDeal(deal, (NOBODY,) * SEATS)
 
-    return Evidence(rules, tuple(run.map("Playing deals", play, range(count))))
+    return Played(rules, tuple(run.map("Playing deals", play, range(count))))
 
 
-def fit_profile(evidence: Evidence, prior: Prior, run: Run) -> ProfileData:
-    seats = _observe(evidence, prior, run)
+def fit_profile(parts: Sequence[Played], prior: Prior, run: Run) -> ProfileData:
+    """The profile of all these tables, under the first one's rules."""
+    spelt: dict[str, str] = {}  # A name keeps its first spelling.
+    for name in (name for part in parts for deal in part.named_deals for name in deal.names):
+        spelt.setdefault(folded(name), name)
+    spelt.pop(NOBODY, None)
+    if len(spelt) > MAX_PLAYERS:
+        raise OptionError(f"a profile holds at most {MAX_PLAYERS} players, not {len(spelt):,}")
+    seats = _observe(parts, spelt, prior, run)
     if not any(seat.in_table for seat in seats):
         raise OptionError("these deals show no choice by an opponent, so there is nothing to learn")
     folds = _folds(seats)
@@ -97,36 +107,51 @@ def fit_profile(evidence: Evidence, prior: Prior, run: Run) -> ProfileData:
             [seat for seat in seats if seat.name == name],
             [each for each in by_own if each[0].name == name],
         )
-        for name in evidence.players
+        for name in spelt.values()
         if name in fitted.players
     }
     one_style = round(fitted.one_style, 3)
-    return ProfileData(evidence.rules, table, players, len(evidence.deals), one_style)
+    deals = sum(isinstance(deal, DealResult) for part in parts for deal in part.deals)
+    return ProfileData(parts[0].rules, table, players, deals, one_style)
 
 
-def _observe(evidence: Evidence, prior: Prior, run: Run) -> list[_Seat]:
-    def see(numbered: tuple[int, WholeDeal | LonePartition]) -> list[_Seat]:
-        number, given = numbered
-        if isinstance(given, LonePartition):
-            seen = Seen([see_partition(given.partition, given.place, prior)])
-            return [_Seat(number, given.name, True, given.partition, given.place, seen)]
-        deal = given.deal
+def _observe(parts: Sequence[Played], spelt: dict[str, str], prior: Prior, run: Run) -> list[_Seat]:
+    # Those who sat at the keyboard are no opponents.
+    records = [(part, part.record.person) for part in parts if part.record]
+    persons = [folded(part.names[seat]) for part, seat in records if seat is not None]
+    deals = (each for part in parts for each in part.named_deals)
+    named = [(each.deal, list(map(folded, each.names))) for each in deals]
+    whole = [(deal, names) for deal, names in named if isinstance(deal, DealResult)]
+    lone = [
+        (hand, name)
+        for deal, names in named
+        if not isinstance(deal, DealResult)
+        for hand, name in zip(deal.hands, names, strict=True)
+        if hand and not hand.declares
+    ]
+
+    def see(number: int) -> list[_Seat]:
+        if number >= len(whole):
+            hand, name = lone[number - len(whole)]
+            place = (hand.place or 1) - 1  # A place that is not known is taken for the leader's.
+            seen = Seen([see_partition(hand.partition, place, prior)])
+            return [_Seat(number, spelt.get(name), True, hand.partition, place, seen)]
+        deal, names = whole[number]
         return [
             _Seat(
                 number,
-                name,
-                name not in evidence.persons,
+                spelt.get(name),
+                name not in persons,
                 deal.partitions[seat],
                 (seat - deal.leader) % SEATS,
                 see_deal(deal, seat, prior),
                 list(choices_in(deal, seat)),
             )
-            for seat, name in enumerate(given.names)
+            for seat, name in enumerate(names)
             if seat not in deal.declared
         ]
 
-    everything: list[WholeDeal | LonePartition] = [*evidence.deals, *evidence.partitions]
-    by_deal = run.map("Reading the choices", see, list(enumerate(everything)))
+    by_deal = run.map("Reading the choices", see, range(len(whole) + len(lone)))
     return [seat for seats in by_deal for seat in seats]
 
 

@@ -28,8 +28,7 @@ from hazari_ai._engine.packing import (
     UNITS_MASK,
 )
 from hazari_ai._engine.tables import every_group, layout_for
-from hazari_ai._formats.handmade import hand_and_rules
-from hazari_ai._formats.notation import CardsLike, parse_hand
+from hazari_ai._formats.notation import CardsLike, hand_and_rules, parse_hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._game.view import View

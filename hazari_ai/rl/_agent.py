@@ -27,7 +27,7 @@ from hazari_ai._engine.observations import (
     observe_each,
 )
 from hazari_ai._engine.tables import tables_for
-from hazari_ai._formats.handmade import hand_and_rules
+from hazari_ai._formats.notation import hand_and_rules
 from hazari_ai._game.cards import SMALL, Group
 from hazari_ai._game.deal import seats_from
 from hazari_ai._game.partition import Partition

@@ -53,7 +53,7 @@ def test_a_deal_that_cannot_have_been_played(read):
     short = hz.Partition(first.groups[1:], deal.rules)
     for change, cause in [
         ({"partitions": (short, *others)}, "groups of 3, 3, 4 cards"),
-        ({"partitions": (first,) * 4}, "is repeated"),
+        ({"partitions": (first,) * 4}, "in two of the partitions"),
         ({"partitions": others}, "four partitions"),
         ({"leader": 7}, "leader must be"),
         ({"declared": (9,)}, "seat that declares"),

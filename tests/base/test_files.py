@@ -13,7 +13,7 @@ from hazari_ai._base.files import (
     read_text,
     write_atomically,
 )
-from hazari_ai._formats.rows import load_lines
+from hazari_ai._formats.lines import load_lines
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])

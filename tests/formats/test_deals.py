@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from hazari_ai._base.errors import FileError, HazariError
 from hazari_ai._base.running import SILENT, reporting_to
-from hazari_ai._formats.played import Evidence, Played, open_source
+from hazari_ai._formats.played import Played, open_sources
 from hazari_ai._game.rules import TRADITIONAL, Rules
 from tests.support.deals import played_out, random_deal
 from tests.support.rules import random_rules
@@ -38,7 +38,9 @@ def read_deals(text, rules=None, default=None):
 
 
 def partitions_in(text):
-    return Evidence.of([open_source(text, None, None)]).partitions
+    (played,) = open_sources([text], None, None, 100)
+    seats = (zip(names, deal.hands, strict=True) for deal, names, *_ in played.named_deals)
+    return [(name, hand) for each in seats for name, hand in each if hand]
 
 
 TEXT = (Path(__file__).parents[1] / "fixtures" / "deals_v1.txt").read_text(encoding="utf-8")
@@ -177,9 +179,9 @@ def test_the_files_rules_beat_a_default_but_not_a_demand():
         ("rules: free-order, all-indi", "Rules - tradtional", "did you mean 'traditional'"),
         ("QH 10S 5H 3S | JS JD 2H", "JS JD 2H | QH 10S 5H 3S", "line 14: trick 1 was led with AS"),
         (TEXT, "Nothing here", "no deals are in it"),
-        ("Deal 1", "Rina: AS AH AD\n" * 4000, "more than 1,000 deals"),
+        ("Deal 1", f"{TEXT.splitlines()[5]}\n" * 4000, "more than 1,000 deals"),
         ("Rina", "x" * 61, "line 6: the name .* more than 60 characters"),
-        ("Deal 1", "x" * 2001, "line 5 has more than 2,000 characters"),
+        ("Deal 1", "x" * 10_001, "line 5: the line is over 10,000 characters"),
         ("Deal 1", "\n" * 20_000, "more than 20,000 lines"),
     ],
     ids=lambda text: text[:20],
@@ -321,12 +323,12 @@ def test_several_sources_are_seated_alike():
 def test_a_list_of_partitions_may_have_ids_and_remarks(form):
     listed = [each for deal in CLEAN.deals for each in deal.partitions]
     text = "\n".join(form.format(*each) for each in enumerate(listed, 1))
-    assert [each.partition for each in partitions_in(text)] == listed
+    assert [hand.partition for _, hand in partitions_in(text)] == listed
 
 
 def test_a_profile_takes_the_partitions_of_deals_typed_in_part():
     partitions = partitions_in(f"Rina: ?\n{A1}\nJoy: ?\n{M1}")
-    assert [each[1:] for each in partitions] == [("Amit", 1), ("Mita", 3)]
+    assert [(name, hand.place) for name, hand in partitions] == [("Amit", 2), ("Mita", 4)]
 
 
 PIECES = st.sampled_from([*':|/,;\t\n#()[]"= ', "(leads)", "AS", "rules", "Rina", ""])

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from hazari_ai._base.errors import FileError
 from hazari_ai._formats.hands import read_hands
-from hazari_ai._formats.played import Played, open_source
+from hazari_ai._formats.played import Played, open_sources
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.rules import FREE_ORDER, TRADITIONAL, Rules
@@ -244,7 +244,7 @@ def test_partitions_as_json_may_name_their_rules():
     arranged = {"groups": [group.split() for group in DEAL["Rina"].split(" | ")]}
     with_title = f"rules: traditional\n{json.dumps(arranged)}\n"
     for text in (with_title, json.dumps(arranged | {"rules": "traditional"}) + "\n"):
-        assert open_source(text, None, None).rules == TRADITIONAL
+        assert open_sources([text], None, None, 1)[0].rules == TRADITIONAL
 
 
 def test_ranks_as_numbers_beside_a_named_suit(hands_in):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from hazari_ai._base.errors import FileError
-from hazari_ai._formats import workbooks
+from hazari_ai._formats import lines
 from hazari_ai._formats.hands import read_hands
 from hazari_ai._formats.played import Played
 from hazari_ai._game.rules import FREE_ORDER
@@ -79,6 +79,6 @@ def test_a_cut_or_swollen_workbook_gets_one_line(path, monkeypatch):
     with pytest.raises(FileError, match=r"book\.\w+: not a workbook, or a damaged one"):
         hands_in(path)
     path.write_bytes(whole)
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED", 100)
+    monkeypatch.setattr(lines, "MAX_UNPACKED", 100)
     with pytest.raises(FileError, match="too large"):
         hands_in(path)

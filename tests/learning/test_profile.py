@@ -234,6 +234,6 @@ def test_limits_and_unknown_players(table, record, monkeypatch):
         table.player("Amid")
     with pytest.raises(hz.OptionError, match="at most 2,000 deals"):
         hz.profile([record.deals[0]] * 2001)
-    monkeypatch.setattr("hazari_ai._formats.played.MAX_PLAYERS", 3)
+    monkeypatch.setattr("hazari_ai._learning.profiling.MAX_PLAYERS", 3)
     with pytest.raises(hz.OptionError, match="at most 3 players"):
         hz.profile(record)

@@ -127,7 +127,7 @@ def test_noise_does_not_pass_for_lost_points():
      (2, 1, "doubtful"), (8, 1, "mistake"), (20, 10, "blunder")],
 )  # fmt: skip
 def test_grades(typed, loss, stderr, grade):
-    assert replace(typed.decisions[3], loss=loss, loss_stderr=stderr).grade == grade
+    assert replace(typed.decisions[3], gap=hz.Estimate.of(loss, stderr)).grade == grade
 
 
 def test_points_given_up_for_the_match_are_no_mistake():
@@ -201,7 +201,7 @@ def test_a_lone_partition_is_graded_over_all_four_places(hazari, tmp_path):
     (tmp_path / "joy.txt").write_text(line)
     scored = hz.score_partition(decision.chosen.what, **QUICK | {"samples": 4096}).partitions[0]
     assert abs(decision.chosen.points - scored.points) < 4 * math.hypot(
-        decision.chosen.stderr, scored.stderr
+        decision.chosen.worth.stderr, scored.stderr
     )
     shown = hazari("review", tmp_path / "joy.txt", tmp_path / "joy.txt", *FLAGS).out
     assert "Deal 2: typed in part, with the cards of Joy" in shown and "luck" not in shown

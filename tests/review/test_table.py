@@ -86,7 +86,9 @@ def test_each_seat_is_judged_against_the_other_three_in_their_order(record):
     (decision,) = review.decisions
     options = {"rules": "traditional", "seat": decision.view.place, "samples": 8192}
     scored = hz.score_partition(decision.chosen.what, against="greedy,peaks,random", **options)
-    assert abs(decision.chosen.points - scored.partitions[0].points) < 4 * decision.chosen.stderr
+    assert (
+        abs(decision.chosen.points - scored.partitions[0].points) < 4 * decision.chosen.worth.stderr
+    )
     assert "against the bots at the table (random, easy and peaks)\n" in str(review)
 
 

@@ -1,4 +1,4 @@
-"""An `.xlsx` or `.ods` workbook as sheets of text: a line a row, with tabs between its cells."""
+"""The lines of any file of cards. In a workbook a row is a line, with tabs between its cells."""
 
 from __future__ import annotations
 
@@ -6,23 +6,60 @@ import csv
 import io
 import warnings
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import repeat
 from typing import IO, Any
 
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
+from hazari_ai._base.files import MAX_BYTES, PathLike, decoded, open_bytes, path_name, read_all
+from hazari_ai._base.stored import errors_at
 
 MAX_UNPACKED = 50_000_000
 MAX_ROWS = 100_000  # of all the sheets together, down to the last row that holds anything
 MAX_COLUMNS = 200
+MAX_GATHERED_LINES = 500_000
 
 _SHAPE = f"{MAX_ROWS:,} rows and {MAX_COLUMNS} columns"
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 
 
-def workbook_lines(data: bytes) -> Iterator[tuple[str, str]]:
-    """The name of the sheet and the line, for each row in turn."""
+class SheetStart(str):
+    """The line that stands for the name of each sheet of a workbook but the first."""
+
+    __slots__ = ()
+
+
+def load_lines(path: PathLike) -> Iterator[str]:
+    """The lines of a text file, a workbook or standard input, each as soon as it has arrived."""
+    with open_bytes(path) as stream:
+        if (head := stream.peek()).startswith(b"PK\x03\x04"):
+            data = read_all(path, stream)
+            with errors_at(path_name(path)):
+                yield from _workbook_lines(data)
+            return
+        with decoded(path, stream, head) as text:
+            for line in iter(partial(text.readline, MAX_BYTES + 1), ""):
+                if len(line) > MAX_BYTES:
+                    raise FileError(f"{path_name(path)} is too large (limit {MAX_BYTES:,} bytes)")
+                # Files that were joined end to end keep their byte-order marks.
+                yield line.removesuffix("\n").lstrip("\ufeff")
+
+
+def gathered(lines: Iterable[str], name: str, limit: int) -> list[str]:
+    """All the lines, unless they are too many or hold more characters than the limit."""
+    held, length = [], 0
+    for line in lines:
+        held.append(line)
+        if (length := length + len(line) + 1) > limit or len(held) > MAX_GATHERED_LINES:
+            raise FileError(
+                f"{name} is too large (limit {limit:,} characters and {MAX_GATHERED_LINES:,} lines)"
+            )
+    return held
+
+
+def _workbook_lines(data: bytes) -> Iterator[str]:
     from zipfile import ZipFile
 
     try:
@@ -32,10 +69,14 @@ def workbook_lines(data: bytes) -> Iterator[tuple[str, str]]:
             raise _too_large(f"{MAX_UNPACKED:,} bytes, unpacked")
         is_ods = "content.xml" in archive.namelist()
         rows = _ods_rows(archive.open("content.xml")) if is_ods else _xlsx_rows(data)
+        current = None
         for count, (sheet, cells) in enumerate(rows, 1):
             if count > MAX_ROWS or any(cells[MAX_COLUMNS:]):
                 raise _too_large(_SHAPE)
-            yield sheet, _as_line(cells[:MAX_COLUMNS]) if cells else ""
+            if current not in (None, sheet):
+                yield SheetStart(f"sheet {quoted(sheet)}")
+            current = sheet
+            yield _as_line(cells[:MAX_COLUMNS]) if cells else ""
     except FileError:
         raise
     except Exception as error:  # The libraries raise a dozen kinds, by where the damage is.
