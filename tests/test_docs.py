@@ -30,6 +30,7 @@ def commands_in(block):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
+@pytest.mark.slow
 def test_examples_run(page, hazari, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

@@ -1,13 +1,12 @@
-"""What was released stays: the public surface, and the seeded answers until we mean to move them.
+"""What the released manual shows still exists, and seeded figures move only when we mean them to.
 
-After a change that is meant to move an answer, `python -m tests.test_released` records them again.
+After a change that is meant to move a figure, `python -m tests.test_released` records them again.
 """
 
 import contextlib
 import hashlib
 import io
 import json
-import re
 import tempfile
 from pathlib import Path
 
@@ -16,7 +15,8 @@ import pytest
 
 from hazari_ai._cli.main import run
 from tests.support.examples import HAND, PARTITION
-from tests.support.surface import DEALS, surface
+from tests.support.surface import DEALS, flag_facts, json_facts, python_facts
+from tests.support.tiers import first_quick
 
 FIXTURES = Path(__file__).parent / "fixtures"
 LAID = "9H 6C 2S | 10H 6D 3S | QC 5S 2D | 8H 8C 5D"
@@ -28,37 +28,50 @@ SEEDED = {
     "tournament": ("tournament", "greedy", "peaks/random", "equilibrium", "--matches", "40"),
     "train": ("train", "--steps", "3", "--seed", "4"),
 }
+PROSE = ("text", "reason")  # These fields are wording, which may change freely.
 
 
-def output_of(name):
-    """The text, the JSON, and for training a hash of the model."""
-    out = io.StringIO()
+def figures_in(value):
+    if isinstance(value, dict):
+        return {key: figures_in(item) for key, item in value.items() if key not in PROSE}
+    if isinstance(value, list):
+        return list(map(figures_in, value))
+    # NumPy's linear algebra adds up in another order on another processor.
+    return round(value, 6) if isinstance(value, float) else value
+
+
+def figures_of(name):
+    """A command's JSON, and for training a hash of the model."""
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        with contextlib.redirect_stdout(out):
-            assert [run([*SEEDED[name], *flag]) for flag in ([], ["--json"])] == [0, 0]
+        with contextlib.redirect_stdout(io.StringIO()) as out:
+            assert run([*SEEDED[name], "--json"]) == 0
+        figures = figures_in(json.loads(out.getvalue()))
         for path in Path().glob("*/model.npz"):
             with np.load(path) as model:
                 arrays = b"".join(model[each].tobytes() for each in sorted(model))
-            print(hashlib.sha256(arrays).hexdigest(), file=out)
-    return out.getvalue()
+            figures["model_hash"] = hashlib.sha256(arrays).hexdigest()
+    return figures
 
 
-def rounded(text):
-    """NumPy's linear algebra adds up in another order on another processor."""
-    return re.sub(r"\d+\.\d{9,}", lambda found: f"{float(found[0]):.6f}", text)
+@pytest.mark.parametrize(
+    ("part", "facts"),
+    [
+        ("python", python_facts),
+        ("flags", flag_facts),
+        pytest.param("json", json_facts, marks=pytest.mark.slow),
+    ],
+)
+def test_what_the_released_manual_shows_is_still_there(part, facts):
+    released = json.loads((FIXTURES / "surface.json").read_bytes())[part]
+    assert set(released) - set(facts()) == set()
 
 
-def test_the_released_surface_is_all_still_there():
-    released, now = json.loads((FIXTURES / "surface.json").read_bytes()), surface()
-    assert [fact for part in released for fact in released[part] if fact not in now[part]] == []
-
-
-@pytest.mark.parametrize("name", SEEDED)
-def test_seeded_output_is_as_recorded(name):
-    recorded = (FIXTURES / "seeded" / f"{name}.txt").read_text(encoding="utf-8")
-    assert rounded(output_of(name)) == rounded(recorded)
+@pytest.mark.parametrize("name", first_quick(SEEDED, 3))
+def test_seeded_figures_are_as_recorded(name):
+    assert figures_of(name) == json.loads((FIXTURES / "seeded" / f"{name}.json").read_bytes())
 
 
 if __name__ == "__main__":
     for each in SEEDED:
-        (FIXTURES / "seeded" / f"{each}.txt").write_text(output_of(each), encoding="utf-8")
+        recorded = json.dumps(figures_of(each), indent=0) + "\n"
+        (FIXTURES / "seeded" / f"{each}.json").write_text(recorded, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""`run.py` sets up only when it must. A stand-in for pip notes what it is asked to install."""
+"""`run.py` sets up only when it must. A fake pip notes what it is asked to install."""
 
 import importlib.util
 import shutil

@@ -5,13 +5,24 @@ import sys
 
 import pytest
 
+from tests.support.tiers import first_quick
+
 HEAVY = {"numpy", "numba", "pandas", "scipy", "matplotlib", "rich", "dask", "loky", "anywidget"}
 HEAVY |= {"chardet", "filelock", "msgspec", "starlette", "pydantic", "uvicorn"}
 
 
 @pytest.mark.parametrize(
     "arguments",
-    [["--help"], ["best", "AS", "1X"], ["rules"], ["strategies"], ["compare", "ASAHAD", "KSKHKD"]],
+    first_quick(
+        [
+            ["--help"],
+            ["best", "AS", "1X"],
+            ["rules"],
+            ["strategies"],
+            ["compare", "ASAHAD", "KSKHKD"],
+        ],
+        2,
+    ),
 )
 def test_quick_commands_load_no_heavy_library(arguments):
     script = "import sys; from hazari_ai._cli.main import run; run(); print(*sys.modules)"

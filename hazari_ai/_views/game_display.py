@@ -6,10 +6,7 @@ Play is worded only from a player's `View` or a finished deal, so no hidden card
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from rich.cells import cell_len
-
 from hazari_ai._advice.results import Comparison
-from hazari_ai._formats.names import printable
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS, SUIT_SYMBOLS, Cards, Group, Hand
 from hazari_ai._game.deal import DealResult, Trick
@@ -30,6 +27,7 @@ from hazari_ai._views.wording import (
     kind_text,
     padded,
     side_name,
+    width_of,
 )
 
 _WIDEST_GROUP = len("10♠ 10♥ 10♦ 10♣")
@@ -118,7 +116,7 @@ def _beats_table_text(group: Group, view: View) -> str:
 def _trick_lines(
     number: int, leader: int, groups: Sequence[Group], rules: Rules, names: Sequence[str]
 ) -> list[str]:
-    width = max(cell_len(printable(name)) for name in names)
+    width = max(map(width_of, names))
     return [f"Trick {number}:"] + [
         f"  {padded(names[(leader + turn) % SEATS], width)}  {cards_text(group):{_WIDEST_GROUP}}  "
         + kind_text(group, rules)

@@ -118,7 +118,7 @@ def report_lines(report: Report) -> list[str]:
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
     """Rows of cells as indented lines. The columns in `right` are aligned to the right."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     return [
         "  "
         + "  ".join(padded(cell, widths[at], at in right) for at, cell in enumerate(row)).rstrip()
@@ -128,11 +128,11 @@ def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[st
 
 def padded(text: str, width: int, to_right: bool = False) -> str:
     """Text on one line, filled out to this many columns of a terminal."""
-    space = " " * (width - _width(text))
+    space = " " * (width - width_of(text))
     return space + printable(text) if to_right else printable(text) + space
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     """How many columns of a terminal the text fills."""
     if all(char.isascii() or char in SUIT_SYMBOLS for char in text):
         return len(text)  # This spares the quick commands the import of Rich.

@@ -17,6 +17,7 @@ from hazari_ai._game.partition import is_valid, valid_partitions
 from tests.support.examples import BASELINES, HAND, PARTITION, TEN_CARDS
 from tests.support.plain import greedy_partition, play_plainly
 from tests.support.rules import random_hands, random_rules
+from tests.support.tiers import first_quick
 
 MIXED = {"against": "greedy,random/strongest-first,percentile", "play": "thrifty"}
 MIXED_PLAYERS = ["thrifty", "thrifty", "strongest-first", "thrifty"]
@@ -43,7 +44,7 @@ def mean_and_error(values, allowance=0):
     return pytest.approx((values.mean(), error), abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", first_quick(range(8), 2))
 def test_every_reported_figure_is_that_of_plain_playouts(seed):
     rng = random.Random(seed)
     rules, seat = random_rules(rng), rng.choice([None, 1, 2, 3, 4])
@@ -75,6 +76,7 @@ def test_opponents_hold_the_unseen_cards_and_sit_in_order(seat):
     assert places == ([seat] * 8 if seat else [1, 1, 2, 2, 3, 3, 4, 4])
 
 
+@pytest.mark.slow
 def test_points_agree_with_a_simulation_that_shares_no_kernel():
     rng, rules = random.Random(0), hz.Rules.parse("traditional,ten-card")
     partition = greedy_partition(parse_hand(TEN_CARDS, rules), rules)
@@ -90,7 +92,9 @@ def test_points_agree_with_a_simulation_that_shares_no_kernel():
     assert abs(scored.points - np.mean(scores)) < 3 * error
 
 
-@pytest.mark.parametrize("name", ["ten-card,partnership", "traditional,ten-card,bust,top-bonus"])
+@pytest.mark.parametrize(
+    "name", first_quick(["ten-card,partnership", "traditional,ten-card,bust,top-bonus"])
+)
 def test_the_table_has_each_valid_partition_with_its_plain_score(name):
     rules = hz.Rules.parse(name)
     hand = parse_hand(TEN_CARDS, rules)
@@ -109,6 +113,7 @@ def test_the_table_has_each_valid_partition_with_its_plain_score(name):
         assert row.stderr == pytest.approx(np.hypot(error, 100 / len(points)))
 
 
+@pytest.mark.slow
 def test_a_partition_that_never_won_in_the_sample_is_not_certain():
     options = {"rules": "traditional", **BASELINES}
     short, long = (
@@ -122,11 +127,13 @@ def test_a_partition_that_never_won_in_the_sample_is_not_certain():
 
 @pytest.mark.parametrize(
     "options",
-    [
-        {"rules": "traditional", **BASELINES},
-        {"rules": "ten-card,bust_penalty=200", **BASELINES},
-        {"rules": "ten-card", "against": "greedy/random", "play": "random"},
-    ],
+    first_quick(
+        [
+            {"rules": "traditional", **BASELINES},
+            {"rules": "ten-card,bust_penalty=200", **BASELINES},
+            {"rules": "ten-card", "against": "greedy/random", "play": "random"},
+        ]
+    ),
 )
 def test_the_best_is_as_good_as_any_on_other_deals(options):
     for number in range(3):
@@ -136,6 +143,7 @@ def test_the_best_is_as_good_as_any_on_other_deals(options):
         assert scored.behind >= -1 - 3 * scored.behind_stderr
 
 
+@pytest.mark.slow
 def test_the_race_finds_where_the_junk_belongs():
     """The screening's players ignore the junk, so they cannot tell these two apart."""
     worse = "5D 4C 3C | QD TH 9H | TD 7C 2S | KS 8S 8H 8D"
@@ -171,6 +179,7 @@ def test_the_opponents_are_mixed_unless_they_are_named():
     )
 
 
+@pytest.mark.slow
 def test_intervals_cover_a_long_run():
     """A guard against gross faults. The experiment `advice_coverage` measures this closely."""
     options = {"rules": "ten-card", "threads": 1, **BASELINES}
@@ -188,14 +197,17 @@ def test_intervals_cover_a_long_run():
 
 @pytest.mark.parametrize(
     "options",
-    [
-        BASELINES,
-        {"rules": "traditional,bust", **MIXED},
-        {"against": "random/random", "play": "random"},
-        {"totals": "940,610,880,450", **BASELINES},
-        {},
-        {"rules": "traditional"},
-    ],
+    first_quick(
+        [
+            BASELINES,
+            {"rules": "traditional,bust", **MIXED},
+            {"against": "random/random", "play": "random"},
+            {"totals": "940,610,880,450", **BASELINES},
+            {},
+            {"rules": "traditional"},
+        ],
+        2,
+    ),
 )
 def test_the_seed_alone_settles_the_advice(options):
     one, two, other = (
@@ -269,6 +281,16 @@ def test_all_indi_is_advised_only_where_it_scores_more():
 
 
 def test_near_the_end_the_match_counts_and_not_the_points():
+    """A player who is far behind gives up points for a chance to take enough tricks to win."""
+    hand, options = "KH QS JS JH TS TC 8H 7H 7D 7C 6D 4D 2D", {"samples": 1024, **BASELINES}
+    for_points = hz.best_partition(hand, **options).best
+    advice = hz.score_partition(for_points, totals=[800, 950, 950, 950], **options)
+    richer, best = advice.partitions
+    assert richer.points > best.points + 10
+    assert best.match_chance > richer.match_chance + 0.05 and richer.is_clearly_behind
+
+
+def test_a_match_that_is_all_but_decided_has_such_a_chance():
     advice = hz.best_partition(HAND, totals=[995, 0, 0, 0], samples=256, **BASELINES)
     assert advice.partitions[0].match_chance == 1
     advice = hz.best_partition(HAND, totals=[0, 995, 995, 995], samples=256, **BASELINES)

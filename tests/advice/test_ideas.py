@@ -12,6 +12,7 @@ from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.ranking import rank_group
 from hazari_ai._views.wording import cards_text, partition_text
 from tests.support.examples import BASELINES, HAND, PARTITION, TEN_CARDS
+from tests.support.tiers import first_quick
 
 TWO_TROYS = "KS KH KD 5S 5H 5C AS QD 10H 9C 7D 3H 2S"
 
@@ -33,7 +34,7 @@ def two_troys():
 
 
 @pytest.mark.parametrize("rules", ["free-order", "traditional"])
-@pytest.mark.parametrize("samples", [16, 256])
+@pytest.mark.parametrize("samples", first_quick([16, 256]))
 def test_five_ideas_are_listed_once_each_by_rising_loss(rules, samples):
     for number in range(3):
         advice = hz.best_partition(hz.random_hand(number=number), rules=rules, samples=samples)

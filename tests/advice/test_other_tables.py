@@ -45,6 +45,7 @@ def test_every_view_shows_the_same_grid(advice):
     assert at[1.5, 0.5].startswith(loss) and at[0.5, 0.5] == "best"
 
 
+@pytest.mark.slow
 def test_the_command_compares_the_usual_tables_after_the_named_one(hazari, tmp_path):
     path = tmp_path / "tables.svg"
     flags = ("--rules", "traditional", "--against", "peaks,greedy,greedy", "--samples", 64)

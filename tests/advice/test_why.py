@@ -9,9 +9,11 @@ from hazari_ai._views.phrases import LANGUAGES, Words
 from hazari_ai._views.phrases.why import why_text
 from tests.support.reasons import contradictions
 from tests.support.rules import random_hands, random_partition, random_rules
+from tests.support.tiers import first_quick
 
 
 @pytest.mark.parametrize("rules", ["free-order", "traditional"])
+@pytest.mark.slow
 def test_no_statement_is_contradicted(rules):
     for number in range(12):
         hand = hz.random_hand(seed=5, number=number)
@@ -20,7 +22,7 @@ def test_no_statement_is_contradicted(rules):
         assert advice.why.other.partition == hz.arrange(hand, "greedy", rules=rules)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", first_quick(range(12), 4))
 def test_nor_for_a_players_own_split_under_any_rules(seed):
     rng = random.Random(seed)
     rules = random_rules(rng)

@@ -51,6 +51,7 @@ def test_the_hints_of_a_classs_methods_resolve(name):
 
 
 @pytest.mark.parametrize("name", FUNCTIONS + CLASSES)
+@pytest.mark.slow
 def test_examples_give_what_they_show(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runner = doctest.DocTestRunner()

@@ -42,6 +42,7 @@ def append(path, line):
     path.write_text(f"{path.read_text(encoding='utf-8')}\n{line}\n", encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_changed_constant_of_the_game_compiles_again_and_changed_plumbing_does_not(package):
     assert run(package, SMALLEST_KERNEL) == "compiled 4\n"
     assert run(package, SMALLEST_KERNEL) == "loaded 4\n"
@@ -51,6 +52,7 @@ def test_a_changed_constant_of_the_game_compiles_again_and_changed_plumbing_does
     assert run(package, SMALLEST_KERNEL) == "compiled 3\n"
 
 
+@pytest.mark.slow
 def test_every_form_of_import_is_followed(package):
     forms = {
         "a": "from hazari_ai._engine.a import X",

@@ -23,6 +23,7 @@ def test_a_header_is_checked_against_its_schema(tmp_path):
         load_arrays(path, "ours", 1, Header)
 
 
+@pytest.mark.slow
 def test_an_archive_with_any_one_byte_damaged_is_refused_or_unharmed(tmp_path):
     save_arrays(path := tmp_path / "a.npz", "ours", 1, {"steps": 7}, {})
     whole, refused = path.read_bytes(), 0

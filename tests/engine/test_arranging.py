@@ -17,6 +17,7 @@ from hazari_ai._game.partition import is_valid, valid_partitions
 from hazari_ai._strategies.resolver import Resolver
 from tests.support.plain import EveryPartition, greedy_partition, mirrored_hands
 from tests.support.rules import random_hands, random_rules
+from tests.support.tiers import first_quick
 
 ROUNDING = 5e-6  # the kernels hold each percentile to a millionth
 ODD_HANDS = {
@@ -47,7 +48,7 @@ def some_hands(rng, rules):
     return [odd, mirrored_hands(rng, rules)[0], *random_hands(rng, rules)]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", first_quick(range(12), 4))
 def test_greedy_takes_the_first_of_the_strongest(seed):
     rng = random.Random(seed)
     rules = random_rules(rng)
@@ -62,7 +63,7 @@ def test_greedy_breaks_ties_in_dictionary_order():
     assert str(partition) == "AS AH AD | KS KH KD | QS QH QD | AC KC QC JS"
 
 
-@pytest.mark.parametrize("name", ["ten-card", "traditional,ten-card"])
+@pytest.mark.parametrize("name", first_quick(["ten-card", "traditional,ten-card"]))
 def test_random_picks_each_valid_partition_equally_often(name):
     rules = Rules.parse(name)
     hand = random_hands(random.Random(1), rules)[0]
@@ -76,6 +77,7 @@ def test_random_picks_each_valid_partition_equally_often(name):
     assert chisquare(list(drawn.values())).pvalue > 0.001
 
 
+@pytest.mark.slow
 def test_random_is_uniform_with_thirteen_cards():
     rules = Rules.parse("traditional")
     hand = random_hands(random.Random(2), rules)[0]
@@ -106,13 +108,15 @@ def check_peaks(chosen, shares):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "free-order",
-        "traditional",
-        "big_weakest=true,big_pair=pair,ace_low_run=lowest",
-        "ten-card,big_group=best-three-kicker",
-        "traditional,ten-card",
-    ],
+    first_quick(
+        [
+            "free-order",
+            "traditional",
+            "big_weakest=true,big_pair=pair,ace_low_run=lowest",
+            "ten-card,big_group=best-three-kicker",
+            "traditional,ten-card",
+        ]
+    ),
 )
 def test_searching_arrangers_find_the_best_by_their_own_measure(name):
     rng, rules = random.Random(name), Rules.parse(name)

@@ -12,6 +12,7 @@ from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import valid_partitions
 from tests.support.plain import EveryPartition
 from tests.support.rules import random_hands, random_rules
+from tests.support.tiers import first_quick
 
 ODD_HANDS = ["AKQJT98765432...", "AKQJ.AKQ.AKQ.AKQ", "5432.432.432.432", "A32.A32.A32.A432"]
 
@@ -21,7 +22,7 @@ def as_numbers(masks):
     return np.sort(np.sort(masks.astype(np.int64)) @ (1 << 13 * np.arange(masks.shape[1])))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", first_quick(range(6), 2))
 def test_ten_cards_give_the_plain_rules_partitions(seed):
     rng = random.Random(seed)
     rules = Rules.parse(random_rules(rng), cards=10, big_weakest=seed > 0)
@@ -44,7 +45,7 @@ def check_enumeration(hand, rules):
         assert candidates.numbers_of([candidates.partition(candidate)]) == [candidate]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", first_quick(range(8)))
 def test_thirteen_cards_give_every_valid_partition(seed):
     rng = random.Random(seed)
     rules = Rules.parse(random_rules(rng), cards=13, big_weakest=seed > 1)

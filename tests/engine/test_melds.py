@@ -15,6 +15,7 @@ from hazari_ai._formats.notation import parse_hand
 from hazari_ai._game.partition import is_valid
 from hazari_ai._strategies.learnt import arranger_record, carried_over, nearest_shipped_model
 from tests.support.rules import random_hands, random_rules
+from tests.support.tiers import first_quick
 
 EXTREME_HANDS = {
     13: [
@@ -39,7 +40,7 @@ def nearest_arrays(rules):
     return carried_over(nearest_shipped_model(rules), rules).arrays
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", first_quick(range(24), 6))
 def test_the_partition_is_valid_under_any_settings_and_values(seed):
     rng = random.Random(seed)
     rules = random_rules(rng)
@@ -64,7 +65,8 @@ def summed_values(arrays, groups):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("free-order", 1), ("traditional", 0.2), ("traditional,ten-card", 0.2)]
+    ("name", "most"),
+    first_quick([("free-order", 1), ("traditional", 0.2), ("traditional,ten-card", 0.2)]),
 )
 def test_it_gives_up_little_to_a_search_of_every_partition(name, most):
     rng, rules = random.Random(name), Rules.parse(name)

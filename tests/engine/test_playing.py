@@ -21,6 +21,7 @@ from hazari_ai._game.ranking import strength
 from hazari_ai._strategies.resolver import Resolver
 from tests.support.plain import greedy_partition, mirrored_hands, play_plainly
 from tests.support.rules import random_hands, random_partition, random_rules
+from tests.support.tiers import first_quick
 
 COMPARING = ["strongest-first", "thrifty"]
 
@@ -77,7 +78,7 @@ def has_tie(result):
     return any(second == first for second, first in tops)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", first_quick(range(24), 6))
 def test_playouts_give_the_plain_scores(seed):
     rng = random.Random(seed)
     rules, players = random_rules(rng), rng.choices(COMPARING, k=4)
@@ -100,7 +101,7 @@ def test_these_deals_do_tie():
     assert sum(map(has_tie, results)) >= 10
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", first_quick(range(8), 2))
 def test_random_players_lay_legal_groups_and_are_scored_plainly(seed):
     rng = random.Random(seed)
     rules = Rules.parse(random_rules(rng), order="free" if seed else "descending")
@@ -160,7 +161,7 @@ def check_quick_scorer(rng, hand, rules, deals, copies=1):
     np.testing.assert_array_equal(in_full, scores[some])
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", first_quick(range(24), 4))
 def test_the_quick_scorer_gives_the_playouts_totals_for_every_candidate(seed):
     rng = random.Random(seed)
     rules = Rules.parse(random_rules(rng), bust_penalty=0)
@@ -169,7 +170,8 @@ def test_the_quick_scorer_gives_the_playouts_totals_for_every_candidate(seed):
 
 @pytest.mark.parametrize("settings", ["partnership=true", "ties=earlier,big_group=best-three"])
 @pytest.mark.parametrize(
-    "text", ["AKQJT98765432...", "AKQJ.AKQ.AKQ.AKQ", "AKQJT.AKJT.AJT.K", "5432.432.432.432"]
+    "text",
+    first_quick(["AKQJT98765432...", "AKQJ.AKQ.AKQ.AKQ", "AKQJT.AKJT.AJT.K", "5432.432.432.432"]),
 )
 def test_the_quick_scorer_on_hands_rich_in_bonuses_and_ties(text, settings):
     rules = Rules.parse(settings, bonus_ace_troy=1000, bonus_face_troy=7, bonus_top_colour_run=99)

@@ -10,6 +10,7 @@ from hazari_ai._engine import packing
 from hazari_ai._engine.tables import pack_big, pack_small, percentiles, tables_for
 from hazari_ai._game.ranking import CATEGORIES, bonus, is_troy, rank_group
 from tests.support.plain import every_group, percentile
+from tests.support.tiers import first_quick
 
 BONUSES = {"bonus_ace_troy": 1000, "bonus_face_troy": 57, "bonus_top_colour_run": 313}
 BIG_RANKINGS = [
@@ -21,7 +22,7 @@ BIG_RANKINGS = [
 ACE_LOW_RUNS = [f"ace_low_run={place}" for place in ("no", "lowest", "second", "highest")]
 
 
-@pytest.mark.parametrize("size", [3, 4])
+@pytest.mark.parametrize("size", first_quick([3, 4]))
 @pytest.mark.parametrize(
     "ranking", [",".join(each) for each in product(BIG_RANKINGS, ACE_LOW_RUNS)]
 )

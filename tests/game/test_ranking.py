@@ -7,18 +7,21 @@ from hazari_ai._formats.notation import parse_cards
 from hazari_ai._game.cards import DECK
 from hazari_ai._game.ranking import bonus, category, rank_group, strength
 from hazari_ai._game.rules import FREE_ORDER, TRADITIONAL, Rules
+from tests.support.tiers import first_quick
 
 KINDS = ("quad", "troy", "colour-run", "run", "colour", "two-pair", "pair", "indi")
 
 
 @pytest.mark.parametrize(
     ("size", "rules", "counts", "strengths"),
-    [
-        (3, FREE_ORDER, (0, 52, 44, 660, 1100, 0, 3744, 16500), 741),
-        (3, TRADITIONAL, (0, 52, 48, 720, 1096, 0, 3744, 16440), 741),
-        (4, Rules(big_pair="pair"), (13, 2496, 40, 2520, 2820, 2808, 82368, 177660), 2392),
-        (4, TRADITIONAL, (0, 2509, 2308, 29052, 41376, 0, 71856, 123624), 656),
-    ],
+    first_quick(
+        [
+            (3, FREE_ORDER, (0, 52, 44, 660, 1100, 0, 3744, 16500), 741),
+            (3, TRADITIONAL, (0, 52, 48, 720, 1096, 0, 3744, 16440), 741),
+            (4, Rules(big_pair="pair"), (13, 2496, 40, 2520, 2820, 2808, 82368, 177660), 2392),
+            (4, TRADITIONAL, (0, 2509, 2308, 29052, 41376, 0, 71856, 123624), 656),
+        ]
+    ),
 )
 def test_counts_over_every_group(size, rules, counts, strengths):
     rankings = Counter(rank_group(group, rules) for group in combinations(DECK, size))

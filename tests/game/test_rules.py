@@ -130,6 +130,7 @@ def test_a_long_dotted_key_is_refused_by_its_size(tmp_path):
 @given(
     st.binary(max_size=9) | st.text('"=[]\n.#1é', max_size=5).map(str.encode), st.integers(0, 48)
 )
+@pytest.mark.slow
 def test_any_file_gives_rules_or_one_line(tmp_path_factory, noise, place):
     path = tmp_path_factory.getbasetemp() / "fuzz.toml"
     path.write_bytes(TOML.encode()[:place] + noise + TOML.encode()[place:])

@@ -4,15 +4,18 @@ import pytest
 
 from hazari_ai._game.ranking import rank_group, tiers_by_size
 from hazari_ai._game.rules import Rules
+from tests.support.tiers import first_quick
 
 
 @pytest.mark.parametrize(
     ("name", "size", "cards"),
-    [
-        ("ace_low_run=lowest", "small", 3),
-        ("ten-card", "big", 4),
-        ("ten-card,big_group=best-three-kicker", "big", 4),
-    ],
+    first_quick(
+        [
+            ("ace_low_run=lowest", "small", 3),
+            ("ten-card", "big", 4),
+            ("ten-card,big_group=best-three-kicker", "big", 4),
+        ]
+    ),
 )
 def test_tiers_span_every_group_of_the_deck(name, size, cards):
     rules = Rules.parse(name)

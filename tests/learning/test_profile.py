@@ -12,6 +12,7 @@ import hazari_ai as hz
 from hazari_ai._learning import exploit, profiling, training
 from hazari_ai._views.learning_display import _habit_text
 from tests.support.html import Seen
+from tests.support.tiers import first_quick
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 DEALS, SAVED = FIXTURES / "deals_v1.txt", FIXTURES / "profile_v1.json"
@@ -96,6 +97,7 @@ def test_names_match_across_sources(record):
     assert both.to_dict()["players"]["Zoé"]["partitions"] == 2
 
 
+@pytest.mark.slow
 def test_worth_is_clear_at_a_greedy_table_and_little_at_one_of_equilibrium(table, monkeypatch):
     monkeypatch.setattr(exploit, "WORTH_HANDS", 12)
     assert table.worth.gain_ci[0] > 0 and table.worth is table.worth
@@ -112,6 +114,7 @@ def test_a_surrogate_for_a_users_class():
 
 
 @pytest.mark.parametrize("rules", ["traditional", "ten-card,partnership"])
+@pytest.mark.slow
 def test_other_rules(rules, monkeypatch, tmp_path):
     monkeypatch.setattr(training, "QUICK_STEPS", 2)
     monkeypatch.setattr(training, "_quick_models", {})
@@ -162,7 +165,7 @@ def test_counts_in_words(seen, chances, text):
     assert _habit_text("errs", "deal", seen, chances) == text
 
 
-@pytest.mark.parametrize("flags", [(), ("--json",)])
+@pytest.mark.parametrize("flags", first_quick([(), ("--json",)]))
 def test_the_command_reads_what_arrange_writes(hazari, tmp_path, flags):
     lines = hazari("arrange", "--random", 6, "--strategy", "greedy", *flags).out
     answer = hazari("profile", "-", "--json", "--out", tmp_path / "t.json", stdin=lines).json
@@ -229,6 +232,7 @@ def test_a_damaged_profile_gets_one_line(hazari, tmp_path, damage, message):
     assert message in hazari("profile", tmp_path / "t.json").refusal
 
 
+@pytest.mark.slow
 def test_limits_and_unknown_players(table, record, monkeypatch):
     with pytest.raises(hz.StrategyError, match="no player 'Amid'"):
         table.player("Amid")

@@ -44,6 +44,7 @@ def test_a_class_is_read_as_the_strategy_that_it_copies():
         assert move.points == pytest.approx(points[1][group].points, abs=4 * move.stderr + 2)
 
 
+@pytest.mark.slow
 def test_exploit_takes_a_class_and_says_how_long_it_will_take():
     with reporting_to(progress := Notes()):
         result = hz.exploit(Greedy, **SMALL, threads=1)
@@ -54,6 +55,7 @@ def test_exploit_takes_a_class_and_says_how_long_it_will_take():
     assert result.gain_ci[0] < high
 
 
+@pytest.mark.slow
 def test_a_reply_is_trained_against_a_class_and_resumes_only_against_it(tmp_path):
     trained = hz.train(against=Greedy, steps=2, out=tmp_path)
     assert trained.to_dict()["against"] == "Greedy"
@@ -63,6 +65,7 @@ def test_a_reply_is_trained_against_a_class_and_resumes_only_against_it(tmp_path
             hz.train(against=other, steps=2, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_expert_searches_against_a_class():
     expert = f"greedy/expert@samples=16@against=({__name__}:Greedy)"
     assert hz.match([expert, "greedy", "greedy", "greedy"], deals=4, threads=1).deals == 4

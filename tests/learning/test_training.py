@@ -39,6 +39,7 @@ def test_a_short_course_beats_the_baselines(trained):
         assert result.to_frame().points_per_deal_low[0] > 300 / 4
 
 
+@pytest.mark.slow
 def test_threads_do_not_change_what_is_learnt():
     one, two = (hz.train(rules="ten-card,partnership,bust", steps=2, threads=at) for at in (1, 2))
     assert one == two
@@ -61,6 +62,7 @@ def test_a_stopped_run_resumes_to_the_same_model(trained, tmp_path, monkeypatch)
     assert by_file == hz.arrange(HAND, trained, rules=RULES)
 
 
+@pytest.mark.slow
 def test_a_folder_of_another_run_is_left_alone(tmp_path, hazari):
     hz.train(rules=RULES, steps=1, out=tmp_path)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -166,6 +168,7 @@ def test_a_model_carries_over_to_rules_that_number_the_strengths_otherwise():
     assert before < 0.5 < after
 
 
+@pytest.mark.slow
 def test_a_full_cache_does_not_lose_a_quick_training(tmp_path, monkeypatch, hazari):
     monkeypatch.setenv("HAZARI_CACHE", str(tmp_path))
     monkeypatch.setattr(training, "QUICK_STEPS", 1)

@@ -19,6 +19,7 @@ from hazari_ai._reading import best_move, opponents, reader
 from hazari_ai._reading.opponents import SLIP
 from hazari_ai._strategies.resolver import Resolver
 from tests.support.rules import random_hands, random_partition
+from tests.support.tiers import first_quick
 
 FREE, TEN = hz.Rules.parse("free-order"), hz.Rules.parse("ten-card")
 PROFILE = str(Path(__file__).parents[1] / "fixtures" / "profile_v1.json")
@@ -229,19 +230,21 @@ def assert_equals_brute_force(table, deal):
 
 @pytest.mark.parametrize(
     ("table", "rules"),
-    [
-        ("equilibrium", FREE),
-        ("percentile/random", FREE),
-        ("greedy/rule-of-thumb", hz.Rules(order="free", partnership=True, bust_penalty=40)),
-        (
-            "balanced/rule-of-thumb",
-            hz.Rules(order="free", big_weakest=True, bonus_top_colour_run=25),
-        ),
-        ("percentile/rule-of-thumb", TEN),
-        ("greedy/random", hz.Rules(order="free", cards=10, partnership=True)),
-    ],
+    first_quick(
+        [
+            ("equilibrium", FREE),
+            ("percentile/random", FREE),
+            ("greedy/rule-of-thumb", hz.Rules(order="free", partnership=True, bust_penalty=40)),
+            (
+                "balanced/rule-of-thumb",
+                hz.Rules(order="free", big_weakest=True, bonus_top_colour_run=25),
+            ),
+            ("percentile/rule-of-thumb", TEN),
+            ("greedy/random", hz.Rules(order="free", cards=10, partnership=True)),
+        ]
+    ),
 )
-@pytest.mark.parametrize("turn", [2, 3])
+@pytest.mark.parametrize("turn", first_quick([3, 2]))
 @pytest.mark.usefixtures("whole_list")
 def test_listed_figures_equal_a_brute_force(table, rules, turn):
     assert_equals_brute_force(table, late(table, rules, seed=turn, turn=turn))
@@ -249,6 +252,7 @@ def test_listed_figures_equal_a_brute_force(table, rules, turn):
 
 @pytest.mark.parametrize("ties", ["later", "earlier"])
 @pytest.mark.usefixtures("whole_list")
+@pytest.mark.slow
 def test_listed_figures_equal_a_brute_force_where_a_move_ties(ties):
     def can_tie(deal):
         best = max(hz.strength(group, rules) for group in deal.table)
@@ -261,6 +265,7 @@ def test_listed_figures_equal_a_brute_force_where_a_move_ties(ties):
 
 
 @pytest.mark.usefixtures("whole_list")
+@pytest.mark.slow
 def test_a_likelihood_is_the_share_of_partitions_with_the_same_melds_that_hold_what_was_laid():
     table, ratios = "greedy/rule-of-thumb", []
     for seed in range(3):
@@ -424,6 +429,7 @@ def test_sampled_hands_are_whole_in_every_position(rules):
         ).all()
 
 
+@pytest.mark.slow
 def test_sampled_intervals_cover_the_listed_value(monkeypatch):
     table = "greedy/rule-of-thumb"
     deals = [late(table, FREE, seed, turn=0) for seed in range(4)]
@@ -441,14 +447,14 @@ def test_sampled_intervals_cover_the_listed_value(monkeypatch):
     assert 0.3 < np.std(misses) < 1.5 and abs(np.mean(misses)) < 0.5
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", first_quick(range(6), 2))
 def test_no_move_is_clearly_ahead_of_the_advised_one(monkeypatch, seed):
     """The first choice is made the worst move, which the fresh deals must then overturn."""
     monkeypatch.setattr(best_move, "_best", lambda _, __, tried: tried.points.sum(axis=1).argmin())
     deal = played("greedy", dealt("greedy", FREE, seed), FREE, 4)
-    advice = advice_in(deal, "greedy", samples=512)
+    advice = advice_in(deal, "greedy", samples=2048)
     assert advice.moves[0].behind == 0
-    assert all(move.behind > -3 * move.behind_stderr for move in advice.moves[1:])
+    assert all(move.loss.high >= 0 for move in advice.moves[1:])
 
 
 def test_the_hidden_groups_of_a_random_arranger_are_never_called_listed():
@@ -457,11 +463,12 @@ def test_the_hidden_groups_of_a_random_arranger_are_never_called_listed():
 
 
 def test_few_samples_give_a_wide_interval():
-    deal = played("greedy", dealt("greedy", FREE, 0), FREE, 5)
+    deal = played("greedy", dealt("greedy", FREE, 0), FREE, 1)
     few, many = (advice_in(deal, "greedy", samples=count).moves[0].stderr for count in (4, 8192))
     assert few > 4 * many > 0
 
 
+@pytest.mark.slow
 def test_mixed_takes_a_table_like_none_of_its_styles_for_unfamiliar():
     def chance_of_unfamiliar(table):
         deals = (played(table, dealt(table, FREE, seed), FREE, 11) for seed in range(10))

@@ -23,6 +23,7 @@ from hazari_ai._strategies.views import as_batch
 from tests.support.examples import HAND, PARTITION
 from tests.support.plain_environment import observe
 from tests.support.rules import random_hands, random_partition, random_rules
+from tests.support.tiers import first_quick
 
 GREEDY = ["greedy"] * 3
 ARRAYS = [
@@ -97,6 +98,7 @@ def test_a_batch_class_is_called_for_many_deals_at_once():
     assert len(sizes) < 40
 
 
+@pytest.mark.slow
 def test_chance_in_a_batch_depends_on_no_threads_length_or_replay(tmp_path):
     table = [Chancy, *GREEDY]
     whole = hz.match(table, matches=200, threads=1, out=tmp_path / "whole", raw=True)
@@ -144,7 +146,7 @@ def views_under_the_plain_rules(record):
         match.add(played)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", first_quick(range(8), 2))
 def test_the_lockstep_shows_and_scores_what_the_plain_rules_do(seed):
     rules, seen = replace(random_rules(random.Random(seed)), order="free", bust_penalty=20), []
     table = [Watching(seen)] * 4
@@ -334,7 +336,7 @@ def odd_value(groups, slot):
     return (groups.strengths * 7919 + groups.points**2 * (slot + 1)) % 997 - 5000
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", first_quick(range(6)))
 def test_a_value_class_finds_the_highest_sum_of_all_partitions(seed):
     rng = random.Random(seed)
     rules = random_rules(rng)
@@ -389,7 +391,7 @@ PENALTIES = {
 
 
 @pytest.mark.parametrize("rules", ["free-order", "traditional"])
-@pytest.mark.parametrize("kind", PENALTIES)
+@pytest.mark.parametrize("kind", first_quick(PENALTIES))
 def test_a_large_penalty_leaves_the_other_values_their_say(kind, rules):
     def value(groups):
         return groups.percentiles**3 - PENALTIES[kind](groups)
@@ -397,7 +399,7 @@ def test_a_large_penalty_leaves_the_other_values_their_say(kind, rules):
     assert largest_shortfall(value, value, rules) < 1e-5
 
 
-@pytest.mark.parametrize("rules", ["free-order", "traditional"])
+@pytest.mark.parametrize("rules", first_quick(["free-order", "traditional"]))
 def test_minus_infinity_is_taken_as_seldom_as_can_be(rules):
     def banning(ban):
         return lambda groups: np.where(is_kind(groups, "indi"), ban, groups.percentiles**3)
@@ -467,6 +469,7 @@ def test_weights_are_loaded_once_and_a_run_notices_a_changed_file(tmp_path):
     assert Agent().weights == ["22"]
 
 
+@pytest.mark.slow
 def test_a_run_hashes_the_files_that_a_class_lists(tmp_path):
     (path := tmp_path / "table.txt").write_text("1")
     table = [type("Agent", (InOrder,), {"files": [path, "no such file"]}), *GREEDY]

@@ -13,7 +13,6 @@ from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.view import view_during
 from hazari_ai._strategies.resolver import Resolver
-from hazari_ai._strategies.seated import Seated
 from tests.support.plain import mirrored_hands, play_plainly
 from tests.support.rules import random_hands, random_partition, random_rules
 
@@ -23,7 +22,6 @@ def with_few_samples(entry):
 
 
 ARRANGERS = [with_few_samples(entry) for entry in hz.strategies()["arrangers"]]
-PLAYERS = [with_few_samples(entry) for entry in hz.strategies()["players"]]
 
 
 def partitions_of(rng, hands, rules):
@@ -70,21 +68,13 @@ def view_of(deal):
     return view_during(deal, at_start)
 
 
-@pytest.mark.parametrize("player", PLAYERS)
-def test_no_move_changes_when_only_hidden_cards_do(player):
-    rng, rules = random.Random(0), hz.Rules.parse("ten-card" if "@" in player else "free-order")
-    strategy = Resolver(rules).strategy(f"greedy/{player}")
-    usual = Resolver(rules).player("equilibrium")  # a table that makes no sense is slow to read
-    for leader in range(1 if "@" in player else 2):
-        hands = random_hands(rng, rules)
-        deal = Deal([hz.arrange(hand, "equilibrium", rules=rules) for hand in hands], leader, rules)
-        while not deal.is_over:
-            views = [view_of(deal), view_of(with_hidden_cards_shuffled(rng, deal))]
-            assert views[0] == views[1]
-            if len(deal.legal()) > 1:
-                moves = {Seated(strategy).play(view, np.random.default_rng(1)) for view in views}
-                assert len(moves) == 1
-            deal.lay(usual.play(views[0], None))
+@pytest.mark.parametrize("leader", range(4))
+def test_no_view_changes_when_only_hidden_cards_do(leader):
+    rng, rules = random.Random(leader), hz.Rules()
+    deal = Deal(partitions_of(rng, random_hands(rng, rules), rules), leader, rules)
+    while not deal.is_over:
+        assert view_of(deal) == view_of(with_hidden_cards_shuffled(rng, deal))
+        deal.lay(rng.choice(deal.legal()))
 
 
 @pytest.mark.parametrize("player", ["strongest-first", "thrifty", "equilibrium"])
@@ -104,7 +94,7 @@ def test_a_player_in_the_kernels_does_what_it_does_from_a_view(player):
 
 @pytest.mark.parametrize("arranger", [name for name in ARRANGERS if "@" not in name])
 def test_no_partition_changes_with_the_other_hands(arranger):
-    """A kernel arranges many hands at one desk, which must keep nothing from the hand before."""
+    """A kernel reuses its scratch space, which must keep nothing from the hand before."""
     rng, rules = random.Random(2), hz.Rules()
     record, tables = Resolver(rules).strategy(arranger).arranger.record, tables_for(rules)
     hands = np.array([hand for _ in range(30) for hand in random_hands(rng, rules)])

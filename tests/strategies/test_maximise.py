@@ -7,9 +7,10 @@ import hazari_ai as hz
 from hazari_ai._game.partition import valid_partitions
 from tests.support.examples import HAND
 from tests.support.plain import EveryPartition
+from tests.support.tiers import first_quick
 
 
-@pytest.mark.parametrize("name", ["free-order", "traditional", "traditional,ten-card"])
+@pytest.mark.parametrize("name", first_quick(["free-order", "traditional", "traditional,ten-card"]))
 def test_a_score_of_percentiles_and_points(name):
     rules = hz.Rules.parse(name)
     hand = hz.random_hand(rules=rules, seed=4)

@@ -27,6 +27,7 @@ from hazari_ai._strategies.resolver import Resolver
 from tests.support.deals import random_deal
 from tests.support.examples import HAND, PARTITION
 from tests.support.rules import random_hands, random_rules
+from tests.support.tiers import first_quick
 
 FREE = hz.Rules()
 MIX = "mix@greedy=3@balanced=1"
@@ -59,7 +60,9 @@ def view_of(deal):
     return view_during(deal, hz.View(deal.rules, hand, deal.turn, deal.leader))
 
 
-@pytest.mark.parametrize("rules", ["free-order", "traditional", "traditional,ten-card"])
+@pytest.mark.parametrize(
+    "rules", first_quick(["free-order", "traditional", "traditional,ten-card"])
+)
 def test_noise_moves_its_share_of_partitions_by_one_valid_swap(rules):
     rules, rng = hz.Rules.parse(rules), random.Random(0)
     hands = [hand for _ in range(100) for hand in random_hands(rng, rules)]
@@ -121,6 +124,7 @@ def test_in_advice_seats_share_a_deals_draw_only_if_they_share_the_mix():
     assert binomtest((first == other).sum(), len(first), 0.75**2 + 0.25**2).pvalue > RARE
 
 
+@pytest.mark.slow
 def test_in_the_arena_seats_share_a_matchs_draw_only_if_they_share_the_mix():
     result = hz.match([MIX, MIX, MIX, f"{MIX}.01"], rules="target=250", matches=80, rotate=False)
     drawn = []
@@ -149,6 +153,7 @@ def test_threads_do_not_change_results():
     assert one == two
 
 
+@pytest.mark.slow
 def test_a_replayed_match_is_the_one_that_was_counted(tmp_path, monkeypatch):
     monkeypatch.setattr("hazari_ai._arena.results.ArenaResult.plots", [])
     table = ["mixed", "mix@(greedy/random)=1@rule-of-thumb=1", "mixed", "peaks@noise=0.4"]
@@ -257,4 +262,5 @@ def test_bad_weights_get_one_line(hazari, weights, message):
 def test_the_manual_gives_the_pools_weights():
     page = (Path(__file__).parents[2] / "docs" / "strategies.md").read_text(encoding="utf-8")
     table = page.partition("| style in `mixed` |")[2].partition("\n\n")[0]
-    assert {name: float(n) for name, n in re.findall(r"`(.+)` \| ([\d.]+)", table)} == POOL
+    rows = re.findall(r"`(.+)` \| (\d+) \| (\d+)", table)
+    assert {name: {"free": int(a), "descending": int(b)} for name, a, b in rows} == POOL

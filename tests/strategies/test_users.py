@@ -11,6 +11,7 @@ import hazari_ai as hz
 from hazari_ai._strategies.resolver import Resolver
 from tests.support.examples import BASELINES, GREEDY_PARTITION, HAND, TEN_CARDS
 from tests.support.plain import greedy_partition
+from tests.support.tiers import first_quick
 
 IN_ORDER = GREEDY_PARTITION
 BIG_FIRST = "QS JS TS | 8H 8C 7H | 5D 3D 2C | AS AH AD KS"
@@ -114,7 +115,9 @@ def test_an_object_is_copied_so_it_remembers_nothing():
     assert counting.calls == 0
 
 
-@pytest.mark.parametrize("rules", ["ten-card", "ten-card,partnership,bust,troy-bonus,ties=earlier"])
+@pytest.mark.parametrize(
+    "rules", first_quick(["ten-card", "ten-card,partnership,bust,troy-bonus,ties=earlier"])
+)
 def test_python_copies_of_the_baselines_get_the_same_figures(rules):
     partition = hz.arrange(TEN_CARDS, "greedy", rules=rules)
     options = {"rules": rules, "samples": 24, "seed": 3}

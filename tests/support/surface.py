@@ -1,13 +1,14 @@
-"""The public surface as plain data: names, parameters, attributes, flags and JSON fields.
+"""What the manual shows of the interface: names, parameters, attributes, flags and JSON fields.
 
-`python -m tests.support.surface > tests/fixtures/surface.json` pins it at a release.
+`python -m tests.support.surface > tests/fixtures/surface.json` pins it at a release. A later
+release keeps the promise if it still has every fact in that file.
 """
 
 import contextlib
-import dataclasses
 import inspect
 import io
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -17,12 +18,12 @@ import hazari_ai as hz
 from hazari_ai import rl
 from hazari_ai._cli.commands import build_app
 from hazari_ai._cli.main import run
-from tests.support.examples import BASELINE_FLAGS, BASELINES, HAND, PARTITION
+from tests.support.examples import BASELINE_FLAGS, HAND, PARTITION
 
 DEALS = Path(__file__).parents[1] / "fixtures" / "deals_v1.txt"
 _FEW = ("--samples", "8", *BASELINE_FLAGS)
 _TOTALS = ("--totals", "900,0,0,0")
-_TINY_REPLY = {"hands": 2, "samples": 4, "steps": 0, "searched_deals": 0}
+_TINY_REPLY = ("--hands=2", "--samples=4", "--steps=0", "--searched-deals=0")
 _COMMANDS = {
     "best": ("best", HAND, *_FEW, *_TOTALS),
     "best of many": ("best", "--random", "2", *_FEW),
@@ -38,50 +39,38 @@ _COMMANDS = {
     "tournament": ("tournament", "greedy", "random", "--matches", "8"),
     "sweep": ("sweep", "greedy", "--vary", "target=1,2", "--against", "random", "--matches", "8"),
     "train": ("train", "--steps", "1", "--rules", "traditional"),
-    "exploit": (
-        "exploit",
-        "greedy",
-        *(f"--{k}={v}".replace("_", "-") for k, v in _TINY_REPLY.items()),
-    ),
+    "exploit": ("exploit", "greedy", *_TINY_REPLY),
     "review": ("review", str(DEALS), *_FEW),
+    "profile": ("profile", str(DEALS.with_name("profile_v1.json"))),
 }
 
 
-def surface():
-    """Each part is a set of facts, so a later release keeps the promise if it holds them all."""
-    public = {f"hz.{name}": getattr(hz, name) for name in hz.__all__}
-    public |= {f"rl.{name}": getattr(rl, name) for name in rl.__all__}
-    classes = {name: each for name, each in public.items() if inspect.isclass(each)}
-    functions = {name: each for name, each in public.items() if inspect.isfunction(each)}
-    return {
-        "names": sorted(public),
-        "parameters": [f"{n}: {p}" for n, each in functions.items() for p in _parameters(each)],
-        "classes": [f"{n}: {fact}" for n, each in classes.items() for fact in _of_class(each)],
-        "results": [f"{n}: {f}" for n, each in _results().items() for f in _members(type(each))],
-        "flags": list(_flags()),
-        "json": list(_json_fields()),
-    }
+def python_facts():
+    for module, prefix in ((hz, "hz"), (rl, "rl")):
+        for name in module.__all__:
+            yield f"{prefix}.{name}"
+            public = getattr(module, name)
+            if inspect.isfunction(public):
+                yield from (f"{prefix}.{name}: {each}" for each in _parameters(public))
+            elif inspect.isclass(public):
+                yield from (f"{prefix}.{name}: {each}" for each in _members(public))
 
 
 def _parameters(function):
     for at, each in enumerate(inspect.signature(function).parameters.values()):
-        if not each.name.startswith("_"):
+        if each.name != "self":
             place = f" at {at}" if each.kind is each.POSITIONAL_OR_KEYWORD else ""
             default = "" if each.default is each.empty else f" = {each.default!r}"
             yield each.name + place + default
 
 
-def _of_class(kind):
-    for base in kind.__mro__[1:]:
-        if base.__module__ == "builtins" or base.__name__ in hz.__all__:
-            yield f"is a {base.__name__}"
-    if dataclasses.is_dataclass(kind):
-        yield from (f"made with {each}" for each in _parameters(kind))
-    yield from _members(kind)
-
-
 def _members(kind):
-    names = {name for base in kind.__mro__ if base.__module__ != "builtins" for name in vars(base)}
+    """A class's bases, attributes and methods. Its constructor is no part of the promise."""
+    for base in kind.__mro__[1:]:
+        if base.__name__ in ("ValueError", "tuple", *hz.__all__):
+            yield f"{base.__name__} is a base"
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("hazari_ai")]
+    names = {name for base in ours for name in vars(base)}
     names |= set(getattr(kind, "__dataclass_fields__", ()))
     for name in sorted(each for each in names if not each.startswith("_")):
         yield name
@@ -89,44 +78,17 @@ def _members(kind):
             yield from (f"{name}({each})" for each in _parameters(member))
 
 
-def _results():
-    advice = hz.best_partition(HAND, samples=8, **BASELINES)
-    move = hz.move(PARTITION, samples=8, **BASELINES)
-    table = hz.match(["greedy"] * 4, matches=4)
-    review = hz.review(DEALS, samples=8, **BASELINES)
-    exploit = hz.exploit("greedy", **_TINY_REPLY)
-    return {
-        "scored partition": advice.partitions[0],
-        "move": move,
-        "scored move": move.moves[0],
-        "comparison": hz.compare(["AS AH AD", "KS KH KD"]),
-        "table": table,
-        "tournament": hz.tournament(["greedy", "random"], matches=4),
-        "sweep": hz.sweep("greedy", "target=1,2", against="random", matches=4),
-        "match": table.record().replay(),
-        "deal": table.replay(0),
-        "trick": table.replay(0).tricks[0],
-        "review": review,
-        "decision": review.decisions[0],
-        "choice": review.decisions[0].chosen,
-        "player review": review.players[0],
-        "training": hz.train(rules="traditional", steps=1),
-        "exploit": exploit,
-        "gain": exploit.total,
-    }
-
-
-def _flags():
+def flag_facts():
     for name, command in typer.main.get_command(build_app()).commands.items():
         for at, each in enumerate(command.params):
             spellings = [*each.opts, *each.secondary_opts]
             if each.param_type_name == "argument":
                 spellings = [f"argument {at}"]
             repeats = " (many)" * (each.multiple or each.nargs < 0)
-            yield from (f"{name} {flag}{repeats} = {each.default!r}" for flag in spellings)
+            yield from (f"{name}: {flag}{repeats} = {each.default!r}" for flag in spellings)
 
 
-def _json_fields():
+def json_facts():
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name, arguments in _COMMANDS.items():
             with contextlib.redirect_stdout(io.StringIO()) as out:
@@ -144,5 +106,16 @@ def _paths(value):
             yield from (f"{key}.{path}" for path in _paths(item))
 
 
+def _shown_in_the_manual(facts):
+    """The facts whose every name stands in the manual's code."""
+    root = Path(hz.__file__).parents[1]
+    pages = [page.read_text("utf-8") for page in (root / "README.md", *root.glob("docs/*.md"))]
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", "\n".join(pages), re.DOTALL))
+    words = {"argument", *re.findall(r"[\w-]+", code)}
+    subjects = ((fact, re.match(r"[\w.-]+", fact.rpartition(": ")[2])[0]) for fact in facts)
+    return [fact for fact, subject in subjects if words.issuperset(subject.split("."))]
+
+
 if __name__ == "__main__":
-    print(json.dumps(surface(), indent=0))
+    parts = {"python": python_facts(), "flags": flag_facts(), "json": json_facts()}
+    print(json.dumps({name: _shown_in_the_manual(each) for name, each in parts.items()}, indent=0))
