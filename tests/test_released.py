@@ -7,12 +7,14 @@ import contextlib
 import hashlib
 import io
 import json
+import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import hazari_ai as hz
 from hazari_ai._cli.main import run
 from tests.support.examples import HAND, PARTITION
 from tests.support.surface import DEALS, flag_facts, json_facts, python_facts
@@ -69,6 +71,24 @@ def test_what_the_released_manual_shows_is_still_there(part, facts):
 @pytest.mark.parametrize("name", first_quick(SEEDED, 3))
 def test_seeded_figures_are_as_recorded(name):
     assert figures_of(name) == json.loads((FIXTURES / "seeded" / f"{name}.json").read_bytes())
+
+
+def test_a_record_that_names_retrained_bots_is_reviewed_and_goes_on(hazari, tmp_path):
+    """Release 0.2.0 wrote it, when `equilibrium` and `mixed` had other models."""
+    stored = shutil.copy(FIXTURES / "match_v1_learnt.json", tmp_path)
+    review = hazari("review", stored, "--player", "You", "--samples", 16, "--json").json
+    assumed = review["against"]
+    assert assumed == ["equilibrium", "mixed", "equilibrium@noise=0.1"]
+    before = hz.MatchRecord.load(stored)
+    assert hazari("play", "--record", stored, stdin="quit\n").status == 0
+    assert hz.MatchRecord.load(stored).deals == before.deals
+
+
+def test_a_profile_that_names_equilibrium_plays_as_its_new_model():
+    profile = hz.profile(FIXTURES / "profile_v1_learnt.json")
+    hands = [hz.random_hand(number=number) for number in range(8)]
+    alike = [hz.arrange(hand, profile) == hz.arrange(hand, "equilibrium") for hand in hands]
+    assert all(alike)
 
 
 if __name__ == "__main__":

@@ -52,11 +52,14 @@ _MARGIN = {"free": 5, "descending": 3}
 _SLACK = {"free": 1.5, "descending": 0.75}
 
 ARRAYS = {
+    # How each strength of group ranks, from 0 to 1. These are the networks' inputs.
     "small_standing": (np.float32, (SMALL_STRENGTHS,)),
     "big_standing": (np.float32, (BIG_STRENGTHS,)),
+    # The arranger's values of groups, in 256ths of a point.
     "small_value": (np.int32, (BIG_SLOT, SMALL_STRENGTHS)),
     "big_value": (np.int32, (BIG_STRENGTHS,)),
     "big_unit_value": (np.int32, (BIG_STRENGTHS,)),
+    # The two networks.
     "arranger_weights": (np.float16, (ARRANGER_ROWS, LANES)),
     "player_weights": (np.float16, (PLAYER_ROWS, LANES)),
 }
