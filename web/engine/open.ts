@@ -37,7 +37,7 @@ export async function open(bytes: Uint8Array): Promise<Hazari> {
     };
   }
 
-  const { version, rules, profiles, presets, variants } = data.book.tree;
+  const { version, rules, profiles, presets, variants, levels } = data.book.tree;
   const tablesOffered = Object.entries(profiles).map(([name, profile]) => {
     return [name, { rules: profile.rules, players: Object.keys(profile.players) }];
   });
@@ -47,6 +47,7 @@ export async function open(bytes: Uint8Array): Promise<Hazari> {
     profiles: Object.fromEntries(tablesOffered),
     presets,
     variants,
+    levels,
   };
   return {
     arrange: route(["hand", "strategy", ...SEAT], arrange),

@@ -259,5 +259,7 @@ export interface Hazari {
     profiles: Record<string, { rules: Settings; players: string[] }>;
     presets: Record<string, Settings>;
     variants: Record<string, Partial<Settings>>;
+    /** The strategy of each level. */
+    levels: Record<string, string>;
   };
 }

@@ -2074,7 +2074,7 @@ async function open(bytes) {
       return machine.answer(() => answer(gameFor(machine, data2, request), request));
     };
   }
-  const { version, rules, profiles, presets, variants } = data2.book.tree;
+  const { version, rules, profiles, presets, variants, levels } = data2.book.tree;
   const tablesOffered = Object.entries(profiles).map(([name, profile]) => {
     return [name, { rules: profile.rules, players: Object.keys(profile.players) }];
   });
@@ -2083,7 +2083,8 @@ async function open(bytes) {
     rules,
     profiles: Object.fromEntries(tablesOffered),
     presets,
-    variants
+    variants,
+    levels
   };
   return {
     arrange: route(["hand", "strategy", ...SEAT], arrange),
