@@ -73,7 +73,8 @@ def mixture(name: str, weighted: Iterable[tuple[Strategy, float]]) -> Strategy:
         for style, chance in zip(strategy.styles, strategy.chances, strict=True)
         if weight > 0
     ]
-    flat.sort(key=lambda each: (-each[1], each[0].name))
+    # Weights are rounded, so that the last bit of a sum cannot change the order of the draws.
+    flat.sort(key=lambda each: (-float(f"{each[1]:.10g}"), each[0].name))
     styles, total = tuple(style for style, _ in flat), sum(weight for _, weight in flat)
     chances = tuple(weight / total for _, weight in flat)
     roles = [(each.name, each.arranger.fingerprint, each.player.fingerprint) for each in styles]

@@ -121,7 +121,8 @@ function mixture(game: Game, name: string, parts: { part: string; weight: number
   });
   const byName = (one: Style, other: Style) =>
     Number(one.name > other.name) - Number(one.name < other.name);
-  weighted.sort((one, other) => other.chance - one.chance || byName(one, other));
+  const rounded = (style: Style) => Number(style.chance.toPrecision(10));
+  weighted.sort((one, other) => rounded(other) - rounded(one) || byName(one, other));
   const total = sum(weighted.map((style) => style.chance));
   return { name, styles: weighted.map((style) => ({ ...style, chance: style.chance / total })) };
 }

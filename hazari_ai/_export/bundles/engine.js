@@ -698,7 +698,8 @@ function mixture(game, name, parts) {
     return weight ? styles.map((style) => ({ ...style, chance: weight * style.chance })) : [];
   });
   const byName = (one, other) => Number(one.name > other.name) - Number(one.name < other.name);
-  weighted.sort((one, other) => other.chance - one.chance || byName(one, other));
+  const rounded = (style) => Number(style.chance.toPrecision(10));
+  weighted.sort((one, other) => rounded(other) - rounded(one) || byName(one, other));
   const total = sum(weighted.map((style) => style.chance));
   return { name, styles: weighted.map((style) => ({ ...style, chance: style.chance / total })) };
 }
