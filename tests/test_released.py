@@ -77,7 +77,7 @@ def test_a_record_that_names_retrained_bots_is_reviewed_and_goes_on(hazari, tmp_
     """Release 0.2.0 wrote it, when `equilibrium` and `mixed` had other models."""
     stored = shutil.copy(FIXTURES / "match_v1_learnt.json", tmp_path)
     review = hazari("review", stored, "--player", "You", "--samples", 16, "--json").json
-    assumed = review["against"]
+    assumed = [each["strategy"] for each in review["opponents"]]
     assert assumed == ["equilibrium", "mixed", "equilibrium@noise=0.1"]
     before = hz.MatchRecord.load(stored)
     assert hazari("play", "--record", stored, stdin="quit\n").status == 0
