@@ -1,14 +1,22 @@
-"""A match that advances one decision at a time, so that a person can play in it among bots."""
+"""A match in which a person plays among bots: its steps, its hints, and starting or resuming it."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from hazari_ai._base.errors import IllegalMoveError
+from hazari_ai._advice.evaluator import advise
+from hazari_ai._advice.measuring import measure
+from hazari_ai._advice.results import Advice, ScoredPartition
+from hazari_ai._advice.simulation import Situation
+from hazari_ai._base.checks import check_seed, nearest_name, quoted
+from hazari_ai._base.errors import FileError, IllegalMoveError, OptionError, StrategyError
+from hazari_ai._base.files import path_name
+from hazari_ai._base.running import running
 from hazari_ai._engine.dealing import MATCH_PURPOSE, deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
 from hazari_ai._formats.records import DealInProgress, MatchRecord
@@ -17,11 +25,20 @@ from hazari_ai._game.deal import Deal, seats_from
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View, take_turn, view_during
+from hazari_ai._reading.best_move import advise_move
+from hazari_ai._reading.move_advice import MoveAdvice
+from hazari_ai._review.assumptions import recorded_opponent
+from hazari_ai._review.results import Opponent
 from hazari_ai._strategies.base import Strategy
-from hazari_ai._strategies.registry import LEVELS
+from hazari_ai._strategies.registry import LEVELS, STRATEGY_NAMES
+from hazari_ai._strategies.resolver import Resolver, rules_for
 from hazari_ai._strategies.seated import Seated
+from hazari_ai._strategies.strategy_text import check_names, parse_strategy, with_levels
 
 Stage: TypeAlias = Literal["deal", "arrange", "declare", "lay", "over"]
+
+_PARTITIONS_IN_A_HINT = 3
+_MOVE_SAMPLES = 2048
 
 
 def new_record(
@@ -143,3 +160,122 @@ class LiveMatch:
     def _keys(self, purpose: str) -> Array:
         number = len(self.match.deals)
         return deal_keys(self._record.seed or 0, MATCH_PURPOSE + purpose, range(number, number + 1))
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Advice from the person's view alone. The match's seed, which deals, is not used."""
+
+    opponents: tuple[Opponent, ...]  # in the order of play after the person
+    play: str | None
+    resolver: Resolver
+
+    @classmethod
+    def of(cls, record: MatchRecord, against: str | None, play: str | None, threads: int) -> Hints:
+        resolver, seats = Resolver(record.rules, threads), _bots_of(record)
+        if against is None:
+            return cls(tuple(recorded_opponent(record, seat) for seat in seats), play, resolver)
+        if parse_strategy(against).names_a_file:
+            resolver.strategy(against)  # A bad file is better refused now than at the first hint.
+        given = (Opponent(seat, record.players[seat], against, "given") for seat in seats)
+        return cls(tuple(given), play, resolver)
+
+    def arranging(self, view: View) -> Advice:
+        situation = self._situation(view)
+        with running(0, self.resolver.threads) as run:
+            return advise(situation, situation.default_samples, _PARTITIONS_IN_A_HINT, run)
+
+    def declaring(self, view: View) -> list[ScoredPartition]:
+        """The locked partition's figures without declaring All-Indi, and then with it."""
+        assert view.partition is not None
+        own, situation = view.partition, self._situation(view)
+        with running(0, self.resolver.threads) as run:
+            return measure(situation, [own], own, situation.default_samples, run, own)
+
+    def laying(self, view: View) -> MoveAdvice:
+        given, resolver = self._situation(view), self.resolver
+        against, play = resolver.surrogates(given.against), resolver.surrogate_player(given.play)
+        with running(0, resolver.threads) as run:
+            return advise_move(view, replace(given, against=against, play=play), _MOVE_SAMPLES, run)
+
+    def _situation(self, view: View) -> Situation:
+        against = self.resolver.opponents([each.strategy for each in self.opponents])
+        situation = Situation(view.hand, view.rules, against, self.resolver.player(self.play))
+        return situation.at(view, for_match=True)
+
+
+def match_against(
+    bots: Sequence[str] | None, rules: Rules | None, hint_against: str | None, seed: int | None
+) -> MatchRecord:
+    """A new match with the person in seat 0. Unless rules are named, a profile supplies them."""
+    rules = rules_for(rules, bots, hint_against)
+    seed = int.from_bytes(os.urandom(4)) if seed is None else check_seed(seed)
+    return new_record(rules, ["You", *(bots or ["medium"] * 3)], seed, person=0)
+
+
+def seated_match(record: MatchRecord, threads: int) -> LiveMatch:
+    resolver = Resolver(record.rules, threads)
+    return LiveMatch(record, {at: resolver.strategy(bot) for at, bot in _bots_of(record).items()})
+
+
+def read_bots(text: str) -> tuple[str, ...]:
+    """Three levels or strategies, from one or three."""
+    given = [each.strip() for each in text.split(",")]
+    names = tuple(name.lower() if name.lower() in (*LEVELS, "expert") else name for name in given)
+    if len(names) not in (1, 3):
+        raise OptionError(f"expected one bot or three, not {len(names)}")
+    for name in names:
+        if name.isalpha() and name.lower() not in STRATEGY_NAMES:
+            raise StrategyError(f"unknown bot {quoted(name)}; {nearest_name(name, STRATEGY_NAMES)}")
+        check_names(name)
+    return names * (3 // len(names))
+
+
+def bots_to_name_again(record: MatchRecord) -> str | None:
+    """The `--bots` that this match needs to go on, if its bots are Python code.
+
+    A record is data: it may name a class, but only the command line can have one loaded.
+    """
+    bots = list(_bots_of(record).values())
+    if not any(parse_strategy(bot).names_code for bot in bots):
+        return None
+    return bots[0] if len(set(bots)) == 1 else ",".join(bots)
+
+
+def _bots_of(record: MatchRecord) -> dict[int, str]:
+    """The strategy of each seat after the person's, with each level as the record defines it."""
+    seats = seats_from(record.person or 0)[1:]
+    return {seat: with_levels(record.players[seat], record.levels) for seat in seats}
+
+
+def check_resumable(
+    record: MatchRecord,
+    path: str,
+    rules: Rules | None,
+    bots: Sequence[str] | None,
+    seed: int | None,
+) -> None:
+    """Refuse to go on with a record, unless it is an unfinished match that fits the flags."""
+    holds, instead = f"{path_name(path)} holds", "name another file for a new match"
+    if record.person is None or record.seed is None:
+        raise FileError(f"{holds} a match that hazari play did not begin; {instead}")
+    if record.resume().is_over:
+        raise FileError(f"{holds} a finished match; {instead}")
+    check_seed(record.seed)
+    stored = tuple(record.players[seat] for seat in _bots_of(record))
+    are_spelt_out = bots == tuple(_bots_of(record).values())
+    for flag, differs, shown in (
+        ("rules", rules not in (None, record.rules), record.rules.name),
+        ("bots", bots not in (None, stored) and not are_spelt_out, ",".join(stored)),
+        ("seed", seed not in (None, record.seed), record.seed),
+    ):
+        if differs:
+            raise OptionError(
+                f"{holds} a match with the {flag} {quoted(shown)}; leave --{flag} out to go on "
+                f"with it, or {instead}"
+            )
+    if not are_spelt_out and (needed := bots_to_name_again(record)):
+        raise OptionError(
+            f"{holds} a match against Python code; to run that code, add "
+            f"--bots {quoted(needed, limit=500)}"
+        )

@@ -11,12 +11,10 @@ from hazari_ai._base.running import running, thread_count
 from hazari_ai._formats.notation import CardsLike, PartitionLike
 from hazari_ai._formats.played import Played, Source
 from hazari_ai._formats.positions import read_position
-from hazari_ai._game.cards import SEATS
-from hazari_ai._game.deal import DealResult
 from hazari_ai._game.rules import Rules, RulesLike
 from hazari_ai._reading.move_advice import MoveAdvice
-from hazari_ai._review.results import Opponent, Review
-from hazari_ai._review.table import check_assumptions, table_of
+from hazari_ai._review.assumptions import assumed_opponents, check_assumptions
+from hazari_ai._review.results import Review
 from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.resolver import (
     OpponentsLike,
@@ -81,34 +79,16 @@ def review(
     check_assumptions(against, play)
     default = carried_rules(against) if default_rules is None else Rules.parse(default_rules)
     played = Played.of(source, required, default)
-    rules, seats, seed = played.deals[0].rules, played.seats_of(player), check_seed(seed)
+    seats, seed = played.seats_of(player), check_seed(seed)
     samples = None if samples is None else check_samples(samples)
-    resolver = Resolver(rules, thread_count(threads))
-    if against is None:
-        table = table_of(played)
-        made = {each.strategy: resolver.strategy(each.strategy) for each in table}
-        assumed = [made[each.strategy] for each in table]
-    else:
-        assumed = [resolver.strategy(against)] * SEATS
-        given = assumed[0].name
-        table = [Opponent(seat, name, given, "given") for seat, name in enumerate(played.names)]
-    own_player = resolver.player(play)
-    equal = resolver.strategy("equilibrium")
+    resolver = Resolver(played.rules, thread_count(threads))
+    opponents, strategies = assumed_opponents(played, against, resolver)
 
-    from hazari_ai._review.card_luck import card_luck_among
-    from hazari_ai._review.judge import Judge, judge_deals
+    from hazari_ai._review.judge import Judge, review_deals
 
-    judge = Judge.of(resolver, assumed, own_player, samples)
+    judge = Judge.of(resolver, strategies, resolver.player(play), samples)
     with running(seed, threads) as run:
-        totals = [each.totals for each in played.named_deals]
-        decisions = judge_deals(played.deals, totals, seats, judge, run)
-        whole = [deal for deal in played.deals if isinstance(deal, DealResult)]
-        card_luck = card_luck_among(equal, whole, seats, judge.samples, run)
-    faced = tuple(each for each in table if seats != (each.seat,))
-    is_quick_trained = any(each.is_quick_trained for each in judge.situations)
-    method = (faced, own_player.name, is_quick_trained, judge.samples, seed)
-    unmarked = tuple(n for n, each in enumerate(played.named_deals, 1) if each.is_leader_assumed)
-    return Review(rules, played.names, played.deals, decisions, *method, card_luck, unmarked)
+        return review_deals(played, seats, opponents, judge, run)
 
 
 def move(

@@ -11,11 +11,12 @@ if TYPE_CHECKING:
     from gymnasium import Env
     from gymnasium.vector import VectorEnv
     from matplotlib.axes import Axes
+    from msgspec import Meta
     from numpy.random import Generator
     from numpy.typing import ArrayLike, NDArray
     from pandas import DataFrame
 
-__all__ = ["ArrayLike", "Axes", "DataFrame", "Env", "Generator", "NDArray", "VectorEnv"]
+__all__ = ["ArrayLike", "Axes", "DataFrame", "Env", "Generator", "Meta", "NDArray", "VectorEnv"]
 
 _MODULES = {
     "ArrayLike": "numpy.typing",
@@ -23,6 +24,7 @@ _MODULES = {
     "DataFrame": "pandas",
     "Env": "gymnasium",
     "Generator": "numpy.random",
+    "Meta": "msgspec",
     "NDArray": "numpy.typing",
     "VectorEnv": "gymnasium.vector",
 }

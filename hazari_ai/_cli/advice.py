@@ -6,17 +6,19 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 import hazari_ai as hz
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import read_text, write_atomically
 from hazari_ai._base.running import screenful
 from hazari_ai._cli import flags
-from hazari_ai._cli.output import reporting, say, say_json, show, warn
+from hazari_ai._cli.main import BAD_INPUT
+from hazari_ai._cli.output import reporting, say, show, warn
 from hazari_ai._formats.names import printable
 from hazari_ai._formats.notation import partition_fields
 from hazari_ai._formats.outputs import PARTITION_TABLE, PICTURE, check_output
+from hazari_ai._views.wording import counted
 
 if TYPE_CHECKING:
     from hazari_ai._formats.hands import HandLine
@@ -73,31 +75,31 @@ def best(
     threads: flags.ThreadsFlag = None,
     scheduler: flags.SchedulerFlag = None,
     json: flags.JsonFlag = False,
-) -> None:
+) -> int:
     """The best partitions of a hand."""
-    chosen, rules_are_assumed = _rules(rules, set_, against)
-    options: dict[str, Any] = {"rules": chosen, "against": against, "play": play, "seat": seat}
-    options |= {"totals": totals, "samples": samples, "seed": seed, "threads": threads}
-    lines = _many_hands(hand, file, random, chosen, seed)
-    _check_batch_flags(lines is not None, scheduler, out, tables)
-    is_one = lines is None or (random == 1 and scheduler is None and out is None)
-    if not is_one and (all_ or plot):
-        raise OptionError("--all and --plot are for one hand, not for --file or --random")
-    _check_outputs(all_, plot)
-    with reporting():
-        if lines is None or is_one:
+    options, are_rules_assumed = _advice_options(locals())
+    lines = _many_hands(hand, file, random, options["rules"], seed)
+    if lines is None and (scheduler is not None or out is not None):
+        raise OptionError("--out and --scheduler are for many hands: use --file or --random")
+    if out is not None and tables:
+        raise OptionError("--tables does not fit in the rows of --out: use --json instead")
+    if lines is None or (random == 1 and scheduler is None and out is None):
+        _check_outputs(all_, plot)
+        with reporting():
             cards = " ".join(hand or ()) if lines is None else str(next(lines).hand)
             advice = hz.best_partition(cards, top=top, tables=tables, **options)
-            show(_present(json, rules_are_assumed, advice))
+            _show_advice(advice, json, are_rules_assumed)
             _write_outputs(advice, all_, plot, options)
-        else:
-            options |= {"top": top, "tables": tables, "scheduler": scheduler}
-            if out is not None:
-                _answer_in_rows(lines, options | {"source": file}, out, json)
-            elif json:
-                _answer_in_json(lines, options)
-            else:
-                _answer_in_words(lines, options, "hand" if random else "line", rules_are_assumed)
+        return 0
+    if all_ or plot:
+        raise OptionError("--all and --plot are for one hand, not for --file or --random")
+    options |= {"top": top, "tables": tables, "scheduler": scheduler}
+    with reporting():
+        if out is not None:
+            return _answer_in_rows(lines, options | {"source": file}, out, json)
+        if json:
+            return _answer_in_json(lines, options)
+        return _answer_in_words(lines, options, "hand" if random else "line", are_rules_assumed)
 
 
 def score(
@@ -120,13 +122,11 @@ def score(
     json: flags.JsonFlag = False,
 ) -> None:
     """What a partition is worth, and what it loses against the best."""
-    chosen, rules_are_assumed = _rules(rules, set_, against)
-    options: dict[str, Any] = {"rules": chosen, "against": against, "play": play, "seat": seat}
-    options |= {"totals": totals, "samples": samples, "seed": seed, "threads": threads}
+    options, are_rules_assumed = _advice_options(locals())
     _check_outputs(all_, plot)
     with reporting():
         advice = hz.score_partition(flags.partition_text(partition), top=top, **options)
-        show(_present(json, rules_are_assumed, advice))
+        _show_advice(advice, json, are_rules_assumed)
         _write_outputs(advice, all_, plot, options)
 
 
@@ -144,16 +144,18 @@ def arrange(
     seed: flags.SeedFlag = 0,
     threads: flags.ThreadsFlag = None,
     json: flags.JsonFlag = False,
-) -> None:
+) -> int:
     """The partition that a strategy picks, as programs get it."""
-    chosen, _ = _rules(rules, set_, strategy)
+    from hazari_ai._strategies.resolver import rules_for
+
+    chosen = rules_for(flags.named_rules(rules, set_), strategy)
     lines = _many_hands(hand, file, random, chosen, seed)
 
     options: dict[str, Any] = {"seat": seat, "totals": totals, "seed": seed, "threads": threads}
 
     def show_one(line: HandLine | None, made: Arrangement) -> None:
         if json:
-            say_json(_label(line) | partition_fields(made, strategy, made.declares))
+            show(_label(line) | partition_fields(made, strategy, made.declares))
         else:
             say(str(made))
             if made.declares:
@@ -162,20 +164,19 @@ def arrange(
     with reporting():
         if lines is None:
             show_one(None, hz.arrange(" ".join(hand or ()), strategy, rules=chosen, **options))
-        else:
-            from hazari_ai._advice.batches import arrange_each
+            return 0
+        from hazari_ai._advice.batches import arrange_each
 
-            _show_each(arrange_each(lines, strategy, chosen, **options), show_one)
+        return _show_each(arrange_each(lines, strategy, chosen, **options), show_one)
 
 
-def _rules(
-    given: list[str] | None, assignments: list[str] | None, strategy: str | None
-) -> tuple[hz.Rules, bool]:
-    """The rules, and whether they are only assumed, as nothing names or carries any."""
+def _advice_options(given: dict[str, Any]) -> tuple[dict[str, Any], bool]:
+    """The options that `best` and `score` share, and whether nothing named or carried the rules."""
     from hazari_ai._strategies.resolver import carried_rules
 
-    rules = flags.named_rules(given, assignments) or carried_rules(strategy)
-    return rules or hz.Rules(), rules is None
+    rules = flags.named_rules(given["rules"], given["set_"]) or carried_rules(given["against"])
+    shared = ("against", "play", "seat", "totals", "samples", "seed", "threads")
+    return {name: given[name] for name in shared} | {"rules": rules or hz.Rules()}, rules is None
 
 
 def _many_hands(
@@ -199,21 +200,18 @@ def _many_hands(
 
 def _show_each(
     answers: Iterable[tuple[HandLine, _Answer | None]],
-    show_one: Callable[[HandLine, _Answer], None],
-    sum_up: Callable[[], None] = lambda: None,
-) -> None:
-    """Show each good line's answer and report each bad one; sum up, and fail if any was bad."""
-    any_bad = False
+    show_one: Callable[[HandLine, _Answer], object],
+) -> int:
+    """Show each good line's answer and report each bad one. Returns the command's exit status."""
+    status = 0
     with screenful(lambda message: warn(f"hazari: {message}"), "bad lines") as complain:
         for line, answer in answers:
             if answer is None:
-                any_bad = True
+                status = BAD_INPUT
                 complain(f"line {line.line}: {line.error}")
             else:
                 show_one(line, answer)
-    sum_up()
-    if any_bad:
-        raise Exit(2)
+    return status
 
 
 def _label(line: HandLine | None) -> dict[str, object]:
@@ -223,55 +221,35 @@ def _label(line: HandLine | None) -> dict[str, object]:
     return {"line": line.line} | ({} if line.id is None else {"id": line.id})
 
 
-def _present(json: bool, rules_are_assumed: bool, advice: hz.Advice) -> dict[str, Any] | list[str]:
-    from hazari_ai._views.advice_display import advice_lines, traditional_warning
+def _show_advice(advice: hz.Advice, json: bool, are_rules_assumed: bool) -> None:
+    from hazari_ai._views.advice_display import traditional_warning
 
-    if json:
-        return advice.to_dict()
-    return advice_lines(advice) + (traditional_warning(advice) if rules_are_assumed else [])
-
-
-def _check_batch_flags(
-    is_batch: bool, scheduler: str | None, out: str | None, tables: bool
-) -> None:
-    if not is_batch and scheduler is not None:
-        raise OptionError("--scheduler shares out many hands: use it with --file or --random")
-    if not is_batch and out is not None:
-        raise OptionError(
-            "--out writes a row for each of many hands: use it with --file or --random"
-        )
-    if out is not None and tables:
-        raise OptionError("--tables does not fit in the rows of --out: use --json instead")
+    warning = traditional_warning(advice) if are_rules_assumed and not json else []
+    show(advice.to_dict() if json else [str(advice), *warning])
 
 
-def _answer_in_json(lines: Iterable[HandLine], options: dict[str, Any]) -> None:
+def _answer_in_json(lines: Iterable[HandLine], options: dict[str, Any]) -> int:
     from hazari_ai._advice.batches import advise_each
 
     answers = advise_each(lines, hz.Advice.to_dict, **options)
-    _show_each(answers, lambda line, answer: say_json(_label(line) | answer))
+    return _show_each(answers, lambda line, answer: show(_label(line) | answer))
 
 
 def _answer_in_rows(
     lines: Iterable[HandLine], options: dict[str, Any], out: str, json: bool
-) -> None:
+) -> int:
     from hazari_ai._advice.batches import rows_of
-    from hazari_ai._views.wording import counted
 
-    rows = 0
-
-    def count(*_: object) -> None:
-        nonlocal rows
-        rows += 1
-
-    def sum_up() -> None:
-        show({"out": out, "rows": rows} if json else [f"{out} has {counted(rows, 'row')}."])
-
-    _show_each(rows_of(lines, out, **options), count, sum_up)
+    written: list[int] = []
+    status = _show_each(rows_of(lines, out, **options), lambda line, _: written.append(line.line))
+    rows = len(written)
+    show({"out": out, "rows": rows} if json else [f"{out} has {counted(rows, 'row')}."])
+    return status
 
 
 def _answer_in_words(
-    lines: Iterable[HandLine], options: dict[str, Any], noun: str, rules_are_assumed: bool
-) -> None:
+    lines: Iterable[HandLine], options: dict[str, Any], noun: str, are_rules_assumed: bool
+) -> int:
     """Each answer under its id or its `noun` and number, then one warning for them all."""
     from hazari_ai._advice.batches import advise_each
     from hazari_ai._views.advice_display import is_traditional, traditional_batch_warning
@@ -281,14 +259,13 @@ def _answer_in_words(
     def show_one(line: HandLine, answer: tuple[str, hz.Partition]) -> None:
         nonlocal illegal
         text, partition = answer
-        illegal += rules_are_assumed and not is_traditional(partition)
+        illegal += are_rules_assumed and not is_traditional(partition)
         say(f"== {printable(line.id or f'{noun} {line.line}')} ==", text, "")
 
-    def sum_up() -> None:
-        if illegal:
-            say(traditional_batch_warning(illegal))
-
-    _show_each(advise_each(lines, _text_and_best, **options), show_one, sum_up)
+    status = _show_each(advise_each(lines, _text_and_best, **options), show_one)
+    if illegal:
+        say(traditional_batch_warning(illegal))
+    return status
 
 
 def _text_and_best(advice: hz.Advice) -> tuple[str, hz.Partition]:

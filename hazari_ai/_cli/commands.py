@@ -8,7 +8,7 @@ from hazari_ai._cli import advice, arena, game, learning, play, serve
 from hazari_ai._cli.output import say
 from hazari_ai._version import __version__
 
-_COMMANDS: tuple[Callable[..., None], ...] = (
+_COMMANDS: tuple[Callable[..., int | None], ...] = (
     *(advice.best, advice.score, advice.arrange, game.compare, advice.move),
     *(game.rules, game.strategies, arena.match, arena.tournament, arena.sweep),
     *(

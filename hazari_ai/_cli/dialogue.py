@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import TypeVar
 
-from hazari_ai._api.play import Hints
 from hazari_ai._base.checks import plain
 from hazari_ai._base.errors import HazariError
 from hazari_ai._cli.output import clear_progress, say
@@ -17,10 +17,10 @@ from hazari_ai._formats.outputs import RecordFile
 from hazari_ai._formats.positions import read_group, read_partition, read_yes_or_no
 from hazari_ai._formats.records import told_apart
 from hazari_ai._game.cards import SEATS, Group
-from hazari_ai._game.deal import ALL_INDI_SCORE
+from hazari_ai._game.deal import ALL_INDI_SCORE, seats_from
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.view import View
-from hazari_ai._play import LiveMatch
+from hazari_ai._play import Hints, LiveMatch, bots_to_name_again
 from hazari_ai._views import game_display
 from hazari_ai._views.advice_display import declaring_hint, partition_hint
 from hazari_ai._views.move_display import move_hint
@@ -30,13 +30,8 @@ from hazari_ai._views.wording import partition_text, rules_text
 _Move = TypeVar("_Move")
 
 _COMMANDS = ("hint", "auto", "totals", "help", "quit")
-_ALIASES = {
-    "h": "hint",
-    "a": "auto",
-    "t": "totals",
-    "score": "totals",
-    "?": "help",
-} | dict.fromkeys(("q", "exit"), "quit")
+_ALIASES = {"h": "hint", "a": "auto", "t": "totals", "q": "quit"}
+_ALIASES |= {"score": "totals", "?": "help", "exit": "quit"}
 _HELP = (
     "Partition: type your groups with | between them, as in AS AH AD | KS QS JS | 8H 8C 5D.",
     "The last group may be left out. To lay a group, type its number or its cards.",
@@ -65,7 +60,7 @@ class Dialogue:
         """
         _allow_editing()
         self._greet()
-        with suppress(_Left):
+        try:
             while self._game.stage != "over":
                 self._tell()
                 if not self._game.step():
@@ -75,6 +70,22 @@ class Dialogue:
             self._save()
             self._tell()
             say("", game_display.ending_text(self._game.match.result(), self._names))
+        except _Left:
+            pass
+        except KeyboardInterrupt:
+            say("", *self._farewell())
+            raise
+        say(*self._farewell())
+
+    def _farewell(self) -> list[str]:
+        if (record := self._kept.record) is None:
+            return []
+        path, bots = _for_shell(self._kept.path), bots_to_name_again(record)
+        lines = [f"The record is in {self._kept.path}."]
+        if not record.resume().is_over:
+            flag = f" --bots {_for_shell(bots)}" if bots else ""
+            lines.append(f"To go on:     hazari play {path}{flag}")
+        return [*lines, f"For a review: hazari review {path}"] if record.deals else lines
 
     def _save(self) -> None:
         self._kept.save(self._game.record())
@@ -126,9 +137,8 @@ class Dialogue:
 
     def _move_hint(self, view: View) -> tuple[Group, list[str]]:
         advice = self._hints.laying(view)
-        return advice.best, move_hint(
-            advice, [*self._names[view.seat + 1 :], *self._names[: view.seat]]
-        )
+        others = [self._names[seat] for seat in seats_from(view.seat)[1:]]
+        return advice.best, move_hint(advice, others)
 
     def _ask(
         self,
@@ -141,13 +151,18 @@ class Dialogue:
             clear_progress()
             text = _read_line(prompt)
             command = _ALIASES.get(text.lower(), text.lower())
-            if command in ("hint", "auto"):
-                self._introduce_hints()
+            if command in ("hint", "auto") and not self._has_hinted:
+                say(f"Hints are for play against {opponents_text(self._hints.opponents)}.")
+                self._has_hinted = True
             try:
+                if command == "quit":
+                    raise _Left
                 if command == "auto":
                     return hint(view)[0]
-                if command in _COMMANDS:
-                    self._obey(command, lambda: hint(view)[1])
+                if command == "hint":
+                    say(*hint(view)[1])
+                elif command in _COMMANDS:
+                    say(*([self._totals()] if command == "totals" else _HELP))
                 elif text:
                     return read(text, view)
             except HazariError as error:
@@ -155,19 +170,9 @@ class Dialogue:
                 is_slip = close and command not in _COMMANDS
                 say(f"Did you mean {close[0]}?" if is_slip else f"Try again: {error}.")
 
-    def _introduce_hints(self) -> None:
-        if not self._has_hinted:
-            say(f"Hints are for play against {opponents_text(self._hints.opponents)}.")
-        self._has_hinted = True
 
-    def _obey(self, command: str, hint_lines: Callable[[], list[str]]) -> None:
-        if command == "quit":
-            raise _Left
-        if command == "hint":
-            lines = hint_lines()
-        else:
-            lines = [self._totals()] if command == "totals" else list(_HELP)
-        say(*lines)
+def _for_shell(word: str) -> str:
+    return word if word.isascii() and not re.search("[ ()]", word) else f'"{word}"'
 
 
 def _read_line(prompt: str) -> str:

@@ -7,9 +7,8 @@ from typer import Argument
 import hazari_ai as hz
 from hazari_ai._base.errors import OptionError
 from hazari_ai._cli import flags
-from hazari_ai._cli.output import say, say_json, show
+from hazari_ai._cli.output import say, show
 from hazari_ai._game.cards import SEATS
-from hazari_ai._game.ranking import tiers_by_size
 from hazari_ai._strategies.registry import COMPOSED
 from hazari_ai._views import to_text
 from hazari_ai._views.game_display import rules_lines
@@ -38,20 +37,17 @@ def rules(
 ) -> None:
     """The settings in force, the ranking of groups, and the variants."""
     chosen = flags.read_rules(rules, set_)
-    if json:
-        return say_json(chosen.to_dict())
-    return say(*rules_lines(chosen, tiers_by_size(chosen)))
+    show(chosen.to_dict() if json else rules_lines(chosen))
 
 
 def strategies(json: flags.JsonFlag = False) -> None:
     """The strategies there are."""
     listed = hz.strategies()
     if json:
-        return say_json(listed)
+        return show(listed)
     for title, entries in listed.items():
-        say(
-            f"{title.capitalize()}:", *aligned([row for each in entries for row in _rows(each)]), ""
-        )
+        rows = [row for each in entries for row in _rows(each)]
+        say(f"{title.capitalize()}:", *aligned(rows), "")
     say("Composed:", *aligned(list(COMPOSED.items())), "")
     return say(
         "A strategy is ARRANGER or ARRANGER/PLAYER. Your own: ./file.py:Class, module:Class.",

@@ -26,27 +26,16 @@ _set_aside: list[TextIO] = []  # standard output, while `reporting` diverts it
 
 
 def say(*lines: str) -> None:
-    _write(_answers(), "\n".join(lines))
+    _write(_set_aside[0] if _set_aside else sys.stdout, "\n".join(lines))
 
 
 def warn(message: str) -> None:
     _write(sys.stderr, message)
 
 
-def say_json(data: Mapping[str, Any]) -> None:
-    _write(_answers(), json.dumps(data, allow_nan=False))
-
-
 def show(answer: Mapping[str, Any] | list[str]) -> None:
-    """An answer for programs, or its lines for people."""
-    if isinstance(answer, list):
-        say(*answer)
-    else:
-        say_json(answer)
-
-
-def _answers() -> TextIO:
-    return _set_aside[0] if _set_aside else sys.stdout
+    """An answer for programs as JSON, or its lines for people."""
+    say(*(answer if isinstance(answer, list) else [json.dumps(answer, allow_nan=False)]))
 
 
 def _write(stream: TextIO, text: str) -> None:

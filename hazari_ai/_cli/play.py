@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import hazari_ai as hz
+from hazari_ai._base.running import thread_count
 from hazari_ai._cli import flags
-from hazari_ai._cli.output import reporting, say, show
-
-if TYPE_CHECKING:
-    from hazari_ai._formats.outputs import RecordFile
+from hazari_ai._cli.output import reporting, show
+from hazari_ai._formats.outputs import RecordFile
 
 
 def play(
@@ -55,58 +53,30 @@ def play(
     threads: flags.ThreadsFlag = None,
 ) -> None:
     """Play a match against three bots, or go on with one."""
-    from hazari_ai._api.play import sit_down
+    from hazari_ai import _play
+    from hazari_ai._cli.dialogue import Dialogue
+    from hazari_ai._review.assumptions import check_assumptions
 
-    chosen, stdout = flags.named_rules(rules, set_), sys.stdout
+    chosen, threads = flags.named_rules(rules, set_), thread_count(threads)
+    named = None if bots is None else _play.read_bots(bots)
+    check_assumptions(hint_against, hint_play)
+    kept, stdout = RecordFile(file), sys.stdout
+    if kept.record is not None:  # HAZARI_RULES is only a default, so it gives way to the record.
+        _play.check_resumable(
+            kept.record, kept.path, chosen if rules or set_ else None, named, seed
+        )
     # Prompts belong on standard output, which `reporting` keeps for answers alone.
     with reporting(), redirect_stdout(stdout):
-        host, kept, hints = sit_down(
-            file,
-            bots=bots,
-            rules=chosen if rules or set_ else None,
-            default_rules=chosen,
-            hint_against=hint_against,
-            hint_play=hint_play,
-            seed=seed,
-            threads=threads,
-        )
-        from hazari_ai._cli.dialogue import Dialogue
-
-        try:
-            Dialogue(host, kept, hints).run()
-        except KeyboardInterrupt:
-            say("", *_farewell(kept))
-            raise
-        say(*_farewell(kept))
-
-
-def _farewell(kept: RecordFile) -> list[str]:
-    from hazari_ai._api.play import bots_to_name_again
-
-    if kept.record is None:
-        return []
-    path, bots = _for_shell(kept.path), bots_to_name_again(kept.record)
-    lines = [f"The record is in {kept.path}."]
-    if not kept.record.resume().is_over:
-        lines.append(
-            f"To go on:     hazari play {path}" + (f" --bots {_for_shell(bots)}" if bots else "")
-        )
-    return lines + [f"For a review: hazari review {path}"] * bool(kept.record.deals)
-
-
-def _for_shell(word: str) -> str:
-    return word if word.isascii() and not re.search("[ ()]", word) else f'"{word}"'
+        record = kept.record or _play.match_against(named, chosen, hint_against, seed)
+        hints = _play.Hints.of(record, hint_against, hint_play, threads)
+        Dialogue(_play.seated_match(record, threads), kept, hints).run()
 
 
 def review(
-    file: Annotated[
-        str,
-        Argument(metavar="FILE", help="A match record, or deals typed in; - is standard input."),
+    files: Annotated[
+        list[str],
+        Argument(metavar="FILE...", help="Match records or typed deals; - is standard input."),
     ],
-    more: Annotated[
-        list[str] | None,
-        Argument(metavar="[FILE]...", help="More of them, of the same players and rules."),
-    ] = None,
     player: Annotated[
         str | None, Option(metavar="NAME", help="Review one player. Default: all four.")
     ] = None,
@@ -130,18 +100,7 @@ def review(
     json: flags.JsonFlag = False,
 ) -> None:
     """Grade each choice of a match, and tell luck from skill."""
-    chosen = flags.read_rules(rules, set_)
+    options = flags.as_file_options(locals())
     with reporting():
-        result = hz.review(
-            [file, *(more or [])],
-            # HAZARI_RULES is a default, so it gives way to the rules that a file names.
-            rules=chosen if rules or set_ else None,
-            default_rules=flags.rules_spec(rules),
-            player=player,
-            against=against,
-            play=play,
-            samples=samples,
-            seed=seed,
-            threads=threads,
-        )
+        result = hz.review(options.pop("files"), **options)
     show(result.to_dict() if json else [str(result)])

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import math
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
+from hazari_ai._base import lazy
 from hazari_ai._base.checks import nearest_name, quoted
 from hazari_ai._base.errors import FileError, StrategyError
 from hazari_ai._base.files import PathLike, path_name, read_text, write_atomically
@@ -37,23 +37,28 @@ PREFERENCES = (
     *("discard_strongest", "discard_weakest"),
 )
 
+# Kernels check no bounds, so reading a file checks every number. The quotes keep msgspec unloaded.
+_Share: TypeAlias = "Annotated[float, lazy.Meta(ge=0, le=1)]"
+_Count: TypeAlias = "Annotated[int, lazy.Meta(ge=0, le=MAX_COUNT)]"
+_Value: TypeAlias = "Annotated[float, lazy.Meta(ge=-MAX_VALUE, le=MAX_VALUE)]"
+
 
 @dataclass(frozen=True)
 class Style:
     """One way that a player may play. Each role is a built-in name, or fitted numbers."""
 
-    chance: float
-    arranger: str | list[list[float]]
-    arranger_noise: float
-    player: str | dict[str, float]
-    player_noise: float
+    chance: _Share
+    arranger: str | list[list[_Value]]
+    arranger_noise: _Share
+    player: str | dict[str, _Value]
+    player_noise: _Share
 
 
 @dataclass(frozen=True)
 class Predicted:
     """The share of some choices that were guessed right, by fits that had not seen their deals."""
 
-    choices: int
+    choices: _Count
     profile: Estimate
     mixed: Estimate  # by the pool, which has seen nothing
 
@@ -70,11 +75,11 @@ class Likeness(NamedTuple):
 class Habits:
     """What is known of one player, or of a whole table."""
 
-    styles: list[Style]  # the likeliest first
-    partitions: int  # how many were seen
-    moves: int  # how many real choices of a group were seen
+    styles: Annotated[list[Style], lazy.Meta(max_length=MAX_STYLES)]  # the likeliest first
+    partitions: _Count  # how many were seen
+    moves: _Count  # how many real choices of a group were seen
     # For each habit: how often it was seen, and how often it could have been.
-    counts: dict[str, tuple[int, int]] = field(default_factory=dict)
+    counts: dict[str, tuple[_Count, _Count]] = field(default_factory=dict)
     # By cross-validation. A partition is guessed right if its four categories are.
     predicted_partitions: Predicted | None = None
     predicted_moves: Predicted | None = None
@@ -98,9 +103,9 @@ class Habits:
 class ProfileData:
     rules: Rules
     table: Habits
-    players: dict[str, Habits]
-    deals: int = 0  # whole deals that were seen; there may have been lone partitions too
-    one_style: float = 1.0  # the chance that all at the table share a style
+    players: Annotated[dict[str, Habits], lazy.Meta(max_length=MAX_PLAYERS)]
+    deals: _Count = 0  # whole deals that were seen; there may have been lone partitions too
+    one_style: _Share = 1.0  # the chance that all at the table share a style
     strategy: str | None = None  # the strategy that it stands in for, as a label only
 
     def habits_of(self, player: str | None) -> Habits:
@@ -132,13 +137,8 @@ class ProfileData:
             raise FileError(f"it is too large for a profile (limit {MAX_BYTES:,} bytes)")
         data = check_format(parse_json(text, "a profile"), FORMAT, VERSION, "a profile")
         profile = check_schema(data, cls)
-        if len(profile.players) > MAX_PLAYERS:
-            raise FileError(f"damaged: a profile holds at most {MAX_PLAYERS} players")
-        if not (0 <= profile.one_style <= 1 and 0 <= profile.deals <= MAX_COUNT):
-            raise FileError("damaged: deals or one_style is out of range")
         for habits in (profile.table, *profile.players.values()):
-            _check_styles(habits.styles)
-            _check_figures(habits)
+            _check_habits(habits)
         return profile
 
 
@@ -158,35 +158,18 @@ def _likeness(roles: list[tuple[object, float, float]]) -> Likeness:
     return Likeness(name, chance / sum(each[1] for each in roles), noises / chance)
 
 
-def _check_figures(habits: Habits) -> None:
+def _check_habits(habits: Habits) -> None:
+    """Check what the types of the fields cannot say."""
+    if not any(style.chance > 0 for style in habits.styles):
+        raise FileError("damaged: expected a style with a chance above 0")
+    for style in habits.styles:
+        if not isinstance(style.arranger, str) and list(map(len, style.arranger)) != [GRADES] * 4:
+            raise FileError(f"damaged: a fitted arranger is 4 lists of {GRADES} values")
+        if not isinstance(style.player, str) and style.player.keys() != set(PREFERENCES):
+            raise FileError(f"damaged: a fitted player has {', '.join(PREFERENCES)}")
+    if any(seen > chances or not chances for seen, chances in habits.counts.values()):
+        raise FileError("damaged: a count is more than it could be")
     predicted = [each for each in (habits.predicted_partitions, habits.predicted_moves) if each]
-    sizes = (habits.partitions, habits.moves, *(each.choices for each in predicted))
-    if not all(0 <= size <= MAX_COUNT for size in sizes) or not all(
-        0 <= seen <= chances and 0 < chances <= MAX_COUNT
-        for seen, chances in habits.counts.values()
-    ):
-        raise FileError("damaged: a count is negative, or more than it could be")
     for share in (share for each in predicted for share in (each.profile, each.mixed)):
         if not 0 <= share.low <= share.value <= share.high <= 1:
             raise FileError("damaged: a share and its interval must be from 0 to 1")
-
-
-def _check_styles(styles: list[Style]) -> None:
-    """Kernels check no bounds, so every number is checked here."""
-    if not 1 <= len(styles) <= MAX_STYLES or not any(style.chance > 0 for style in styles):
-        raise FileError(f"damaged: expected 1 to {MAX_STYLES} styles, and some chance above 0")
-    for style in styles:
-        shares = (style.chance, style.arranger_noise, style.player_noise)
-        if not all(0 <= share <= 1 for share in shares):
-            raise FileError("damaged: a style's chance and noise must be from 0 to 1")
-        numbers: list[float] = []
-        if not isinstance(style.arranger, str):
-            if list(map(len, style.arranger)) != [GRADES] * 4:
-                raise FileError(f"damaged: a fitted arranger is 4 lists of {GRADES} values")
-            numbers += [value for values in style.arranger for value in values]
-        if not isinstance(style.player, str):
-            if style.player.keys() != set(PREFERENCES):
-                raise FileError(f"damaged: a fitted player has {', '.join(PREFERENCES)}")
-            numbers += style.player.values()
-        if not all(math.fabs(number) <= MAX_VALUE for number in numbers):
-            raise FileError(f"damaged: a fitted value must be within {MAX_VALUE:,} of 0")

@@ -16,8 +16,8 @@ from hazari_ai._game.deal import DealResult
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import strength
 from hazari_ai._game.rules import Rules
-from hazari_ai._game.view import View
-from hazari_ai._reading.move_advice import UNEXPLAINED, Holding, Likely
+from hazari_ai._game.view import View, laid_so_far
+from hazari_ai._reading.move_advice import MoveAdvice
 
 # The fewest points lost that earn each grade.
 FAULTS = {"blunder": 20, "mistake": 8, "doubtful": 2}
@@ -69,12 +69,9 @@ class Decision:
     chosen: Choice
     best: Choice
     gap: Estimate  # It comes from other deals than chose the best, so noise can make it negative.
-    explained: float = 1.0  # how far the assumed opponents explain what was laid, 0 to 1
+    # For a play, what was read of the hidden hands.
+    reading: MoveAdvice | None = field(default=None, repr=False, compare=False)
     is_for_match: bool = False  # whether it gave points up for a better chance to win the match
-    exact: bool = False  # whether the deals of the unseen cards were listed rather than sampled
-    # For each opponent in the order of play: what it may have held, and what is worth naming.
-    holdings: tuple[tuple[Holding, ...], ...] = field(default=(), repr=False)
-    likely_holdings: tuple[tuple[Likely, ...], ...] = field(default=(), repr=False)
 
     @property
     def loss(self) -> float:
@@ -108,10 +105,6 @@ class Decision:
     def reason(self) -> str:
         """Why the best choice is better. Empty unless the loss is clear."""
         return views().reason_for(self)
-
-    @property
-    def is_unexplained(self) -> bool:
-        return self.explained < UNEXPLAINED
 
     @property
     def gains(self) -> tuple[float, ...]:
@@ -300,20 +293,18 @@ class Review(Shown):
 
 def _play_details(decision: Decision) -> dict[str, Any] | None:
     """A play's position, as `hazari move` takes it, and what was read from it."""
-    view = decision.view
-    if view.partition is None:
+    view, reading = decision.view, decision.reading
+    if view.partition is None or reading is None:
         return None
-    laid = [*(group for trick in view.tricks for group in trick.groups), *view.table]
+    read = reading.to_dict()
     return {
         "position": {
-            "partition": [[str(card) for card in group] for group in view.partition],
-            "laid": [[str(card) for card in group] for group in laid],
+            "partition": [list(map(str, group)) for group in view.partition],
+            "laid": [list(map(str, group)) for group in laid_so_far(view)],
             "seat": view.place,
             "declared": [(seat - view.leader) % SEATS + 1 for seat in view.declared],
         },
-        "exact": decision.exact,
-        "explained": decision.explained,
-        "holdings": [[one.to_dict() for one in each] for each in decision.holdings],
+        **{name: read[name] for name in ("exact", "explained", "holdings")},
         "trick_points": list(decision.chosen.trick_points),
         "best_trick_points": list(decision.best.trick_points),
     }

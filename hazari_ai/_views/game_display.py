@@ -3,7 +3,7 @@
 Play is worded only from a player's `View` or a finished deal, so no hidden card can be shown.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from hazari_ai._advice.results import Comparison
@@ -12,7 +12,7 @@ from hazari_ai._game.cards import SEATS, SUIT_SYMBOLS, Cards, Group, Hand
 from hazari_ai._game.deal import DealResult, Trick
 from hazari_ai._game.match import MatchResult, by_side
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.ranking import Tier
+from hazari_ai._game.ranking import Tier, tiers_by_size
 from hazari_ai._game.rules import VARIANTS, Rules, assignments_of, describe
 from hazari_ai._game.view import View
 from hazari_ai._views import html, html_of, lines_of, reason_of, to_plot
@@ -71,12 +71,7 @@ def hand_lines(hand: Hand) -> list[str]:
 def choice_lines(view: View) -> list[str]:
     """The groups that may be laid, numbered."""
     rows = [
-        (
-            f"{number})",
-            cards_text(group),
-            kind_text(group, view.rules),
-            _beats_table_text(group, view),
-        )
+        (f"{number})", cards_text(group), kind_text(group, view.rules), _takes_text(group, view))
         for number, group in enumerate(view.legal, 1)
     ]
     kept = " | ".join(cards_text(group) for group in view.unplayed if group not in view.legal)
@@ -109,7 +104,7 @@ def _side_names(rules: Rules, names: Sequence[str]) -> list[str]:
     return [" and ".join(names[seat] for seat in side) for side in rules.sides]
 
 
-def _beats_table_text(group: Group, view: View) -> str:
+def _takes_text(group: Group, view: View) -> str:
     return "beats the table" if view.table and view.would_take(group) else ""
 
 
@@ -136,9 +131,9 @@ def _comparison_reason(result: Comparison) -> str:
     return comparison_text(result, Words("en"))
 
 
-def rules_lines(rules: Rules, tiers: Mapping[str, Sequence[Tier]]) -> list[str]:
+def rules_lines(rules: Rules) -> list[str]:
     lines = [f"Rules: {rules.name}", *aligned(describe(rules))]
-    for size, of_size in tiers.items():
+    for size, of_size in tiers_by_size(rules).items():
         title = f"{size.capitalize()} groups, from the strongest down:"
         lines += ["", title, *aligned([_tier_row(tier) for tier in of_size])]
     variants = [(name, ", ".join(assignments_of(sets))) for name, sets in VARIANTS.items()]

@@ -7,6 +7,7 @@ with no style still reads `A♠`. Text keeps the theme's colour; cards and chart
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Container, Iterable, Sequence
 from html import escape
@@ -65,6 +66,12 @@ def wrapping(parts: Iterable[str]) -> Html:
 
 def split(groups: Iterable[Iterable[Card]]) -> Html:
     return wrapping(cards(group, small=True) for group in groups)
+
+
+def with_cards(markup: Html) -> Html:
+    """The markup with each card that its text names, such as `10♠`, drawn as a small card."""
+    named = f"(10|[2-9JQKA])[{SUIT_SYMBOLS}](?!{_AS_TEXT})"
+    return Html(re.sub(named, lambda found: _card(Card(found[0]), small=True), markup))
 
 
 def _card(card: Card, small: bool) -> Html:

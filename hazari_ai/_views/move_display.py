@@ -9,7 +9,8 @@ from hazari_ai._views.advice_display import HINT_TITLE, loss_text, opponents_tex
 from hazari_ai._views.html import Html
 from hazari_ai._views.wording import aligned, cards_text, counted, kind_text, listed, rules_text
 
-HOLDINGS_TITLE = "What the others probably hold"
+_HOLDINGS_TITLE = "What the others probably hold:"
+_TOO_CLOSE = "Equal moves cannot be told apart on these deals; more samples may tell."
 _EQUAL = "equal to the best"
 _UNEXPLAINED = (
     "Warning: the assumed opponents would hardly have played so without a slip, "
@@ -19,25 +20,42 @@ _UNEXPLAINED = (
 
 @lines_of.register
 def move_lines(advice: MoveAdvice) -> list[str]:
-    view, rules, best = advice.view, advice.rules, advice.moves[0]
-    setting = [
-        ("Rules", rules_text(rules)),
+    setting, moves = aligned(_setting_rows(advice)), aligned(_move_rows(advice))
+    read = _reading_lines(advice, _opponent_names(advice.rules))
+    return [*setting, "", _title(advice), *moves, "", *read, "", *_method_remarks(advice)]
+
+
+@html_of.register
+def move_html(advice: MoveAdvice) -> Html:
+    bars = (html.bar(move.win_chance) for move in advice.moves)
+    moves = [(*row[:2], bar, *row[2:]) for row, bar in zip(_move_rows(advice), bars, strict=True)]
+    remarks = [*_reading_lines(advice, _opponent_names(advice.rules)), *_method_remarks(advice)]
+    parts = (html.table(_setting_rows(advice)), html.heading(_title(advice)), html.table(moves))
+    return html.with_cards(html.panel(*parts, *map(html.note, remarks)))
+
+
+def _setting_rows(advice: MoveAdvice) -> list[tuple[str, str]]:
+    return [
+        ("Rules", rules_text(advice.rules)),
         ("Against", opponents_text(advice)),
-        ("Trick", " | ".join(map(cards_text, view.table)) or "you lead"),
+        ("Trick", " | ".join(map(cards_text, advice.view.table)) or "you lead"),
     ]
-    rows = [
+
+
+def _title(advice: MoveAdvice) -> str:
+    return f"Lay {cards_text(advice.best)}: {_worth_text(advice, advice.moves[0])}"
+
+
+def _move_rows(advice: MoveAdvice) -> list[tuple[str, ...]]:
+    return [
         (
             cards_text(move.group),
-            kind_text(move.group, rules),
+            kind_text(move.group, advice.rules),
             f"takes this trick {move.win_chance:4.0%}",
-            standing_text(advice, move),
+            _standing_text(advice, move),
         )
         for move in advice.moves
     ]
-    title = f"Lay {cards_text(advice.best)}: {move_worth_text(advice, best)}"
-    names = opponent_names(rules)
-    read = [*_holdings_lines(advice, names), *reading_remarks(advice, names)]
-    return [*aligned(setting), "", title, *aligned(rows), "", *read, "", *method_remarks(advice)]
 
 
 def move_hint(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
@@ -47,21 +65,20 @@ def move_hint(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
             f"{advice.view.legal.index(move.group) + 1})",
             cards_text(move.group),
             f"takes the trick {move.win_chance:4.0%}",
-            (move_worth_text if move.group == advice.best else standing_text)(advice, move),
+            (_worth_text if move.group == advice.best else _standing_text)(advice, move),
         )
         for move in advice.moves
     ]
     title = "Hint, best first:" if advice.exact else HINT_TITLE
-    read = [*_holdings_lines(advice, names), *reading_remarks(advice, names)]
-    return [title, *aligned(rows), *read, *_match_remarks(advice)]
+    return [title, *aligned(rows), *_reading_lines(advice, names), *_match_remarks(advice)]
 
 
-def opponent_names(rules: Rules) -> tuple[str, str, str]:
+def _opponent_names(rules: Rules) -> tuple[str, str, str]:
     opposite = "your partner" if rules.partnership else "the player opposite"
     return "the next player", opposite, "the player before you"
 
 
-def move_worth_text(advice: MoveAdvice, move: ScoredMove) -> str:
+def _worth_text(advice: MoveAdvice, move: ScoredMove) -> str:
     if not advice.exact:
         return worth_text(move)
     points = f"{move.points:.1f} points"
@@ -70,7 +87,7 @@ def move_worth_text(advice: MoveAdvice, move: ScoredMove) -> str:
     return f"{move.match_chance:.1%} to win the match, {points}"
 
 
-def standing_text(advice: MoveAdvice, move: ScoredMove) -> str:
+def _standing_text(advice: MoveAdvice, move: ScoredMove) -> str:
     """How a move stands beside the best."""
     if move.group == advice.best:
         return "best"
@@ -82,12 +99,12 @@ def standing_text(advice: MoveAdvice, move: ScoredMove) -> str:
     return f"loses {move.behind:.1f}{unit}" if round(move.behind, 1) > 0 else _EQUAL
 
 
-def chance_text(chance: float) -> str:
+def _chance_text(chance: float) -> str:
     """A reading allows for slips, so it never claims to be certain."""
     return "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-def likely_text(likely: Likely, rules: Rules) -> str:
+def _likely_text(likely: Likely, rules: Rules) -> str:
     """A card whose suit is unsure shows only its rank, so the group's kind has to be said."""
     shown = (
         card.rank_name if card in likely.unsure else cards_text([card]) for card in likely.group
@@ -96,17 +113,15 @@ def likely_text(likely: Likely, rules: Rules) -> str:
 
 
 def holdings_text(holdings: Sequence[Likely], rules: Rules) -> str:
-    return ", ".join(f"{likely_text(each, rules)}: {chance_text(each.chance)}" for each in holdings)
+    return ", ".join(
+        f"{_likely_text(each, rules)}: {_chance_text(each.chance)}" for each in holdings
+    )
 
 
-def _holdings_lines(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
+def _reading_lines(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
     held = zip(names, advice.likely_holdings, strict=True)
-    lines = [f"  {name} has {holdings_text(each, advice.rules)}" for name, each in held if each]
-    return [f"{HOLDINGS_TITLE}:", *lines] if lines else []
-
-
-def reading_remarks(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
-    lines = [] if any(advice.likely_holdings) else ["No hidden group stands out as likely."]
+    likely = [f"  {name} has {holdings_text(each, advice.rules)}" for name, each in held if each]
+    lines = [_HOLDINGS_TITLE, *likely] if likely else ["No hidden group stands out as likely."]
     lines += _style_remarks(advice, names)
     if advice.stand_ins:
         lines.append(
@@ -122,7 +137,7 @@ def _style_remarks(advice: MoveAdvice, names: Sequence[str]) -> list[str]:
     for name, styles in zip(names, advice.styles, strict=True):
         if len(styles) > 1:
             style, chance = next(iter(styles.items()))
-            whose.setdefault(f"{style} ({chance_text(chance)})", []).append(name)
+            whose.setdefault(f"{style} ({_chance_text(chance)})", []).append(name)
     return [
         f"The likeliest style of {'all three' if len(who) == len(names) else listed(who)} "
         f"is now {style}."
@@ -138,55 +153,13 @@ def _match_remarks(advice: MoveAdvice) -> list[str]:
     return [f"Later deals are simulated, so match chances are good to {margin:.1%}."]
 
 
-def method_remarks(advice: MoveAdvice) -> list[str]:
+def _method_remarks(advice: MoveAdvice) -> list[str]:
     points = "Points are " + ("your side's" if advice.rules.partnership else "yours")
     if advice.exact:
         deals = counted(advice.samples, "likely deal")
         listing = f"{points} for the whole deal, from {deals} of the hidden cards, all listed."
         return [listing, *_match_remarks(advice)]
-    is_close = not all(move.is_clearly_behind for move in advice.moves[1:])
-    return [
-        *(
-            ["Equal moves cannot be told apart on these deals; more samples may tell."]
-            if is_close
-            else []
-        ),
-        f"{points} for the whole deal, from {counted(advice.samples, 'deal')} of the hidden "
-        f"cards, seed {advice.seed}; ± is a 95% interval.",
-    ]
-
-
-@html_of.register
-def move_html(advice: MoveAdvice) -> Html:
-    rules, names = advice.rules, opponent_names(advice.rules)
-    rows = [
-        (
-            html.cards(move.group, small=True),
-            kind_text(move.group, rules),
-            html.bar(move.win_chance),
-            f"takes this trick {move.win_chance:.0%}",
-            standing_text(advice, move),
-        )
-        for move in advice.moves
-    ]
-    laid: list[str] = [html.cards(group, small=True) for group in advice.view.table]
-    likely = zip(names, advice.likely_holdings, strict=True)
-    held = [(name, holdings_html(holdings, rules)) for name, holdings in likely if holdings]
-    return html.panel(
-        html.note(f"Rules: {rules.name} · against {opponents_text(advice)}"),
-        html.table([["This trick:", *(laid or ["you lead"])]]),
-        html.heading("Best move:", move_worth_text(advice, advice.moves[0])),
-        html.table(rows),
-        *([html.heading(HOLDINGS_TITLE), html.table(held)] if held else []),
-        *map(html.note, [*reading_remarks(advice, names), *method_remarks(advice)]),
-    )
-
-
-def holdings_html(holdings: Sequence[Likely], rules: Rules) -> Html:
-    def one(likely: Likely) -> Html:
-        group = (
-            likely_text(likely, rules) if likely.unsure else html.cards(likely.group, small=True)
-        )
-        return html.joined([group, chance_text(likely.chance)], ": ")
-
-    return html.joined(map(one, holdings), ", ")
+    deals = counted(advice.samples, "deal")
+    sampling = f"{points} for the whole deal, from {deals} of the hidden cards, seed {advice.seed}"
+    is_clear = all(move.is_clearly_behind for move in advice.moves[1:])
+    return [*([] if is_clear else [_TOO_CLOSE]), f"{sampling}; ± is a 95% interval."]

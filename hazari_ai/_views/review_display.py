@@ -6,15 +6,13 @@ from textwrap import wrap
 
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.deals import PartialDeal
-from hazari_ai._game.cards import SEATS, Group
-from hazari_ai._game.deal import DealResult
+from hazari_ai._game.cards import Group
+from hazari_ai._game.deal import DealResult, seats_from
 from hazari_ai._game.partition import Partition
-from hazari_ai._game.view import View
-from hazari_ai._reading.move_advice import Likely
 from hazari_ai._review.results import Choice, Decision, Opponent, PlayerReview, Review
 from hazari_ai._views import html, html_of, lines_of
 from hazari_ai._views.html import Html
-from hazari_ai._views.move_display import holdings_html, holdings_text
+from hazari_ai._views.move_display import holdings_text
 from hazari_ai._views.review_reasons import trick_name
 from hazari_ai._views.wording import (
     Grid,
@@ -36,39 +34,29 @@ _PARTS = (
 )
 _INDENT, _REASON_WIDTH = " " * 4, 84
 _BETWEEN_CARDS = re.compile(r"(?<=[♠♥♦♣]) (?=\w+[♠♥♦♣])")
-_Laid = list[tuple[str, Group]]
 _MOST_FAULTS = 10
 
 
 @lines_of.register
 def review_lines(review: Review) -> list[str]:
-    lines = aligned([("Rules", rules_text(review.rules)), ("Judged", judged_text(review))])
+    lines = aligned([("Rules", rules_text(review.rules)), ("Judged", _judged_text(review))])
     for number, deal in enumerate(review.deals, 1):
         lines += ["", f"Deal {number}: {_outcome_text(deal, review.names)}"]
-        if number in review.assumed_leaders:
-            lines.append(_leader_text(deal, review.names))
+        lines += _leader_lines(review, number)
         lines += _deal_lines([each for each in review.decisions if each.deal == number], review)
     title = "Where the points came from:" if has_scores(review) else "Skill, in points:"
-    return [*lines, "", title, *report_lines(_players_report(review)), method_text(review)]
+    return [*lines, "", title, *report_lines(_players_report(review)), _method_text(review)]
 
 
 def has_scores(review: Review) -> bool:
     return any(isinstance(deal, DealResult) for deal in review.deals)
 
 
-def deal_notes(review: Review) -> list[str]:
-    """What was assumed or passed over, for a view that does not list the deals."""
-    notes = []
-    for number, deal in enumerate(review.deals, 1):
-        if number in review.assumed_leaders:
-            notes.append(f"Deal {number}: {_leader_text(deal, review.names)}")
-        elif isinstance(deal, PartialDeal) and not any(deal.hands):
-            notes.append(f"Deal {number}: {_outcome_text(deal, review.names)}.")
-    return notes
-
-
-def _leader_text(deal: DealResult | PartialDeal, names: Sequence[str]) -> str:
-    return f"Nobody is marked (leads), so {names[deal.leader or 0]} is taken to lead."
+def _leader_lines(review: Review, number: int) -> list[str]:
+    if number not in review.assumed_leaders:
+        return []
+    leader = review.names[review.deals[number - 1].leader or 0]
+    return [f"Nobody is marked (leads), so {leader} is taken to lead."]
 
 
 def _outcome_text(deal: DealResult | PartialDeal, names: Sequence[str]) -> str:
@@ -80,7 +68,7 @@ def _outcome_text(deal: DealResult | PartialDeal, names: Sequence[str]) -> str:
     return f"typed in part, with the cards of {known}"
 
 
-def judged_text(review: Review) -> str:
+def _judged_text(review: Review) -> str:
     against = f"against {opponents_text(review.opponents)}"
     against += " (quick-trained)" if review.is_quick_trained else ""
     return against + (f", playing on as {review.play}" if review.rules.order == "free" else "")
@@ -100,21 +88,25 @@ def opponents_text(opponents: Sequence[Opponent]) -> str:
     return f"{text}, with {instead}" if absent else text
 
 
-def method_text(review: Review) -> str:
+def _method_text(review: Review) -> str:
     return (
         f"A loss with ±, its 95% interval, is from {review.samples:,} fresh deals, seed "
         f"{review.seed}. A loss within it is no mistake. A loss without ± is exact."
     )
 
 
-def stage_text(decision: Decision) -> str:
+def _stage_text(decision: Decision) -> str:
     return "partition" if decision.trick is None else f"trick {decision.trick}"
 
 
 def _loss_text(decision: Decision) -> str:
     if decision.grade == "best":
         return ""
-    return f"{decision.loss:.1f}" if decision.exact else with_error(decision.gap)
+    return (
+        f"{decision.loss:.1f}"
+        if decision.reading and decision.reading.exact
+        else with_error(decision.gap)
+    )
 
 
 def _players_report(review: Review) -> Report:
@@ -148,10 +140,10 @@ def _deal_lines(decisions: list[Decision], review: Review) -> list[str]:
     rows = [
         (
             review.names[each.seat],
-            stage_text(each),
+            _stage_text(each),
             each.grade.upper() if each.is_fault else each.grade,
             _loss_text(each),
-            choice_text(each.chosen),
+            _choice_text(each.chosen),
         )
         for each in decisions
     ]
@@ -166,74 +158,54 @@ def _deal_lines(decisions: list[Decision], review: Review) -> list[str]:
 
 def _explanation(decision: Decision, names: Sequence[str]) -> list[str]:
     if not decision.is_fault:  # The choice was made for the match, so the other is no better.
-        return aligned([("For points:", choice_text(decision.best)), ("Why not:", decision.reason)])
-    rows = [] if decision.trick is None else _position_rows(decision, names)
-    rows.append(("Better:", choice_text(decision.best)))
-    rows += _titled("Why:", _wrapped(decision.reason))
+        return aligned(
+            [("For points:", _choice_text(decision.best)), ("Why not:", decision.reason)]
+        )
+    rows = [*_position_rows(decision, names), ("Better:", _choice_text(decision.best))]
+    # An underscore keeps the cards of a group on one line while the reason is wrapped.
+    wrapped = wrap(_BETWEEN_CARDS.sub("_", decision.reason), _REASON_WIDTH, break_on_hyphens=False)
+    rows += _titled("Why:", [line.replace("_", " ") for line in wrapped])
     if decision.trick is not None:
-        head, *points = points_rows(decision)
-        table = aligned([head, *points], right=range(1, len(head)))
-        rows += _titled("Points:", [line.removeprefix("  ") for line in table])
+        rows += _titled("Points:", [line[2:] for line in _points_grid(decision).lines()])
     return aligned(rows)
 
 
-def _wrapped(text: str) -> list[str]:
-    """Text in lines, without a break between the cards of a group."""
-    glued = _BETWEEN_CARDS.sub("_", text)
-    return [line.replace("_", " ") for line in wrap(glued, _REASON_WIDTH, break_on_hyphens=False)]
-
-
 def _titled(title: str, lines: Sequence[str]) -> list[tuple[str, str]]:
-    return [(title * (at == 0), line) for at, line in enumerate(lines)]
+    return [(title if at == 0 else "", line) for at, line in enumerate(lines)]
 
 
 def _position_rows(decision: Decision, names: Sequence[str]) -> list[tuple[str, str]]:
-    view, rows = decision.view, []
-    for title, laid, outcome in tricks_so_far(view, names):
-        groups = " | ".join(f"{name} {cards_text(group)}" for name, group in laid)
-        rows.append((f"{title}:", ", ".join(filter(None, (groups, outcome)))))
-    rows.append(("In hand:", " | ".join(map(cards_text, view.unplayed))))
-    read = [
-        f"{name} has {holdings_text(held, view.rules)}"
-        for name, held in likely_groups(decision, names)
-    ]
-    return declared_rows(view, names) + rows + _titled("Likely:", read)
+    """What a player saw before a play, and what the laid groups gave away."""
+    if decision.reading is None:
+        return []
+    view = decision.view
 
+    def laid(leader: int, groups: Sequence[Group]) -> str:
+        players = (names[seat] for seat in seats_from(leader))
+        return " | ".join(f"{next(players)} {cards_text(group)}" for group in groups)
 
-def declared_rows(view: View, names: Sequence[str]) -> list[tuple[str, str]]:
-    return [("All-Indi:", listed(names[seat] for seat in view.declared))] if view.declared else []
-
-
-def tricks_so_far(view: View, names: Sequence[str]) -> list[tuple[str, _Laid, str]]:
-    """For each trick, the one under way last: its title, who laid what, and how it stands."""
-
-    def laid(leader: int, groups: Sequence[Group]) -> _Laid:
-        return [(names[(leader + at) % SEATS], group) for at, group in enumerate(groups)]
-
-    finished = [
-        (f"Trick {number}", laid(each.leader, each.groups), f"taken by {names[each.winner]}")
-        for number, each in enumerate(view.tricks, 1)
-    ]
+    rows = [("All-Indi:", listed(names[seat] for seat in view.declared))] if view.declared else []
+    for number, trick in enumerate(view.tricks, 1):
+        taken = f"{laid(trick.leader, trick.groups)}, taken by {names[trick.winner]}"
+        rows.append((f"Trick {number}:", taken))
     on_table = laid(view.seat - len(view.table), view.table)
-    return [*finished, ("Table", on_table, "" if on_table else f"{names[view.seat]} to lead")]
+    rows.append(("Table:", on_table or f"{names[view.seat]} to lead"))
+    rows.append(("In hand:", " | ".join(map(cards_text, view.unplayed))))
+    likely = zip(seats_from(view.seat + 1), decision.reading.likely_holdings, strict=False)
+    read = [f"{names[seat]} has {holdings_text(held, view.rules)}" for seat, held in likely if held]
+    return rows + _titled("Likely:", read)
 
 
-def likely_groups(decision: Decision, names: Sequence[str]) -> list[tuple[str, Sequence[Likely]]]:
-    """The opponents whose laid groups gave something away, and what."""
-    held = enumerate(decision.likely_holdings, decision.seat + 1)
-    return [(names[seat % SEATS], holdings) for seat, holdings in held if holdings]
-
-
-def points_rows(decision: Decision) -> list[list[str]]:
-    """The headings, then what the better and the chosen play earn in each unfinished trick."""
+def _points_grid(decision: Decision) -> Grid:
+    """What the better and the chosen play earn in each unfinished trick."""
     tricks = decision.open_tricks
-    return [["", *(trick_name(decision, at).removeprefix("the ") for at in tricks)]] + [
-        [title, *(f"{choice.trick_points[at]:.1f}" for at in tricks)]
-        for title, choice in (("better", decision.best), ("chosen", decision.chosen))
-    ]
+    head = ["", *(trick_name(decision, at).removeprefix("the ") for at in tricks)]
+    choices = {"better": decision.best.trick_points, "chosen": decision.chosen.trick_points}
+    rows = [[title, *(f"{points[at]:.1f}" for at in tricks)] for title, points in choices.items()]
+    return Grid.of_figures(head, rows)
 
 
-def choice_text(choice: Choice) -> str:
+def _choice_text(choice: Choice) -> str:
     what = choice.what
     text = partition_text(what) if isinstance(what, Partition) else cards_text(what)
     return text + (", declaring All-Indi" if choice.declares else "")
@@ -242,50 +214,28 @@ def choice_text(choice: Choice) -> str:
 @html_of.register
 def review_html(review: Review) -> Html:
     faults = sorted((each for each in review.decisions if each.is_fault), key=lambda d: -d.loss)
-    shown = faults[:_MOST_FAULTS]
+    shown, notes = faults[:_MOST_FAULTS], []
+    for number, deal in enumerate(review.deals, 1):
+        notes += [f"Deal {number}: {line}" for line in _leader_lines(review, number)]
+        if isinstance(deal, PartialDeal) and not any(deal.hands):
+            notes.append(f"Deal {number}: {_outcome_text(deal, review.names)}.")
     return html.panel(
-        html.heading("Review", f"under {review.rules.name}, {judged_text(review)}"),
+        html.heading("Review", f"under {review.rules.name}, {_judged_text(review)}"),
         html.report(_players_report(review)),
-        *map(html.note, deal_notes(review)),
+        *map(html.note, notes),
         html.chart(review.plot, "The parts of each player's score"),
-        *(_fault(each, review) for each in shown),
+        *(_fault_html(each, review.names) for each in shown),
         html.note(
             f"{len(shown)} of {len(faults)} faults are shown; to_frame() has every decision."
         ),
-        html.note(method_text(review)),
+        html.note(_method_text(review)),
     )
 
 
-def _fault(decision: Decision, review: Review) -> Html:
-    names = review.names
-    loss, name = _loss_text(decision), names[decision.seat]
-    where = f"by {name}, deal {decision.deal}, {stage_text(decision)}: loses {loss}"
-    title = html.heading(decision.grade.capitalize(), where)
-    rows = [("chosen", _choice(decision.chosen)), ("better", _choice(decision.best))]
-    if decision.trick is None:
-        return html.tag("div", title, html.table(rows), html.note(decision.reason))
-    head, *points = points_rows(decision)
-    choices = [
-        [row[0], shown, *row[1:]] for row, (_, shown) in zip(points, rows[::-1], strict=True)
-    ]
-    by_trick = html.table(choices, ["", "points in", *head[1:]], right=range(2, len(head) + 1))
-    return html.tag("div", title, _position(decision, names), by_trick, html.note(decision.reason))
-
-
-def _position(decision: Decision, names: Sequence[str]) -> Html:
-    view = decision.view
-    rows: list[Sequence[str]] = [*declared_rows(view, names)]
-    for title, laid, outcome in tricks_so_far(view, names):
-        groups = [html.joined([name, html.cards(group, small=True)], " ") for name, group in laid]
-        rows.append((title, html.wrapping([*groups, outcome] if outcome else groups)))
-    rows.append(("In hand", html.split(view.unplayed)))
-    rows += [
-        (f"{name} likely has", holdings_html(held, view.rules))
-        for name, held in likely_groups(decision, names)
-    ]
-    return html.table(rows)
-
-
-def _choice(choice: Choice) -> Html:
-    groups = choice.what.groups if isinstance(choice.what, Partition) else (choice.what,)
-    return html.joined([html.split(groups), " All-Indi" if choice.declares else ""])
+def _fault_html(decision: Decision, names: Sequence[str]) -> Html:
+    who = f"by {names[decision.seat]}, deal {decision.deal}, {_stage_text(decision)}"
+    title = html.heading(decision.grade.capitalize(), f"{who}: loses {_loss_text(decision)}")
+    choices = [("Chosen:", _choice_text(decision.chosen)), ("Better:", _choice_text(decision.best))]
+    table = html.with_cards(html.table([*_position_rows(decision, names), *choices]))
+    points = [] if decision.trick is None else [_points_grid(decision)]
+    return html.tag("div", title, table, html.report([*points, decision.reason]))

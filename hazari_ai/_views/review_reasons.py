@@ -36,9 +36,8 @@ def decision_reason(decision: Decision) -> str:
         return f"Playing on scores {best.points:.0f}, and declaring only {chosen.points:.0f}."
     if isinstance(best.what, Partition):
         return _partition_reason(decision)
-    return (
-        f"{_plan_text(decision)} {_trade_text(decision)}" + _UNEXPLAINED * decision.is_unexplained
-    )
+    doubt = _UNEXPLAINED if decision.reading and decision.reading.is_unexplained else ""
+    return f"{_plan_text(decision)} {_trade_text(decision)}{doubt}"
 
 
 def _named(group: Group, rules: Rules) -> str:
@@ -136,8 +135,6 @@ def _trade_text(decision: Decision) -> str:
     parts = [(trick_name(decision, at), decision.gains[at]) for at in decision.open_tricks]
     others = [("busts", view.rules.bust_penalty), ("tricks that go to nobody", view.declared)]
     parts.append((listed(name for name, applies in others if applies), decision.other_gain))
-    earned, price = (
-        _amounts(parts, 1, " more") or "a little more in each trick",
-        _amounts(parts, -1),
-    )
+    earned = _amounts(parts, 1, " more") or "a little more in each trick"
+    price = _amounts(parts, -1)
     return f"That earns {earned}" + (f", at a cost of {price}." if price else ".")

@@ -41,10 +41,10 @@ def test_a_fault_shows_the_position_the_reading_and_the_tricks(review):
 
 def test_a_notebook_shows_the_same_and_keeps_names_as_text(review):
     seen = Seen(replace(review, names=("Rina", "Amit", "<i>", "<script>")))
-    assert ["Table", "<script> A♣ 4♠ 2♦"] in seen.rows and not {"i", "script"} & seen.tags
-    assert ["In hand", "A♠ K♠ Q♠ A♥ 7♥ 2♥"] in seen.rows
-    assert any(row[0] == "<i> likely has" and "3 3 3 (troy)" in row[1] for row in seen.rows)
-    assert ["better", "A♥ 7♥ 2♥"] in [row[:2] for row in seen.rows]
+    assert ["Table:", "<script> A♣ 4♠ 2♦"] in seen.rows and not {"i", "script"} & seen.tags
+    assert ["In hand:", "A♠ K♠ Q♠ | A♥ 7♥ 2♥"] in seen.rows
+    assert "<i> has 3 3 3 (troy)" in seen.text
+    assert ["Better:", "A♥ 7♥ 2♥"] in seen.rows
 
 
 def test_a_plays_position_can_be_put_to_the_move_command(review, hazari):

@@ -38,7 +38,7 @@ def test_a_listing_names_the_groups_that_were_held(listing):
     text, hint, html = every_form(listing)
     assert re.search(r"8 7♣ 6♥ \(run\): \d\d%", text)
     assert "the player opposite has 3 3 3 (troy): " in text and "Joy has 3 3 3 (troy): " in hint
-    assert "the player opposite3 3 3 (troy): " in html
+    assert "the player opposite has 3 3 3 (troy): " in html
     for shown in (text, hint, html):
         assert not re.search("±|seed|samples|Warning|style|stands in", shown)
 
@@ -101,6 +101,6 @@ def test_stand_ins_and_styles_stay_text(listing):
 
 def test_a_move_that_cannot_be_told_from_the_best_is_called_equal(listing):
     best, other = listing.moves
-    close = replace(other, behind=-0.5, behind_stderr=1.0)
+    close = replace(other, gap=hz.Estimate.of(-0.5, 1.0))
     for shown in every_form(replace(listing, exact=False, moves=(best, close))):
         assert "equal to the best" in shown and "loses" not in shown

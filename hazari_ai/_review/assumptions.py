@@ -13,7 +13,8 @@ from hazari_ai._formats.played import Played
 from hazari_ai._formats.records import MatchRecord
 from hazari_ai._game.cards import SEATS
 from hazari_ai._review.results import Opponent
-from hazari_ai._strategies.resolver import RoleLike, StrategyLike
+from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.resolver import Resolver, RoleLike, StrategyLike
 from hazari_ai._strategies.strategy_text import check_names, parse_strategy, with_levels
 
 PERSON = "mixed"  # People differ, so each is taken for a blend of styles.
@@ -38,11 +39,22 @@ def recorded_opponent(record: MatchRecord, seat: int) -> Opponent:
     return Opponent(seat, name, PERSON if seat == record.person else "equilibrium", "stand-in")
 
 
-def table_of(played: Played) -> list[Opponent]:
-    """What each seat is taken for, when the caller does not say."""
+def assumed_opponents(
+    played: Played, against: StrategyLike | None, resolver: Resolver
+) -> tuple[list[Opponent], list[Strategy]]:
+    """What each seat is taken for: as the review names it, and as a strategy."""
+    if against is not None:
+        given = resolver.strategy(against)
+        opponents = [
+            Opponent(at, name, given.name, "given") for at, name in enumerate(played.names)
+        ]
+        return opponents, [given] * SEATS
     if played.record is not None:
-        return [recorded_opponent(played.record, seat) for seat in range(SEATS)]
-    return [Opponent(at, name, PERSON, "default") for at, name in enumerate(played.names)]
+        opponents = [recorded_opponent(played.record, seat) for seat in range(SEATS)]
+    else:
+        opponents = [Opponent(at, name, PERSON, "default") for at, name in enumerate(played.names)]
+    made = {each.strategy: resolver.strategy(each.strategy) for each in opponents}
+    return opponents, [made[each.strategy] for each in opponents]
 
 
 def check_assumptions(against: StrategyLike | None, play: RoleLike | None) -> None:

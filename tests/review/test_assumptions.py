@@ -10,8 +10,8 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai._base.running import Run
-from hazari_ai._review.card_luck import card_luck_among
-from hazari_ai._review.table import recorded_opponent
+from hazari_ai._review.assumptions import recorded_opponent
+from hazari_ai._review.judge import card_luck_among
 from hazari_ai._strategies.resolver import Resolver
 from tests.support.deals import played_out, random_deal
 from tests.support.tables import greedy_profile
