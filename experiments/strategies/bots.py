@@ -1,9 +1,9 @@
 """Are the levels that people play against clearly ordered?
 
 Each plays whole matches alone against three of each quick level. An even share is 25% of the
-matches and 90 points a deal. `expert` simulates at every turn, so it plays few matches, and only
-against `hard`. The last table shows how often a level that is dealt three aces or four keeps three
-of them together, since nothing looks sillier to a player than breaking that troy.
+matches and 90 points a deal. `expert` simulates at every turn, so it plays fewer matches. Each set
+of cards is played in all four seats. The last table shows how often a level that is dealt three
+aces or four keeps three together, since nothing looks sillier to a player than breaking that troy.
 """
 
 from itertools import permutations
@@ -15,12 +15,12 @@ import hazari_ai as hz
 from experiments.common import PRESETS, Experiment, interval, run, with_margin
 
 LEVELS = ("easy", "medium", "hard")
-EXPERT_MATCHES = {"free-order": 60, "traditional": 400}
+EXPERT_MATCHES = {"free-order": 80, "traditional": 240}
 ACES = 4  # They are the first cards of the deck.
 
 
 def bots(experiment: Experiment) -> None:
-    pairs = [*permutations(LEVELS, 2), ("expert", "hard")]
+    pairs = [*permutations(LEVELS, 2), ("expert", "medium"), ("expert", "hard")]
     rows = [measured(*pair, preset, experiment) for preset in PRESETS for pair in pairs]
     frame = pd.concat(rows, ignore_index=True)
     shown = frame[["rules", "level", "among_three", "matches"]].assign(
@@ -50,7 +50,6 @@ def measured(level: str, others: str, preset: str, experiment: Experiment) -> pd
         [strategy, *[others] * 3],
         rules=experiment.size(preset, f"{preset},target=100"),
         matches=matches,
-        rotate=False,
         **experiment.options,
     )
     row = result.to_frame().head(1)

@@ -8,6 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import hazari_ai as hz
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._game.deal import Deal
 from hazari_ai._play import LiveMatch, new_record
@@ -127,7 +128,7 @@ def test_noise_does_not_pass_for_lost_points():
      (2, 1, "doubtful"), (8, 1, "mistake"), (20, 10, "blunder")],
 )  # fmt: skip
 def test_grades(typed, loss, stderr, grade):
-    assert replace(typed.decisions[3], gap=hz.Estimate.of(loss, stderr)).grade == grade
+    assert replace(typed.decisions[3], gap=Estimate.of(loss, stderr)).grade == grade
 
 
 def test_points_given_up_for_the_match_are_no_mistake():
@@ -220,7 +221,7 @@ def test_the_default_opponents_serve():
         (lambda text: text[:-40], (), "damaged"),
         (lambda text: text[5:], (), "damaged"),
         (lambda text: "", (), "no deals are in it"),
-        (lambda text: text.replace('"version": 1', '"version": 9'), (), "newer than this"),
+        (lambda text: text.replace('"version": 2', '"version": 9'), (), "newer than this"),
         (lambda text: json.dumps(json.loads(text) | {"deals": []}), (), "nothing to review"),
         (str, ("--rules", "double"), "leave the rules out"),
         (str, ("--player", "nobody"), "no player is named 'nobody'"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import hazari_ai as hz
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._reading.move_advice import Holding
 from hazari_ai._views.move_display import move_hint
 from tests.support.html import Seen
@@ -101,6 +102,6 @@ def test_stand_ins_and_styles_stay_text(listing):
 
 def test_a_move_that_cannot_be_told_from_the_best_is_called_equal(listing):
     best, other = listing.moves
-    close = replace(other, gap=hz.Estimate.of(-0.5, 1.0))
+    close = replace(other, gap=Estimate.of(-0.5, 1.0))
     for shown in every_form(replace(listing, exact=False, moves=(best, close))):
         assert "equal to the best" in shown and "loses" not in shown
