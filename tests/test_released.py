@@ -80,7 +80,7 @@ def test_a_record_that_names_retrained_bots_is_reviewed_and_goes_on(hazari, tmp_
     assumed = [each["strategy"] for each in review["opponents"]]
     assert assumed == ["equilibrium", "mixed", "equilibrium@noise=0.1"]
     before = hz.MatchRecord.load(stored)
-    assert hazari("play", "--record", stored, stdin="quit\n").status == 0
+    assert hazari("play", stored, stdin="quit\n").status == 0
     assert hz.MatchRecord.load(stored).deals == before.deals
 
 

@@ -16,9 +16,8 @@ import numpy as np
 
 from experiments.common import ROOT, Experiment, run
 from hazari_ai._base.running import running
-from hazari_ai._learning.duel import gain_against
 from hazari_ai._learning.learner import Learner
-from hazari_ai._learning.training import Schedule, take_step
+from hazari_ai._learning.training import Schedule, gain_against, take_step
 from hazari_ai._strategies.learnt import ARRAYS, Model, learnt_strategy
 
 MODEL, RELEASE = "hazari_ai/models/free-order.npz", "4ff52eb"

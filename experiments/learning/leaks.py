@@ -18,9 +18,8 @@ from experiments.by_hand import strategy
 from experiments.common import Experiment, interval, run, with_margin
 from hazari_ai._base.running import Run, on_threads
 from hazari_ai._engine.playing import players
-from hazari_ai._learning.duel import gains_by_deal
 from hazari_ai._learning.exploit import Budget, exploit
-from hazari_ai._learning.training import Opponent
+from hazari_ai._learning.training import Opponent, gains_by_deal
 from hazari_ai._strategies.learnt import Model, learnt_strategy
 
 Leak = Callable[[Model, float], Model]

@@ -13,8 +13,7 @@ import pandas as pd
 import hazari_ai as hz
 from experiments.common import PRESETS, Experiment, gain_columns, run, with_margin
 from hazari_ai._base.running import Run, running
-from hazari_ai._learning.duel import gain_against
-from hazari_ai._learning.training import QUICK_STEPS, adapt
+from hazari_ai._learning.training import QUICK_STEPS, adapt, gain_against
 from hazari_ai._strategies import learnt
 
 OTHER_RULES = (

@@ -1,4 +1,4 @@
-"""Reading text however it was saved, replacing a file in one step, and locking a folder."""
+"""Reading text however it was saved, writing in one step, locks, and the standard streams."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, TextIO, TypeVar
 
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
@@ -26,6 +26,8 @@ _RETRY_SECONDS = (0.01, 0.04, 0.15, 0.3, 0.5, 1, 1, 2)
 
 _DETECTION_BYTES = 4_000_000
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+
+_STDERR = 2
 
 
 def path_name(path: PathLike) -> str:
@@ -214,3 +216,59 @@ def _temporary_beside(target: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):  # It was renamed, or else a virus scanner holds it.
             temporary.unlink()
+
+
+class _Guarded:
+    """A stream that hands its errors to `on_error`, whoever writes: we, Typer or a strategy."""
+
+    def __init__(self, stream: TextIO, on_error: Callable[[OSError], None]) -> None:
+        self._stream, self._on_error = stream, on_error
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+        except OSError as error:
+            self._on_error(error)
+        return len(text)
+
+    def flush(self) -> None:
+        try:
+            self._stream.flush()
+        except OSError as error:
+            self._on_error(error)
+
+
+def guard_stderr() -> None:
+    """Drop what standard error cannot take, so that a lost notice never costs the answer."""
+    if sys.stderr is None:
+        # Otherwise the next file opened would get descriptor 2, and workers would print into it.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), _STDERR)
+        os.set_inheritable(_STDERR, True)
+        sys.stderr = os.fdopen(_STDERR, "w", errors="backslashreplace")
+    sys.stderr = _Guarded(sys.stderr, lambda _: None)
+
+
+@contextmanager
+def guarding_stdout() -> Iterator[None]:
+    """Inside, an answer that cannot be written is a FileError."""
+    if (stream := sys.stdout) is None:
+        raise FileError("cannot write standard output: it is closed")
+    sys.stdout = _Guarded(stream, _raise_file_error)
+    try:
+        yield
+    finally:
+        sys.stdout = stream
+        try:
+            stream.flush()
+        except OSError:  # Python would try once more as it exits, and complain.
+            with suppress(OSError):
+                stream.close()
+
+
+def _raise_file_error(error: OSError) -> None:
+    if isinstance(error, BrokenPipeError):
+        raise error  # The reader has had enough, and Typer ends the program quietly.
+    raise FileError(f"cannot write standard output: {(error.strerror or str(error)).lower()}")

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hazari_ai._base.errors import HazariError, StrategyError
-from hazari_ai._base.streams import guard_stderr
+from hazari_ai._base.files import guard_stderr
 
 WHY_WORKERS_DIE = "a strategy may have crashed it or used up the memory"
 

@@ -6,7 +6,7 @@ import signal
 import sys
 
 from hazari_ai._base.errors import HazariError
-from hazari_ai._base.streams import guard_stderr, guarding_stdout
+from hazari_ai._base.files import guard_stderr, guarding_stdout
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
@@ -14,21 +15,24 @@ from hazari_ai._base.running import Run
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
+from hazari_ai._engine.packing import BIG_SLOT, STRENGTH_SHIFT
+from hazari_ai._engine.tables import pack_partition, pack_small, tables_for
 from hazari_ai._formats.deals import NOBODY, NamedDeal
 from hazari_ai._formats.names import folded
 from hazari_ai._formats.played import Played
-from hazari_ai._formats.profiles import MAX_PLAYERS, Habits, Predicted, ProfileData, Style
-from hazari_ai._game.cards import SEATS, Group, Hand
+from hazari_ai._formats.profiles import GRADES, MAX_PLAYERS, Habits, Predicted, ProfileData, Style
+from hazari_ai._game.cards import SEATS, SMALL, Card, Group, Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.partition import Partition
+from hazari_ai._game.ranking import CATEGORIES, strength
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View, choices_in
-from hazari_ai._learning import habits
 from hazari_ai._strategies.base import Strategy
 from hazari_ai._strategies.baselines import CompiledArranger, CompiledPlayer, with_noise
-from hazari_ai._strategies.fitted import Prior
+from hazari_ai._strategies.fitted import KIND_OF_GRADE, Prior
 from hazari_ai._strategies.inference import (
     Seen,
+    SeenPartition,
     fit,
     fit_players,
     move_kind,
@@ -39,6 +43,10 @@ from hazari_ai._strategies.seated import Seated, play_dealt
 
 _FOLDS = 4
 _MANY_PARTITIONS = 400  # With more, one held-out fifth is enough, and far quicker than folds.
+
+# A habit that could have been shown, and whether it was. Habits describe a profile to people, and
+# the fit does not use them.
+Sighting = tuple[str, bool]
 
 
 @dataclass(frozen=True)
@@ -205,15 +213,15 @@ def _hold_out(
 
 def _habits(styles: list[Style], seats: Sequence[_Seat], guessed: Sequence[_Guessed]) -> Habits:
     moves = [move for seat in seats for move in seat.moves]
-    sightings = [each for move in moves for each in habits.in_move(*move)]
+    sightings = [each for move in moves for each in _habits_in_move(*move)]
     for seat in seats:
-        sightings += habits.in_partition(seat.partition, *seat.seen.partitions)
+        sightings += _habits_in_partition(seat.partition, *seat.seen.partitions)
     by_deal: dict[int, Array] = {}
     for seat, tally in guessed:
         by_deal[seat.deal] = by_deal.get(seat.deal, 0) + tally
     tallies = np.reshape(list(by_deal.values()), (-1, 2, 3))
     predicted = _predicted(tallies[:, 0]), _predicted(tallies[:, 1])
-    counts = habits.counts_of(sightings)
+    counts = _counts_of(sightings)
     return Habits(styles, len(seats), len(moves), counts, *predicted, in_table=seats[0].in_table)
 
 
@@ -271,3 +279,49 @@ def _winner(votes: Iterable[tuple[Hashable, float]]) -> Hashable:
     for choice, chance in votes:
         totals[choice] += chance
     return max(totals, key=totals.__getitem__)
+
+
+def _habits_in_partition(partition: Partition, seen: SeenPartition) -> Iterator[Sighting]:
+    is_junk = KIND_OF_GRADE[seen.rows % GRADES] <= CATEGORIES.index("indi")
+    slots = {"junk_in_big": (BIG_SLOT, -1), "junk_in_small": (len(partition.small) - 1, -2)}
+    for habit, (slot, group) in slots.items():
+        if is_junk[:, slot].any() and not is_junk[:, slot].all():
+            yield habit, partition.categories[group] == "indi"
+    triples = np.array(list(combinations(map(int, partition.hand), SMALL)))
+    strongest = pack_small(tables_for(partition.rules), triples).max() >> STRENGTH_SHIFT
+    yield "strongest_small", bool(pack_partition(partition)[0] >> STRENGTH_SHIFT == strongest)
+    if held := _troys_in(partition.hand):
+        yield "troys_whole", held == {rank for group in partition for rank in _troys_in(group)}
+
+
+def _habits_in_move(view: View, group: Group) -> Iterator[Sighting]:
+    """Groups of equal strength are no choice."""
+    small = [each for each in view.legal if not each.is_big]
+    if not view.table and len(small) < len(view.legal):
+        yield "leads_big", group.is_big
+    strengths, laid = {strength(each, view.rules) for each in small}, strength(group, view.rules)
+    if group.is_big or len(strengths) < 2:
+        return
+    taking = {strength(each, view.rules) for each in small if view.would_take(each)}
+    if not view.table:
+        yield "leads_strongest", laid == max(strengths)
+        yield "leads_weakest", laid == min(strengths)
+    elif not taking:
+        yield "throws_weakest", laid == min(strengths)
+    else:
+        if taking != strengths:
+            yield "takes", laid in taking
+        if laid in taking and len(taking) > 1:
+            yield "takes_cheaply", laid == min(taking)
+
+
+def _counts_of(sightings: Iterable[Sighting]) -> dict[str, tuple[int, int]]:
+    """For each habit, how often it was seen and how often it could have been."""
+    tally = Counter(sightings)
+    habits = sorted({habit for habit, _ in tally})
+    return {each: (tally[each, True], tally[each, True] + tally[each, False]) for each in habits}
+
+
+def _troys_in(cards: Iterable[Card]) -> set[int]:
+    ranks = Counter(card.rank for card in cards)
+    return {rank for rank, count in ranks.items() if count >= SMALL}

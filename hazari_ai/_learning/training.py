@@ -1,4 +1,4 @@
-"""Training by self-play or against a fixed strategy, with a learning curve and checkpoints."""
+"""Training by self-play or against a fixed strategy, and the duels that measure what it gains."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.running import Run, chunked, running
+from hazari_ai._base.statistics import Estimate
 from hazari_ai._base.stored import cache_path, keep_in_cache, load_arrays, save_arrays
 from hazari_ai._base.workers import Workers
 from hazari_ai._engine.arranging.arrange import arrange_deals
@@ -25,10 +26,9 @@ from hazari_ai._engine.packing import SLOTS
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
-from hazari_ai._learning.duel import deals_to_afford, gain_against
 from hazari_ai._learning.learner import Learner
 from hazari_ai._learning.results import CurvePoint, Training
-from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.baselines import THRIFTY, Percentile
 from hazari_ai._strategies.learnt import (
     ARRAYS,
@@ -40,7 +40,9 @@ from hazari_ai._strategies.learnt import (
     nearest_shipped_model,
     player_record,
 )
+from hazari_ai._strategies.lockstep import Dealt, arrange_alone, play_alone
 from hazari_ai._strategies.resolver import Resolver, StrategyLike
+from hazari_ai._strategies.views import opening_views
 from hazari_ai._version import __version__
 
 STEP_DEALS = 1024
@@ -56,6 +58,8 @@ QUICK_STEPS = 100
 REPLY_RATE = 0.03  # a reply starts from a trained model, so it takes smaller steps
 
 _quick_models: dict[Rules, Model] = {}
+
+_DUEL_CHUNK, _PLAIN_DUEL_CHUNK = 1024, 16
 
 
 class _Header(TypedDict):
@@ -239,3 +243,63 @@ def _resume(
         raise
     except (KeyError, ValueError) as error:
         raise FileError(f"{path} is a damaged checkpoint: {error}") from error
+
+
+def gain_against(
+    one: Strategy, three: Strategy, rules: Rules, deals: int, run: Run, purpose: str = "duel"
+) -> Estimate:
+    """The points a deal by which `one`, alone against three of `three`, beats a fourth of those.
+
+    Each deal is played from all four seats, and is one observation.
+    """
+    return Estimate.of_means(gains_by_deal(one, three, rules, deals, run, purpose))
+
+
+def gains_by_deal(
+    one: Strategy, three: Strategy, rules: Rules, deals: int, run: Run, purpose: str = "duel"
+) -> Array:
+    play = partial(_gains, one, three, rules, run.seed, purpose)
+    size = _DUEL_CHUNK if min(one.speed, three.speed) >= Speed.BATCHED else _PLAIN_DUEL_CHUNK
+    return np.concatenate(list(run.workers.map(play, chunked(range(deals), size))))
+
+
+def deals_to_afford(strategy: Strategy, deals: int) -> int:
+    """How many deals to play with this strategy, where a compiled one would get `deals`."""
+    slowdown = {Speed.COMPILED: 1, Speed.BATCHED: 4, Speed.PYTHON: 16, Speed.SIMULATING: 256}
+    return max(deals // slowdown[strategy.speed], 1)
+
+
+def _gains(
+    one: Strategy, three: Strategy, rules: Rules, seed: int, purpose: str, numbers: range
+) -> Array:
+    keys, gains = deal_keys(seed, purpose, numbers), np.empty(len(numbers))
+    for style, rows in three.split(keys):
+        for own_style, among in one.split(keys[rows]):
+            deals = np.arange(len(keys))[rows][among]
+            gains[deals] = _gains_of_styles(own_style, style, rules, keys[deals])
+    return gains
+
+
+def _gains_of_styles(one: Strategy, three: Strategy, rules: Rules, keys: Array) -> Array:
+    """Each deal is played by four of `three`, and then with `one` in each seat in turn."""
+    hands, count = deal_hands(rules.deck, rules.cards, keys), len(keys)
+    own_keys = np.column_stack([subkeys(keys, f"arrange {seat}") for seat in range(SEATS)])
+    seats, zero = np.tile(np.arange(SEATS), count), np.zeros((), np.int64)
+    views = opening_views(rules, hands.reshape(-1, rules.cards), seats, zero, zero)
+    arranged = np.array([arrange_alone(each, views, own_keys.ravel()) for each in (three, one)])
+    seated = np.eye(1 + SEATS, SEATS, -1, np.int64).repeat(count, axis=0)
+    deal = np.tile(np.arange(count), 1 + SEATS)
+    picks, groups = (arranged[seated, at, deal[:, None] * SEATS + seats[:SEATS]] for at in (0, 1))
+    dealt = Dealt(
+        hands[deal],
+        picks.astype(np.uint16),
+        groups,
+        np.zeros(len(deal), np.int64),
+        subkeys(keys, "play")[deal],
+        own_keys[deal],
+    )
+    batches = play_alone(rules, (three, one), seated, dealt)
+    before, *after = np.concatenate([each.scores for each in batches]).reshape(-1, count, SEATS)
+    by_seat = [(after[at] - before)[:, rules.side_of(at)].sum(axis=1) for at in range(SEATS)]
+    gains: Array = np.mean(by_seat, axis=0)
+    return gains
