@@ -60,7 +60,7 @@ def _fitted(style: Strategy, prior: Prior) -> Strategy:
         "for it where millions of decisions are needed."
     )
     deals = own_deals(style, prior.rules, _DEALS, Run(progress=progress)).deals
-    seen = sum((see_deal(each.deal, at, prior) for each in deals for at in range(SEATS)), Seen())
+    seen = sum((see_deal(each, at, prior) for each in deals for at in range(SEATS)), Seen())
     profile = prior.strategy(style.name, fit(seen, prior).styles)
     weights: dict[Strategy, float] = {}
     for fitted, chance in zip(profile.styles, profile.chances, strict=True):
