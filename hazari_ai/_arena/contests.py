@@ -137,12 +137,15 @@ class ContestOptions:
             Runner(store, self.threads, self.scheduler) as runner,
         ):
             main = runner.run(plan, blocks, precision)
-            played = (main, runner.clock, store.raw_rows(), precision)
+            played = (main, precision, runner.clock, store.raw_rows())
             if cells:
                 named = (about["strategy"], tuple(about["against"]), cells)
-                result: ArenaResult = SweepResult(*played, *named, runner.best_again(main, cells))
+                result: ArenaResult = SweepResult._of(
+                    *played, *named, runner.best_again(main, cells)
+                )
             else:
-                result = (TableResult if about["command"] == "match" else TournamentResult)(*played)
+                kind = TableResult if about["command"] == "match" else TournamentResult
+                result = kind._of(*played)
             if store.folder is not None:
                 write_reports(result, store.folder)
         return result
@@ -165,7 +168,7 @@ class ContestOptions:
 
         from hazari_ai._arena.plan import CardSupply
 
-        given = cards and np.frombuffer(cards, np.uint8).reshape(-1, SEATS, rules.cards)
+        given = np.frombuffer(cards, np.uint8).reshape(-1, SEATS, rules.cards) if cards else None
         return CardSupply(check_seed(self.seed), self._whole_matches, given=given)
 
     def _strategies(

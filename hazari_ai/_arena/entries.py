@@ -230,7 +230,7 @@ def _with_options(strategy: Any, typed: dict[str, Any], values: dict[str, Any]) 
     return arranger + player
 
 
-def read_deals(given: DealsLike, rules: Rules) -> bytes:
+def read_deals(given: Any, rules: Rules) -> bytes:
     """The cards of a user's deals, hand after hand."""
     is_file = isinstance(given, str | os.PathLike)
     if not is_file and not isinstance(given, Iterable):

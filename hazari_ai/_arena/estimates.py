@@ -1,10 +1,11 @@
-"""Figures with 95% intervals, with a block as one observation.
+"""The sums that a run keeps, and the figures with 95% intervals that are made from them.
 
 Every figure is a ratio of two sums over blocks, and its variance comes from the delta method
-(Cochran, Sampling Techniques, chapter 6). Intervals use Student's t. One for a share is Wilson's
-at the effective sample size (after Kish), so that it stays honest near 0 and 1. Any other is cut to
-what the figure can be.
+(Cochran, Sampling Techniques, chapter 6). A share gets Wilson's interval at the effective sample
+size (after Kish), so that it stays honest near 0 and 1.
 """
+
+from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
@@ -20,10 +21,10 @@ from scipy.special import stdtr
 from hazari_ai._arena.designs import main_buckets
 from hazari_ai._arena.nash import Duels
 from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.tally import Tally
 from hazari_ai._base.statistics import SHARE, Estimate, Limits
+from hazari_ai._engine import matches
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.matches import BUSTS, DEALS, MATCHES, POINTS, TRICKS, WINS
+from hazari_ai._engine.matches import BUSTS, COUNTS, DEALS, MATCHES, POINTS, TRICKS, WINS
 from hazari_ai._game.limits import score_limits, trick_limits
 from hazari_ai._game.match import MAX_DEALS
 
@@ -37,6 +38,48 @@ _RATIOS = {
 }
 _SHARES = ("win_rate", "bust_rate")
 _SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Whole numbers, which no order of adding can change. Its size does not grow with the run."""
+
+    played: Array  # blocks, matches, deals, unfinished matches
+    sums: Array  # [bucket, count]
+    squares: Array  # [bucket, count, count]: products of one block's counts, summed
+    products: Array  # [pair, count, count]: the same, between the buckets of a pair
+    scores: Array  # [label, bin]
+    race: Array  # [label, step, (deals, points)]
+
+    @classmethod
+    def empty(cls, plan: Plan, kind: type = object) -> Tally:
+        """Zeros. By default they are Python's integers, so that no long run overflows them."""
+        labels, square = len(plan.labels), (COUNTS, COUNTS)
+        shapes = [(4,), (plan.buckets, COUNTS), (plan.buckets, *square), (len(plan.pairs), *square)]
+        shapes += [(labels, matches.SCORE_BINS), (labels, plan.cards.most_deals, 2)]
+        return cls(*(np.zeros(shape, kind) for shape in shapes))
+
+    def with_counts(self, plan: Plan, counts: Array) -> Tally:
+        """This tally, with the sums and products of one chunk's counts [bucket, count, block]."""
+        if int(np.abs(counts).max()) ** 2 * counts.shape[2] >= 2**63:
+            counts = counts.astype(object)
+        # `einsum` releases the GIL, where `@` would hold it for a result this small.
+        squares = np.einsum("xab,xcb->xac", counts, counts)
+        by_pair = [np.einsum("ab,cb->ac", counts[one], counts[other]) for one, other in plan.pairs]
+        products = np.array(by_pair, counts.dtype).reshape(-1, COUNTS, COUNTS)
+        return Tally(self.played, counts.sum(axis=2), squares, products, self.scores, self.race)
+
+    @property
+    def blocks(self) -> int:
+        return int(self.played[0])
+
+    def score_counts(self, label: int) -> dict[int, int]:
+        """In how many deals each score was made, for the scores that were."""
+        counts = enumerate(self.scores[label])
+        return {matches.LOWEST_SCORE + at * matches.SCORE_STEP: n for at, n in counts if n}
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(**{name: own + getattr(other, name) for name, own in vars(self).items()})
 
 
 @dataclass(frozen=True)

@@ -149,16 +149,12 @@ class Plan:
         return [entrant for table_set in self.table_sets for entrant in table_set.entrants]
 
     @property
-    def strategies(self) -> list[Strategy]:
-        return [entrant.strategy for entrant in self.entrants]
-
-    @property
     def speed(self) -> Speed:
-        return min(strategy.speed for strategy in self.strategies)
+        return min(table_set.speed for table_set in self.table_sets)
 
     @cached_property
     def has_batches(self) -> bool:
-        return any(strategy.has_batches for strategy in self.strategies)
+        return any(entrant.strategy.has_batches for entrant in self.entrants)
 
     def about(self) -> dict[str, Any]:
         """What decides a run's results, besides its entrants' names and how much is played."""

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range, nearest_name
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from hazari_ai._arena.entries import Cell
     from hazari_ai._arena.estimates import Estimator
     from hazari_ai._arena.plan import Plan, Table
-    from hazari_ai._arena.tally import Clock
+    from hazari_ai._arena.rounds import Clock
 
 
 Row = dict[str, Any]  # text, numbers and Estimates, by column
@@ -39,69 +39,52 @@ _MAX_DEAL_NUMBER = 2**62
 class ArenaResult(Shown):
     """What the three kinds of result share. Intervals are 95%."""
 
+    rules: Rules
+    seed: int
+    rotations: int  # in how many seatings each table plays each block
+    blocks: int  # independent runs of cards
+    matches: int  # at all tables together, or 0 if single deals were played
+    deals: int
+    unfinished: int  # matches that reached the limit of deals, and that nobody won
+    measure: str  # the column that ranks strategies, and that `precision` is about
+    precision: float | None  # the half-width of interval that was asked for
+    has_own_deals: bool
+    _plan: Plan
     _estimator: Estimator
     _clock: Clock
     _raw: bytes | Path | None  # the raw rows as CSV, or their file
-    precision: float | None  # the half-width of interval that was asked for
 
-    _main_table: ClassVar[str] = "standings"
     _label_column: ClassVar[str] = "strategy"
 
-    @property
-    def rules(self) -> Rules:
-        return self._plan.rules
-
-    @property
-    def seed(self) -> int:
-        return self._plan.cards.seed
-
-    @property
-    def blocks(self) -> int:
-        """How many independent runs of cards were played, each in every seating."""
-        return self._estimator.tally.blocks
-
-    @property
-    def rotations(self) -> int:
-        """In how many seatings each table plays each block."""
-        return self._plan.rotations
-
-    @property
-    def measure(self) -> str:
-        """The column that ranks strategies, and that `precision` is about."""
-        return self._estimator.measure
-
-    @property
-    def matches(self) -> int:
-        """The matches played at all tables together, or 0 if single deals were played."""
-        return int(self._estimator.tally.played[1])
-
-    @property
-    def deals(self) -> int:
-        return int(self._estimator.tally.played[2])
-
-    @property
-    def unfinished(self) -> int:
-        """Matches stopped at the limit of deals. Nobody won them."""
-        return int(self._estimator.tally.played[3])
+    @classmethod
+    def _of(cls, estimator: Estimator, precision: float | None, *others: Any) -> Self:
+        """`others` are the fields from `_clock` on."""
+        plan, played = estimator.plan, estimator.tally.played.tolist()
+        terms = (estimator.measure, precision, plan.cards.given is not None, plan, estimator)
+        return cls(*(plan.rules, plan.cards.seed, plan.rotations, *played, *terms, *others))
 
     @property
     def deals_per_match(self) -> float:
         return self.deals / self.matches if self.matches else math.nan
 
     @property
+    def is_precise(self) -> bool:
+        return self.precision is None or self._estimator.widest_margin <= self.precision
+
+    @property
     def quick_trained(self) -> list[str]:
         """The strategies that rest on the short training that unusual rules get."""
-        names = (each.name for each in self._plan.strategies if each.is_quick_trained)
-        return list(dict.fromkeys(names))
+        strategies = (entrant.strategy for entrant in self._plan.entrants)
+        return list(dict.fromkeys(each.name for each in strategies if each.is_quick_trained))
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """A different name for each player, entry or value, in the order given."""
+        """A different name for each player, entry or cell, in the order given."""
         return self._plan.labels
 
     @property
     def tables(self) -> list[str]:
-        """The names that `to_frame` takes."""
+        """The names that `to_frame` takes. The main table is first."""
         return [*self._tables] + ["deals"] * (self._raw is not None)
 
     @property
@@ -109,23 +92,20 @@ class ArenaResult(Shown):
         """The kinds that `plot` takes."""
         return ["win_rates", "points", "scores", "race"] if self.matches else ["points", "scores"]
 
-    @property
-    def has_own_deals(self) -> bool:
-        """Whether the deals came from `deals_from`."""
-        return self._plan.cards.given is not None
-
     def seconds_each(self) -> dict[tuple[str, str], float]:
         """The time of a decision, by strategy and `"arrange"` or `"play"`."""
-        return self._clock.seconds_each(each.label for each in self._plan.entrants)
+        labels = [entrant.label for entrant in self._plan.entrants]
+        return {
+            key: 1e-9 * self._clock[*key, "nanoseconds"] / decisions
+            for key in product(labels, ("arrange", "play"))
+            if (decisions := self._clock[*key, "decisions"])
+        }
 
     def rows(self, table: str | None = None) -> list[Row]:
-        """The main table, or another by the name of its CSV file, with an `Estimate` a figure."""
-        if table == "deals":
-            return cast(list[Row], self.to_frame(table).to_dict("records"))
-        tables = self._tables
-        if (name := table or self._main_table) not in tables:
-            raise OptionError(f"there is no table '{name}'; {nearest_name(str(name), tables)}")
-        return tables[name]()
+        """A table of figures as a list of rows, with an `Estimate` for each figure."""
+        if (name := table or self.tables[0]) not in self._tables:
+            raise OptionError(f"there is no table '{name}'; {nearest_name(str(name), self.tables)}")
+        return self._tables[name]()
 
     def to_frame(self, table: str | None = None) -> lazy.DataFrame:
         """The main table, or another by the name of its CSV file, such as `"differences"`."""
@@ -179,16 +159,8 @@ class ArenaResult(Shown):
     __repr__ = __str__
 
     @property
-    def _plan(self) -> Plan:
-        return self._estimator.plan
-
-    @property
     def _measures(self) -> list[str]:
         return ["win_rate", "points_per_deal"] if self.matches else ["points_per_deal"]
-
-    @property
-    def is_precise(self) -> bool:
-        return self.precision is None or self._estimator.widest_margin <= self.precision
 
     def _figures(self, bucket: int, estimator: Estimator | None = None) -> Row:
         measures = [*self._measures, "tricks_per_deal", "bust_rate"]
@@ -387,21 +359,15 @@ class SweepResult(ArenaResult):
 
     strategy: str
     against: tuple[str, ...]
-    _cells: tuple[Cell, ...]
-    _fresh: dict[int, Estimator]  # by cell
+    cells: tuple[Cell, ...]
+    _fresh: dict[int, Estimator]  # by the number of the cell
 
-    _main_table = "sweep"
     _label_column = "variant"
 
     @property
     def names(self) -> list[str]:
         """What was varied: options, settings or `rules`."""
-        return list(self._cells[0].values)
-
-    @property
-    def cells(self) -> list[tuple[dict[str, Any], Rules]]:
-        """For each row of the main table, its values by name and its rules."""
-        return [(cell.values, cell.rules) for cell in self._cells]
+        return list(self.cells[0].values)
 
     @property
     def name(self) -> str:
@@ -410,7 +376,7 @@ class SweepResult(ArenaResult):
     @property
     def values(self) -> tuple[Any, ...]:
         """Each cell's value, or in a grid of several names its values by name."""
-        return tuple(cell.values.get(self.name, cell.values) for cell in self._cells)
+        return tuple(cell.values.get(self.name, cell.values) for cell in self.cells)
 
     @property
     def best(self) -> Any:
@@ -435,7 +401,7 @@ class SweepResult(ArenaResult):
         return {"sweep": sweep, "fresh": fresh, "differences": self._differences}
 
     def _row(self, at: int, cards: str) -> Row:
-        row = {"variant": self.labels[at], **self._cells[at].values}
+        row = {"variant": self.labels[at], **self.cells[at].values}
         return row if len(self.names) > 1 else row | {"value": self.values[at], "cards": cards}
 
 

@@ -4,16 +4,18 @@ Compiled arrangers look at neither totals nor earlier deals, so such an entrant 
 once, however many tables it sits at.
 """
 
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
 from hazari_ai._arena.plan import CardSupply, Plan, TableSet
 from hazari_ai._arena.raw import groups_of
-from hazari_ai._arena.tally import ARRANGE, PLAY, Clock
 from hazari_ai._engine import matches
 from hazari_ai._engine.arranging.arrange import arrange_hands, card_sets
 from hazari_ai._engine.jit import Array
@@ -31,6 +33,17 @@ _TIMED_DEALS = 256
 
 # The first plain decision in a process may load or compile kernels, so it is not timed.
 _warm: set[tuple[str, str]] = set()
+
+
+class Clock(Counter[tuple[str, str, str]]):
+    """The "decisions" that were timed and their "nanoseconds", by strategy and kind of decision."""
+
+    @contextmanager
+    def timing(self, strategy: str, kind: str, decisions: int) -> Iterator[None]:
+        start = perf_counter()
+        yield
+        self[strategy, kind, "nanoseconds"] += round(1e9 * (perf_counter() - start))
+        self[strategy, kind, "decisions"] += decisions
 
 
 def play_blocks(
@@ -96,6 +109,16 @@ class _History:
                 if at < len(batch.numbers) and batch.numbers[at] == match:
                     made.append(batch.result(at))
         return tuple(made[:step])
+
+
+class _Round(NamedTuple):
+    """One round's deals. The first two are by block, and the rest by [entrant, seat, block]."""
+
+    keys: Array
+    hands: Array
+    groups: Array
+    cards: Array
+    own_keys: Array
 
 
 class _Matches:
@@ -179,7 +202,7 @@ class _Matches:
                 batches.append(batch)
         self.history.rounds.append(batches)
 
-    def _deal(self, rows: Array, step: int) -> "_Round":
+    def _deal(self, rows: Array, step: int) -> _Round:
         """Deal the blocks that are still in play, and have the compiled arrangers arrange."""
         needed, leaders = np.zeros(self.shape, np.bool_), np.zeros(len(self.blocks), np.int64)
         matches.mark_needed(self.table_set.seatings, rows, needed, leaders)
@@ -207,19 +230,19 @@ class _Matches:
                 yield style, blocks[drawn == style]
 
     def _arrange(
-        self, dealt: "_Round", style: int, where: tuple[int, int, Array], places: Array
+        self, dealt: _Round, style: int, where: tuple[int, int, Array], places: Array
     ) -> None:
         _, seat, blocks = where
         arranger = self.seats.styles[style].arranger.record
         hands, keys = dealt.hands[blocks, seat], dealt.own_keys[where][:, 0]
         # Load or compile the kernel on no hands, so that this is not timed as a decision.
         arrange_hands(self.tables, arranger, hands[:0], places[:0], keys[:0])
-        with self.clock.timing(self.labels[style], ARRANGE, len(blocks)):
+        with self.clock.timing(self.labels[style], "arrange", len(blocks)):
             picks, dealt.groups[where] = arrange_hands(self.tables, arranger, hands, places, keys)
         if self.is_watched:
             dealt.cards[where] = card_sets(self.tables, hands, picks)
 
-    def _seat(self, rows: Array, dealt: "_Round", step: int) -> Lockstep:
+    def _seat(self, rows: Array, dealt: _Round, step: int) -> Lockstep:
         by_seat = partial(matches.by_seat, self.table_set.seatings, rows)
         numbers = self._numbers_of(rows)
         drawn = np.broadcast_to(self.drawn[:, None, :, None], (*self.shape, 1))
@@ -252,16 +275,5 @@ class _Matches:
             if self.seats.styles[drawn[0]].player.speed is Speed.COMPILED:
                 players = (*self.seats.players, np.full((len(groups), SEATS), drawn[0]))
                 deals = stepping.start_deals(self.tables, groups, leaders)
-                with self.clock.timing(self.labels[drawn[0]], PLAY, laid):
+                with self.clock.timing(self.labels[drawn[0]], "play", laid):
                     stepping.advance(self.tables, players, deals, batch.keys, moves)
-
-
-@dataclass(frozen=True)
-class _Round:
-    """One round's deals. The first two are by block, and the rest by [entrant, seat, block]."""
-
-    keys: Array
-    hands: Array
-    groups: Array
-    cards: Array
-    own_keys: Array

@@ -8,18 +8,16 @@ import numpy as np
 
 from hazari_ai._arena.designs import sweep_plan
 from hazari_ai._arena.entries import Cell
-from hazari_ai._arena.estimates import Estimator
+from hazari_ai._arena.estimates import Estimator, Tally
 from hazari_ai._arena.plan import CardSupply, Plan, TableSet
 from hazari_ai._arena.raw import raw_text
-from hazari_ai._arena.rounds import play_blocks
+from hazari_ai._arena.rounds import Clock, play_blocks
 from hazari_ai._arena.store import Store
-from hazari_ai._arena.tally import Clock, Tally
 from hazari_ai._base.errors import FileError, OptionError
 from hazari_ai._base.running import current_progress, open_workers
 from hazari_ai._base.workers import Workers
-from hazari_ai._engine.arranging.records import GREEDY, RANDOM
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.matches import COUNTS, NOBODY, SCORE_BINS, credit
+from hazari_ai._engine.matches import COUNTS, NOBODY, credit
 from hazari_ai._game.cards import SEATS
 from hazari_ai._game.match import MAX_DEALS
 from hazari_ai._strategies.base import Speed
@@ -29,8 +27,7 @@ _MOST_ROWS_IN_MEMORY = 10_000_000
 
 # Rough costs in microseconds. They size the chunks, and have no bearing on results.
 _CHUNK = 250_000
-_HAND, _SEARCHED_HAND = 0.5, 3
-_DEAL, _RAW_DEAL, _PYTHON_DEAL, _SLOW_DEAL = 0.4, 50, 400, 100_000
+_HAND, _DEAL, _RAW_DEAL, _PYTHON_DEAL, _SLOW_DEAL = 2, 0.4, 50, 400, 100_000
 _MOST_BLOCKS = 16_384  # in one chunk, to bound its memory
 
 
@@ -89,7 +86,7 @@ class Runner(ExitStack):
             chunks = _chunks(plan, raw, range(tally.blocks, stop), self._workers.count)
             for added, clock, text in self._workers.map(partial(play_chunk, plan, raw), chunks):
                 tally += added
-                self.clock.absorb(clock)
+                self.clock += clock
                 self.store.add(stage, tally, text)
                 progress.advance(added.blocks * plan.seatings)
         return tally
@@ -116,22 +113,20 @@ def _check_rows_fit(plan: Plan, blocks: int) -> None:
 
 def play_chunk(plan: Plan, raw: bool, blocks: range) -> tuple[Tally, Clock, bytes]:
     """Some blocks, played in every seating: their sums, their timings and any raw rows."""
-    clock, played = Clock(), np.array([len(blocks), 0, 0, 0])
+    clock, tally = Clock(), Tally.empty(plan, np.int64)
+    tally.played[0] = len(blocks)
     counts = np.zeros((plan.buckets, COUNTS, len(blocks)), np.int64)
-    scores = np.zeros((len(plan.labels), SCORE_BINS), np.int64)
-    totals = np.zeros((len(plan.labels), plan.cards.most_deals, 2), np.int64)
+    sums = (counts, tally.scores, tally.race)
     kept: list[list[tuple[Array, Array]]] = [[] for _ in plan.table_sets]
     for table_set, own in zip(plan.table_sets, kept, strict=True):
         for rows, groups in play_blocks(plan, table_set, blocks, clock, raw):
-            credit(rows, table_set.buckets, len(table_set.rules.sides), (counts, scores, totals))
-            played[2] += len(rows)
-            if plan.cards.whole_matches:
-                played[1] += np.count_nonzero(rows["is_last"])
-                played[3] += np.count_nonzero(rows["is_last"] & (rows["winner"] == NOBODY))
+            credit(rows, table_set.buckets, len(table_set.rules.sides), sums)
+            ended = rows["winner"][rows["is_last"] & plan.cards.whole_matches]
+            tally.played[1:] += len(ended), len(rows), np.count_nonzero(ended == NOBODY)
             if raw:
                 own.append((rows, groups))
     text = raw_text(plan, blocks, kept) if raw else b""
-    return Tally.of(plan, played, counts, scores, totals), clock, text
+    return tally.with_counts(plan, counts), clock, text
 
 
 def _chunks(plan: Plan, raw: bool, blocks: range, workers: int) -> Iterator[range]:
@@ -155,9 +150,7 @@ def _blocks_per_chunk(plan: Plan, raw: bool) -> int:
 def _deal_cost(table_set: TableSet, raw: bool) -> float:
     deal_in_python = _SLOW_DEAL if table_set.speed is Speed.SIMULATING else _PYTHON_DEAL
     plain = int(np.count_nonzero(table_set.speeds < Speed.BATCHED)) * deal_in_python
-    arrangers = [each.strategy.styles[0].arranger.record for each in table_set.entrants]
-    is_simple = [each is None or each["kind"] in (RANDOM, GREEDY) for each in arrangers]
-    hands = sum(_HAND if each else _SEARCHED_HAND for each in is_simple) * SEATS
+    hands = len(table_set.entrants) * SEATS * _HAND
     return plain + hands + len(table_set.seatings) * (_RAW_DEAL if raw else _DEAL)
 
 

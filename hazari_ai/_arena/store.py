@@ -4,8 +4,6 @@
 from those two alone.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
@@ -13,11 +11,13 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
+
+import numpy as np
 
 from hazari_ai._arena.designs import main_buckets
+from hazari_ai._arena.estimates import Tally
 from hazari_ai._arena.plan import Plan
-from hazari_ai._arena.tally import Tally
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import (
@@ -30,15 +30,15 @@ from hazari_ai._base.files import (
     write_atomically,
 )
 from hazari_ai._base.running import alert
-from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
-from hazari_ai._engine.matches import COUNTS
+from hazari_ai._base.stored import check_format, errors_at, parse_json
+from hazari_ai._engine.jit import Array
+from hazari_ai._formats.names import printable
 from hazari_ai._formats.outputs import check_output_folder
 from hazari_ai._game.rules import Rules
 from hazari_ai._version import __version__
 
-RUN_FORMAT, TALLY_FORMAT = "hazari-run", "hazari-tally"
-VERSIONS = {RUN_FORMAT: 1, TALLY_FORMAT: 2}
 RUN, TALLY, RAW, TIMINGS = "run.json", "tally.json", "deals.csv", "timings.csv"
+FORMATS = {RUN: ("hazari-run", 1), TALLY: ("hazari-tally", 2)}
 SAVE_EVERY = 1.0  # seconds
 
 _HEAD = ("format", "version", "hazari_ai")  # the fields of `run.json` that do not describe the run
@@ -47,23 +47,6 @@ _TABLES = ("standings", "cross_table", "payoffs", "differences", "sweep", "fresh
 _PLOTS = ("nash", "win_rates", "points", "cross_table", "sweep", "heat_map", "scores", "race")
 _REPORTS = [f"{name}.csv" for name in _TABLES]
 _REPORTS += [f"{name}.{ending}" for name in _PLOTS for ending in ("png", "svg")]
-
-
-class _StoredRun(TypedDict):
-    """The other fields of `run.json` are compared with those of the run that is asked for."""
-
-    hazari_ai: str
-
-
-class _StoredArray(TypedDict):
-    at: list[int]
-    values: list[float]
-
-
-class _StoredTally(TypedDict):
-    check: str
-    raw_bytes: int
-    stages: dict[str, dict[str, _StoredArray]]
 
 
 class Store:
@@ -108,10 +91,12 @@ class _Folder(Store):
         return f"the folder {path_name(self.folder)}"
 
     def tally(self, stage: str, plan: Plan) -> Tally:
-        stored = self._stored.get(stage)
-        tally = (
-            Tally.empty(plan) if stored is None else Tally.from_dict(plan, _upgraded(stored, plan))
-        )
+        tally, stored = Tally.empty(plan), self._stored.get(stage, {})
+        for name, entries in stored.items():
+            array = getattr(tally, name.removeprefix("payoff_"))
+            if name.startswith("payoff_"):  # Version 1 kept the payoffs' buckets apart.
+                array = array[main_buckets(len(plan.labels)) :]
+            array.flat[entries["at"]] = np.array([*map(int, entries["values"])], object)
         self._state[0][stage] = tally
         return tally
 
@@ -151,20 +136,22 @@ class _Folder(Store):
     def _open(self) -> None:
         wanted = self._about
         check_output_folder(self.folder, RUN, [TALLY, *_REPORTS, RAW, TIMINGS])
-        stored = self._read(RUN, RUN_FORMAT, _StoredRun) if (self.folder / RUN).exists() else {}
+        stored = self._read(RUN) if (self.folder / RUN).exists() else {}
         if not any((self.folder / name).exists() for name in (TALLY, *_REPORTS)):
             # The folder is new, or its run failed before it had any result.
             if stored.get("raw"):
                 (self.folder / RAW).unlink(missing_ok=True)
             elif self.is_raw:
                 check_output_folder(self.folder, TALLY, [RAW])
-            head = {"format": RUN_FORMAT, "version": VERSIONS[RUN_FORMAT], "hazari_ai": __version__}
-            write_atomically(self.folder / RUN, json.dumps(head | self._about, indent=1) + "\n")
+            self._write(RUN, {"hazari_ai": __version__} | wanted, indent=1)
             return
-        self._release = stored["hazari_ai"]
+        self._release = printable(str(stored.get("hazari_ai")))
         self._about = {name: stored[name] for name in stored if name not in _HEAD}
         self._check_same(wanted)
-        self._load_tally()
+        data = self._read(TALLY)
+        if data.get("check") != self._checksum(data.get("stages"), data.get("raw_bytes")):
+            raise FileError(f"{TALLY} in {self} is damaged, or belongs to another run")
+        self._stored, self._state = data["stages"], ({}, data["raw_bytes"])
 
     def _check_same(self, asked: dict[str, Any]) -> None:
         stored = dict(self._about)
@@ -192,19 +179,15 @@ class _Folder(Store):
                 f"{quoted(wanted, 300)} here); choose another folder"
             )
 
-    def _read(self, name: str, kind: str, schema: type) -> dict[str, Any]:
-        path, called = self.folder / name, f"a {kind} file"
-        text = read_text(path, max_bytes=200_000_000)
+    def _read(self, name: str) -> dict[str, Any]:
+        path, (kind, version) = self.folder / name, FORMATS[name]
+        text, called = read_text(path, max_bytes=200_000_000), f"a {kind} file"
         with errors_at(path_name(path)):
-            data = check_format(parse_json(text, called), kind, VERSIONS[kind], called)
-            check_schema(data, schema)
-        return data
+            return check_format(parse_json(text, called), kind, version, called)
 
-    def _load_tally(self) -> None:
-        data = self._read(TALLY, TALLY_FORMAT, _StoredTally)
-        if data["check"] != self._checksum(data["stages"], data["raw_bytes"]):
-            raise FileError(f"{TALLY} in {self} is damaged, or belongs to another run")
-        self._stored, self._state = data["stages"], ({}, data["raw_bytes"])
+    def _write(self, name: str, fields: dict[str, Any], **layout: Any) -> None:
+        head = dict(zip(("format", "version"), FORMATS[name], strict=True))
+        write_atomically(self.folder / name, json.dumps(head | fields, **layout) + "\n")
 
     def _checksum(self, stages: object, raw_bytes: object) -> str:
         text = json.dumps([self._about, stages, raw_bytes], sort_keys=True)
@@ -212,14 +195,12 @@ class _Folder(Store):
 
     def _save(self) -> None:
         tallies, raw_bytes = self._state
-        stages = {stage: tally.to_dict() for stage, tally in tallies.items()}
-        data = {
-            "format": TALLY_FORMAT,
-            "version": VERSIONS[TALLY_FORMAT],
-            "check": self._checksum(stages, raw_bytes),
+        stages = {
+            stage: {name: _sparse(array) for name, array in vars(tally).items()}
+            for stage, tally in tallies.items()
         }
-        text = json.dumps(data | {"raw_bytes": raw_bytes, "stages": stages}, separators=(",", ":"))
-        write_atomically(self.folder / TALLY, text + "\n")
+        data = {"check": self._checksum(stages, raw_bytes), "raw_bytes": raw_bytes}
+        self._write(TALLY, data | {"stages": stages}, separators=(",", ":"))
         self._saved_at = time.monotonic()
 
     def _cut_raw(self) -> None:
@@ -232,15 +213,9 @@ class _Folder(Store):
                 os.truncate(path, length)
 
 
-def _upgraded(arrays: dict[str, Any], plan: Plan) -> dict[str, Any]:
-    """A stored tally in today's form. Version 1 kept the payoffs' buckets in separate arrays."""
-    upgraded = dict(arrays)
-    for name, size in (("sums", COUNTS), ("squares", COUNTS**2)):
-        if payoffs := arrays.get(f"payoff_{name}"):
-            first = main_buckets(len(plan.labels)) * size
-            at = arrays[name]["at"] + [first + each for each in payoffs["at"]]
-            upgraded[name] = {"at": at, "values": arrays[name]["values"] + payoffs["values"]}
-    return upgraded
+def _sparse(array: Array) -> dict[str, Any]:
+    at = np.flatnonzero(array)
+    return {"at": at.tolist(), "values": array.flat[at].tolist()}
 
 
 @contextmanager

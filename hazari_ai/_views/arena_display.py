@@ -174,7 +174,7 @@ def _sweep_report(result: SweepResult) -> Report:
         if len(best) == 1
         else "Each fresh row is the best under its rules, again, on cards that did not choose it.",
     ]
-    rules = dict(zip(result.labels, (rules for _, rules in result.cells), strict=True))
+    rules = {cell.label: cell.rules for cell in result.cells}
     gaps = [
         row
         for row in result.rows("differences")

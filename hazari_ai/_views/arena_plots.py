@@ -107,7 +107,8 @@ def _even_share(result: ArenaResult, measure: str) -> float:
     """Busts and bonuses move an even share of the points, so that is the mean of those who met."""
     if measure == "win_rate":
         return 1 / len(result.rules.sides)
-    return fmean(row.get(f"mixed_{measure}", row[measure]).value for row in result.rows())
+    rows, mixed = result.rows(), f"mixed_{measure}"
+    return fmean(row[mixed if mixed in row else measure].value for row in rows)
 
 
 def _draw_nash(ax: Axes, result: TournamentResult) -> str:
@@ -218,7 +219,7 @@ def _draw_cells(
 
 def _lines_and_values(result: SweepResult) -> tuple[list[str], list[Any]]:
     """A label for each combination of all names but the last, and the values of the last."""
-    cells = [list(values.values()) for values, _ in result.cells]
+    cells = [list(cell.values.values()) for cell in result.cells]
     lines = list(dict.fromkeys("; ".join(map(str, cell[:-1])) for cell in cells))
     return lines, [cell[-1] for cell in cells[: len(cells) // len(lines)]]
 

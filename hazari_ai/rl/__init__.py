@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from hazari_ai._base import lazy
 from hazari_ai._base.checks import check_range
@@ -139,9 +139,8 @@ def vector_env(
     """
     task = read_task(rules_for(rules, against), episode, reward, render_mode)
     count, bots = check_range("n", n, 1, MAX_TABLES), Resolver(task.rules).opponents(against)
-    made: lazy.VectorEnv[Any, Any, Any]
     made = _import_environments().HazariVectorEnv(count, task, bots, autoreset_mode)
-    return made
+    return cast("lazy.VectorEnv[Any, Any, Any]", made)
 
 
 def _import_environments() -> Any:

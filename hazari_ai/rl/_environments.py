@@ -193,7 +193,7 @@ class HazariVectorEnv(_WithEpisodes, VectorEnv[Observation, Array, Array]):
         check_action(numbers.min())
         check_action(numbers.max())
         rewards, terminated, truncated, was_masked = episodes.act(numbers)
-        info = {"illegal_action": was_masked, "_illegal_action": ~was_over}
+        info: dict[str, Any] = {"illegal_action": was_masked, "_illegal_action": ~was_over}
         ended = episodes.is_over if mode is AutoresetMode.SAME_STEP else was_over
         if mode is not AutoresetMode.DISABLED and len(rows := np.flatnonzero(ended)):
             if mode is AutoresetMode.SAME_STEP:

@@ -17,7 +17,7 @@ def grid():
 
 def test_each_cell_is_a_table_of_its_own(grid):
     points = grid.to_frame().pivot(index="rules", columns="noise", values="points_per_deal")
-    assert [rules for _, rules in grid.cells[::2]] == list(map(hz.Rules.parse, FULL))
+    assert [cell.rules for cell in grid.cells[::2]] == list(map(hz.Rules.parse, FULL))
     for name, rules in zip(RULES, FULL, strict=True):
         for noise in (0, 0.5):
             alone = hz.match([f"greedy@noise={noise}", *["peaks"] * 3], rules=rules, deals=80)
@@ -64,7 +64,7 @@ def test_a_setting_applies_after_the_rules_and_a_class_gets_every_option():
 
     vary = {"cards": [10], "one": "a,b", "rules": [hz.Rules.parse("traditional")], "other": [1]}
     result = hz.sweep(Two, vary, against="peaks", deals=4, threads=1)
-    assert {rules.name for _, rules in result.cells} == {"traditional,ten-card"}
+    assert {cell.rules.name for cell in result.cells} == {"traditional,ten-card"}
     assert result.record(4).players[0].startswith("b1") and list(result.to_frame().cards) == [
         10,
         10,

@@ -9,6 +9,7 @@ import pytest
 
 import hazari_ai as hz
 from hazari_ai._game.match import MAX_DEALS
+from tests.support.arena import quick_first
 from tests.support.rules import random_rules
 
 ARRANGERS = ["random", "greedy", "balanced", "peaks", "percentile"]
@@ -35,7 +36,7 @@ def test_rotation_gives_copies_exactly_the_same_luck():
     assert set(frame.win_rate) == {0.25} and set(frame.points_per_deal) == {90}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", quick_first(3, range(12)))
 def test_the_lockstep_agrees_with_the_plain_rules(seed, tmp_path, no_plots):
     rng = random.Random(seed)
     rules = hz.Rules.parse(random_rules(rng), bust_penalty=rng.choice([0, 37]))
@@ -108,6 +109,7 @@ def test_an_object_is_copied_for_every_match():
     assert counter.seen == 0
 
 
+@pytest.mark.slow
 def test_matches_that_cannot_end_are_reported():
     rules = hz.Rules(bust_penalty=1000, target=20_000)
     result = hz.match(["random"] * 4, rules=rules, matches=4)
@@ -147,6 +149,7 @@ def test_a_record_is_saved_and_replayed(tmp_path):
         result.replay(result.deals)
 
 
+@pytest.mark.slow
 def test_a_fault_names_the_strategy_and_the_hand():
     class Broken:
         def arrange(self, view, rng):

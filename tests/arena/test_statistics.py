@@ -32,6 +32,7 @@ def test_intervals_and_tests_are_students_on_blocks(tmp_path, no_plots):
         )
 
 
+@pytest.mark.slow
 def test_a_ratio_has_the_error_of_the_jackknife(tmp_path, no_plots):
     result = hz.match(TABLE, matches=1200, out=tmp_path, raw=True)
     rows = pd.read_csv(tmp_path / "deals.csv").query("strategy == 'greedy'")
@@ -42,6 +43,7 @@ def test_a_ratio_has_the_error_of_the_jackknife(tmp_path, no_plots):
     assert row.points_per_deal_high - row.points_per_deal == pytest.approx(1.968 * stderr, rel=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("terms", [{"matches": 120}, {"precision": 0.035}])
 def test_intervals_cover_the_truth(terms):
     """A small copy of the experiment `intervals`. Of 200 honest intervals, 190 ± 6 cover."""

@@ -16,6 +16,7 @@ ENTRIES = ["greedy", "random"]
 pytestmark = pytest.mark.usefixtures("no_plots")
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_files(tmp_path):
     table, broken = ["random/random", "greedy", "peaks", "random"], tmp_path / "broken"
     flags = ["--deals", 24_000, "--threads", 1, "--raw", "--out", broken]
@@ -29,6 +30,7 @@ def test_a_killed_run_resumes_to_the_same_files(tmp_path):
     assert results_in(broken) == results_in(tmp_path / "whole")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("short", "long"),
     [({"matches": 20}, {"matches": 52}), ({"matches": 440}, {"precision": 0.02})],

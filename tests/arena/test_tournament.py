@@ -72,6 +72,7 @@ class Sign:
         return hz.arrange(view.hand, strategy=strategy, rules=view.rules)
 
 
+@pytest.mark.slow
 def test_a_cycle_is_shown():
     result = hz.tournament([Sign(0), Sign(1), Sign(2)], rules="short", matches=20, threads=1)
     assert [sorted(cycle) for cycle in result.cycles] == [["paper", "rock", "scissors"]]

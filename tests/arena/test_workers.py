@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -45,10 +45,9 @@ class Fatal(Shuffler):
 """
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+@contextmanager
+def started_cluster(folder):
     """The address of a scheduler that lacks this package, and the processes of its two workers."""
-    folder = tmp_path_factory.mktemp("cluster")
     contact = folder / "scheduler.json"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     local += ["--scheduler-file", contact]
@@ -63,8 +62,33 @@ def cluster(tmp_path_factory):
         yield json.loads(contact.read_text())["address"], workers
 
 
-def test_a_cluster_survives_the_loss_of_a_worker(cluster, tmp_path, hazari, monkeypatch):
-    address, workers = cluster
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started_cluster(tmp_path_factory.mktemp("cluster")) as (address, _):
+        yield address
+
+
+@pytest.fixture
+def doomed_cluster(tmp_path):
+    """A cluster of its own, for a test that kills workers."""
+    with started_cluster(tmp_path) as address_and_workers:
+        yield address_and_workers
+
+
+@pytest.mark.slow
+def test_a_grid_on_own_deals_is_the_same_on_a_cluster_as_on_threads(cluster, monkeypatch):
+    monkeypatch.setattr("hazari_ai._arena.running._blocks_per_chunk", lambda *_: 2)
+    hands = hz.match(["greedy"] * 4, deals=8, rotate=False, raw=True).to_frame("deals").hand
+    grid = {"rules": ["bust", "traditional"], "noise": [0, 0.5]}
+    sweep = partial(hz.sweep, "greedy", grid, against="peaks", deals_from=hands, raw=True)
+    here, there = sweep(threads=2), sweep(scheduler=cluster)
+    assert here.to_dict() == there.to_dict()
+    assert here.to_frame("deals").equals(there.to_frame("deals"))
+
+
+@pytest.mark.slow
+def test_a_cluster_survives_the_loss_of_a_worker(doomed_cluster, tmp_path, hazari, monkeypatch):
+    address, workers = doomed_cluster
     monkeypatch.setattr("hazari_ai._arena.running._blocks_per_chunk", lambda *_: 1)
     (tmp_path / "mine.py").write_text(SHUFFLER + FATAL)
     command = ["tournament", f"{tmp_path}/mine.py:Fatal", "greedy", "--deals", 40, "--json"]
@@ -72,15 +96,15 @@ def test_a_cluster_survives_the_loss_of_a_worker(cluster, tmp_path, hazari, monk
     wait_until(lambda: sum(worker.poll() is None for worker in workers) == 1, seconds=10)
 
 
+@pytest.mark.slow
 def test_best_answers_a_file_on_a_cluster(cluster, hazari):
     command = ["best", "--file", "-", "--against", "greedy", "--play", "thrifty", "--json"]
     command += ["--samples", 64]
-    here, there = (
-        hazari(*command, *more, stdin=HANDS) for more in ([], ["--scheduler", cluster[0]])
-    )
+    here, there = (hazari(*command, *more, stdin=HANDS) for more in ([], ["--scheduler", cluster]))
     assert there.status == 0 and there.out == here.out and here.out.count("\n") == 2
 
 
+@pytest.mark.slow
 def test_a_class_that_decides_in_bulk_gets_the_same_batches_on_a_cluster(cluster, hazari, tmp_path):
     (tmp_path / "bulk.py").write_text(
         "class Chancy:\n"
@@ -95,42 +119,48 @@ def test_a_class_that_decides_in_bulk_gets_the_same_batches_on_a_cluster(cluster
         300,
         "--json",
     ]
-    assert hazari(*command, "--scheduler", cluster[0]).json == hazari(*command, "--threads", 1).json
+    assert hazari(*command, "--scheduler", cluster).json == hazari(*command, "--threads", 1).json
 
 
+@pytest.mark.slow
 def test_a_fault_on_a_cluster_is_one_line(cluster, hazari, tmp_path):
     (tmp_path / "mine.py").write_text(SHUFFLER.replace("rng.random()", "1 / 0"))
-    ran = hazari("tournament", f"{tmp_path}/mine.py:Shuffler", "greedy", "--scheduler", cluster[0])
+    ran = hazari("tournament", f"{tmp_path}/mine.py:Shuffler", "greedy", "--scheduler", cluster)
     assert "raised ZeroDivisionError" in ran.refusal
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_source_is_refused(cluster, hazari, tmp_path, monkeypatch):
     copy = shutil.copytree(Path(hz.__file__).parent, tmp_path / "copy")
     cards = copy / "_game" / "cards.py"
     monkeypatch.setattr(dask_workers, "__file__", str(copy / "_base" / "cluster.py"))
     monkeypatch.setattr(dask_workers, "_release", dask_workers._release.__wrapped__)
-    command = ["tournament", "greedy", "random", "--deals", 4, "--scheduler", cluster[0]]
+    command = ["tournament", "greedy", "random", "--deals", 4, "--scheduler", cluster]
     cards.write_bytes(cards.read_bytes().replace(b"\n", b"\r\n"))  # as Git writes it on Windows
     assert hazari(*command).status == 0
     cards.write_bytes(cards.read_bytes().replace(b"return 10 if", b"return 20 if"))
     assert f"a Dask worker has hazari_ai {hz.__version__} (source" in hazari(*command).refusal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", [b"hazari_ai._gone.cluster", b"hazari_ai._base.running"])
 def test_a_worker_that_lacks_our_code_is_refused(cluster, hazari, monkeypatch, module):
     def renamed(task):
         return pickle.dumps(task).replace(b"hazari_ai._base.cluster", module)
 
     monkeypatch.setattr(dask_workers, "pickle", SimpleNamespace(dumps=renamed, loads=pickle.loads))
-    ran = hazari("tournament", "greedy", "random", "--deals", 4, "--scheduler", cluster[0])
+    ran = hazari("tournament", "greedy", "random", "--deals", 4, "--scheduler", cluster)
     assert "a Dask worker lacks this release" in ran.refusal
 
 
-def test_a_strategy_that_kills_every_worker_is_blamed(cluster, hazari, tmp_path, monkeypatch):
-    """The last test to use the cluster, since it leaves no worker."""
+@pytest.mark.slow
+def test_a_strategy_that_kills_every_worker_is_blamed(
+    doomed_cluster, hazari, tmp_path, monkeypatch
+):
+    cluster, _ = doomed_cluster
     monkeypatch.setattr(dask_workers, "WORKERLESS_SECONDS", 2)
     (tmp_path / "mine.py").write_text(SHUFFLER.replace("rng.random()", "__import__('os')._exit(1)"))
-    ran = hazari("tournament", f"{tmp_path}/mine.py:Shuffler", "greedy", "--scheduler", cluster[0])
+    ran = hazari("tournament", f"{tmp_path}/mine.py:Shuffler", "greedy", "--scheduler", cluster)
     assert "died or left during the work; a strategy may have crashed it" in ran.refusal
 
 
@@ -154,6 +184,7 @@ with open_workers(2, in_python=True) as workers:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_busy", [False, True], ids=["starting", "busy"])
 def test_workers_do_not_outlive_a_killed_parent(is_busy):
     script = KILLED_PARENT.format(is_busy=is_busy)
@@ -187,12 +218,14 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot hold a signal back")
 def test_ctrl_c_while_workers_start_reaches_only_the_parent():
     ran = subprocess.run([sys.executable, "-c", CTRL_C_AT_SPAWN], capture_output=True, text=True)
     assert (ran.stdout.split(), ran.stderr) == (["lives", "lives", "stopped"], "")
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard(tmp_path):
     script = f"""{SHUFFLER}
 import hazari_ai as hz
@@ -207,6 +240,7 @@ print(results[0] == results[1] == results[2])
     assert (ran.stdout, ran.stderr) == ("True\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_ctrl_c_ends_busy_processes_quietly(monkeypatch):
     monkeypatch.setenv("PATH", "")  # with no `pgrep`, loky needs psutil to kill them

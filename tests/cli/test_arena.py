@@ -53,6 +53,7 @@ def test_a_raw_deal_is_replayed_by_its_number(hazari, tmp_path, monkeypatch):
     assert "Trick 4" in hazari(*command, "--replay", 21002).out
 
 
+@pytest.mark.slow
 def test_a_folder_has_tables_and_plots_in_which_names_stay_text(tmp_path):
     class Named:
         name = r"=$\frac$<b>"

@@ -74,6 +74,7 @@ def scores_of_actions(rules, leader, hands, actions):
     return deal.result().scores
 
 
+@pytest.mark.slow
 def test_rewards_equal_the_plain_rules_scores():
     declared = 0
     for seed in range(40):
@@ -199,6 +200,7 @@ def test_bad_options(options):
         rl.env(**options)
 
 
+@pytest.mark.slow
 def test_a_missing_extra_names_the_install_command():
     script = (
         "import sys; sys.modules['pettingzoo'] = sys.modules['gymnasium'] = None\n"

@@ -12,6 +12,7 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 import hazari_ai as hz
 from hazari_ai import rl
 from hazari_ai._game import match as match_rules
+from tests.support.arena import quick_first
 from tests.support.rules import random_rules
 
 EXTRAS = "ten-card,partnership,bust,all-indi,short"
@@ -44,7 +45,7 @@ def compare(n, steps, seed=0, options=None, policy=any_legal, **given):
     return map(np.array, zip(*played, strict=True))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", quick_first(3, range(12)))
 def test_it_equals_the_single_environment_under_random_rules(seed):
     rules = replace(random_rules(random.Random(seed)), target=100 + 30 * seed)
     episode, reward = [("deal", "points"), ("match", "points"), ("match", "win")][seed % 3]
@@ -63,6 +64,7 @@ def test_all_indi_is_declared_as_in_the_single_environment():
     assert {56, 57} <= set(actions.ravel())
 
 
+@pytest.mark.slow
 def test_ties_are_broken_as_in_the_single_environment():
     # One deal of nine picks reaches this target, so only a tie makes a match go on.
     rules = "traditional,target=90,tie_break="
@@ -92,6 +94,7 @@ def test_an_opponent_in_python_plays_as_in_the_single_environment():
     assert ended.any()
 
 
+@pytest.mark.slow
 def test_it_stays_on_the_single_environments_deals_for_many_episodes():
     ours, single = rl.vector_env(1, against="greedy"), rl.gym_env(against="greedy")
     for seed in [5, *[None] * 140]:

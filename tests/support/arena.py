@@ -5,6 +5,8 @@ import sys
 import time
 from contextlib import contextmanager
 
+import pytest
+
 COMMAND = [sys.executable, "-m", "hazari_ai"]
 
 # A strategy file. It uses its generator and its memory, so a fault in either changes the result.
@@ -21,6 +23,12 @@ class Shuffler:
             rng.shuffle(cards)
         return [cards[:3], cards[3:6], cards[6:9], cards[9:]]
 """
+
+
+def quick_first(count, cases):
+    """The cases of a test, of which all but the first few are in the slow tier."""
+    cases = list(cases)
+    return [*cases[:count], *(pytest.param(case, marks=pytest.mark.slow) for case in cases[count:])]
 
 
 def results_in(folder):
