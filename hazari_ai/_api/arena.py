@@ -144,7 +144,7 @@ def sweep(
         `"power=1,2"` or `{"power": [1, 2]}`. Several names make a grid of every combination. The
         name `rules` takes whole sets of rules, each of which applies on top of `rules`.
     against
-        One strategy or three. Default: `mixed`.
+        One strategy or three. Default: `equilibrium`.
     rules, matches, deals, deals_from, precision, seed, threads, scheduler, out, raw
         As for `match`.
 

@@ -60,8 +60,9 @@ class ArenaResult(Shown):
     def _of(cls, estimator: Estimator, precision: float | None, *others: Any) -> Self:
         """`others` are the fields from `_clock` on."""
         plan, played = estimator.plan, estimator.tally.played.tolist()
-        terms = (estimator.measure, precision, plan.cards.given is not None, plan, estimator)
-        return cls(*(plan.rules, plan.cards.seed, plan.rotations, *played, *terms, *others))
+        terms: list[Any] = [plan.rules, plan.cards.seed, plan.rotations, *played, estimator.measure]
+        terms += [precision, plan.cards.given is not None, plan, estimator]
+        return cls(*terms, *others)
 
     @property
     def deals_per_match(self) -> float:

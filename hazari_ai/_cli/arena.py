@@ -115,7 +115,10 @@ def sweep(
             help="An option of the strategy, a setting, or rules=A,(B,C). Repeat it for a grid.",
         ),
     ],
-    against: flags.AgainstFlag = None,
+    against: Annotated[
+        str | None,
+        Option(metavar="S[,S,S]", help="The opponents, after S in play. Default: equilibrium."),
+    ] = None,
     matches: MatchesFlag = None,
     deals: DealsFlag = None,
     deals_from: DealsFromFlag = None,

@@ -76,7 +76,7 @@ def gym_env(
     Parameters
     ----------
     against
-        One strategy, or three in the order of play after the agent. Default: `mixed`.
+        One strategy, or three in the order of play after the agent. Default: `equilibrium`.
     rules, episode, reward, render_mode
         As for `env`.
 

@@ -164,6 +164,7 @@ def test_a_strategy_that_kills_every_worker_is_blamed(
     assert "died or left during the work; a strategy may have crashed it" in ran.refusal
 
 
+@pytest.mark.slow
 def test_inside_a_pool_a_strategy_plays_in_the_pools_worker(shuffler, monkeypatch):
     play = partial(hz.tournament, [shuffler, "greedy"], deals=8)
     alone = play(threads=1).to_dict()
