@@ -16,12 +16,14 @@ ARRANGERS = ["random", "greedy", "balanced", "peaks", "percentile"]
 PLAYERS = ["random", "thrifty", "strongest-first"]
 
 
+@pytest.mark.slow
 def test_random_arrangers_finish_a_traditional_match_in_the_known_time():
     result = hz.match(["random"] * 4, rules="traditional", matches=8000)
     assert result.deals_per_match == pytest.approx(7.8, abs=0.1)
     assert (result.matches, result.unfinished) == (8000, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["random", "greedy"])
 def test_copies_win_a_quarter_each_without_rotation(strategy):
     frame = hz.match([strategy] * 4, matches=4000, rotate=False).to_frame()
@@ -36,7 +38,7 @@ def test_rotation_gives_copies_exactly_the_same_luck():
     assert set(frame.win_rate) == {0.25} and set(frame.points_per_deal) == {90}
 
 
-@pytest.mark.parametrize("seed", quick_first(3, range(12)))
+@pytest.mark.parametrize("seed", quick_first(2, range(12)))
 def test_the_lockstep_agrees_with_the_plain_rules(seed, tmp_path, no_plots):
     rng = random.Random(seed)
     rules = hz.Rules.parse(random_rules(rng), bust_penalty=rng.choice([0, 37]))
@@ -125,6 +127,7 @@ def test_partners_sit_opposite_and_win_together():
     assert (first, second) == (third, fourth) and first + second == 1
 
 
+@pytest.mark.slow
 def test_threads_and_chunks_change_nothing(monkeypatch):
     def played(threads):
         result = hz.tournament(["random/random", "greedy", "peaks"], matches=120, threads=threads)

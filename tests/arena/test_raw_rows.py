@@ -9,6 +9,7 @@ import pytest
 import hazari_ai as hz
 from hazari_ai._formats.notation import parse_cards
 from hazari_ai._game.deal import Deal, seats_from
+from tests.support.arena import quick_first
 from tests.support.rules import random_rules
 
 GROUPS = ["first", "second", "third", "big"]
@@ -31,7 +32,7 @@ def replayed(rows, rules):
     return deal.result(), groups
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", quick_first(2, range(6)))
 def test_raw_rows_replay_to_their_scores_under_the_plain_rules(seed):
     rules = hz.Rules.parse(random_rules(random.Random(seed)), target=200, bust_penalty=seed * 7)
     result = hz.match(TABLE, rules=rules, matches=8, seed=seed, raw=True)

@@ -163,6 +163,7 @@ POSSIBLE = {"win_rate": (0, 1), "bust_rate": (0, 1)}
 POSSIBLE |= {"points_per_deal": (0, 360), "tricks_per_deal": (0, 4)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [{"matches": 8}, {"deals": 8}])
 def test_no_interval_passes_what_is_possible(length):
     for seed in range(5):

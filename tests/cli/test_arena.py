@@ -7,6 +7,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import hazari_ai as hz
+from tests.support.arena import quick_first
 
 TABLE = ["greedy", "random", "peaks", "random"]
 MATCH = "match " + " ".join(TABLE)
@@ -73,12 +74,13 @@ def test_a_folder_has_tables_and_plots_in_which_names_stay_text(tmp_path):
         )
 
 
-@pytest.mark.parametrize("size", [{"matches": 1}, {"deals": 8}])
+@pytest.mark.parametrize("size", quick_first(1, [{"matches": 1}, {"deals": 8}]))
 def test_every_plot_draws_on_the_given_axis(size):
     for result in (
         hz.match(TABLE, **size),
         hz.tournament(TABLE[:2], rules="partnership", **size),
         hz.sweep("greedy", "target=100,300", against="random", **size),
+        hz.sweep("greedy", ["rules=short,partnership", "ties=later"], against="random", **size),
     ):
         for kind in result.plots:
             ax = Figure().add_subplot()

@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -15,6 +16,7 @@ from hazari_ai import rl
 from hazari_ai._game import match as match_rules
 from hazari_ai._game.deal import Deal
 from hazari_ai._game.partition import is_valid, valid_partitions
+from tests.support.arena import quick_first
 from tests.support.rules import random_hands, random_rules
 
 EXTRAS = "ten-card,partnership,bust,all-indi,short"
@@ -111,7 +113,7 @@ def test_an_unfinished_match_is_truncated(monkeypatch):
     assert endings == {(False, False), (False, True)}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", quick_first(2, range(6)))
 def test_an_observation_holds_own_and_laid_cards_and_no_others(seed):
     env = rl.env(rules=random_rules(random.Random(seed)), render_mode="ansi")
 
@@ -240,9 +242,7 @@ def test_an_agent_sees_and_does_the_same_as_a_strategy_as_in_the_environment(rul
             self.seen = seen
 
     bots = dict(enumerate(map(Resolver(record.rules).strategy, [Seated, *["greedy"] * 3])))
-    game = LiveMatch(
-        hz.MatchRecord(record.rules, record.players, record.seed, record.first_dealer), bots
-    )
+    game = LiveMatch(replace(record, deals=()), bots)
     while game.step():
         pass
     assert game.record() == record

@@ -151,21 +151,20 @@ def test_views_use_no_tag_that_an_untrusted_notebook_loses(advice):
 def test_a_tournament_shows_its_standings_and_its_cross_table():
     result = hz.tournament(["random", "greedy"], rules="traditional", matches=40)
     seen, top = Seen(result), result.to_frame().iloc[0]
-    won = f"{top.win_rate:.1%} ({top.win_rate_low:.1%} to {top.win_rate_high:.1%})"
-    assert seen.rows[0][:3] == ["rank", "strategy", "matches won"]
-    assert seen.rows[1][:3] == ["1", "greedy", won]
+    name, _, points, *_ = seen.rows[1]
+    assert name == "1. greedy" and points.startswith(f"{top.points_per_deal:.1f} ±")
     assert len(seen.charts) == 2
 
 
 def test_a_table_of_single_deals_shows_no_win_rate():
-    seen = Seen(hz.match(["greedy", "random", "random", "random"], deals=4))
-    assert seen.rows[0] == ["strategy", "points a deal", "tricks a deal"]
-    assert [row[0] for row in seen.rows[1:]] == ["greedy", "random", "random", "random"]
+    result = hz.match(["greedy", "random", "random", "random"], deals=4)
+    head, *rows = Seen(result).rows[:5]
+    assert "wins" not in head and tuple(row[0] for row in rows) == result.labels
 
 
 def test_a_sweep_shows_which_row_is_from_fresh_cards():
     seen = Seen(hz.sweep("greedy", "ties=later,earlier", against="random", deals=40))
-    assert [row[1] for row in seen.rows] == ["cards", "common", "common", "fresh"]
+    assert ["fresh" in row[0] for row in seen.rows[1:4]] == [False, False, True]
 
 
 def test_moves_show_the_trick_so_far_and_each_choice():

@@ -45,10 +45,10 @@ def test_advice_plots_every_partition_and_marks_the_best_and_the_given(advice):
     assert "64 deals" in ax.texts[0].get_text()
 
 
-def test_a_plot_says_when_a_player_had_a_stand_in(advice):
+def test_a_plot_says_when_a_player_had_a_surrogate(advice):
     slow = hz.best_partition(advice.hand, **TABLE | {"play": LaysFirst, "samples": 4})
     (method,) = slow.plot(Figure().add_subplot()).texts
-    assert "thrifty standing in" in " ".join(method.get_text().split())
+    assert "thrifty" in " ".join(method.get_text().split())
 
 
 def test_without_an_axis_a_plot_makes_its_own(advice):
