@@ -65,9 +65,9 @@ def plot_arena(result: ArenaResult, ax: Axes | None = None, kind: str | None = N
     }
     title = drawers[kind](ax, result)
     trained = "; quick-trained" if result.quick_trained else ""
-    about = f"{amount_text(result)}; seed {result.seed}{trained}"
-    if not (isinstance(result, SweepResult) and "rules" in result.names):
-        about = f"{result.rules.name}; {about}"
+    is_varied = isinstance(result, SweepResult) and "rules" in result.names
+    rules = f"rules on top of {result.rules.name}" if is_varied else result.rules.name
+    about = f"{rules}; {amount_text(result)}; seed {result.seed}{trained}"
     ax.set_title(f"{title}\n{textwrap.fill(about, 70)}", loc="left", fontsize=10)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
@@ -308,16 +308,16 @@ def _draw_scores(ax: Axes, result: ArenaResult) -> str:
 
 
 def _draw_race(ax: Axes, result: ArenaResult) -> str:
-    frame, seats = result.to_frame("race"), len(result.rules.side_of(0))
+    frame = result.to_frame("race")
     last = frame.deal[frame.share_playing >= 0.01].max()
     for (label, race), style in zip(_by_label(result, "race"), styles(), strict=False):
         totals = race.set_index("deal").mean_total.reindex(range(last + 1)).ffill().fillna(0)
         ax.plot(totals, label=label, markevery=last // 25 + 1, **style)
-    if not isinstance(result, SweepResult) or not {"rules", "target", "partnership"} & {
-        *result.names
-    }:
-        label = "target" if seats == 1 else "half the side's target"
-        ax.axhline(result.rules.target / seats, color=GREY, ls="--", lw=1, label=label)
+    played = [cell.rules for cell in result.cells] if isinstance(result, SweepResult) else []
+    (target, has_partners), *others = {(r.target, r.partnership) for r in played or [result.rules]}
+    if not others:
+        label = "half the side's target" if has_partners else "target"
+        ax.axhline(target / 2 if has_partners else target, color=GREY, ls="--", lw=1, label=label)
     ax.set(xlabel="deals played (a finished match keeps its totals)", ylabel="mean total")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.legend(frameon=False, fontsize=9, **_BESIDE)
