@@ -8,7 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import hazari_ai as hz
@@ -73,11 +72,8 @@ def test_rules_named_at_export_are_the_usual_ones_and_bring_their_training(tmp_p
     rules = hz.Rules.parse("big_weakest=true")
     near = learnt.carried_over(learnt.nearest_shipped_model(rules), rules)
     # This stands for a training, and differs from the nearest model by valuing weak groups.
-    values = {
-        "small_value": np.ascontiguousarray(
-            near.arrays["small_value"].max() - near.arrays["small_value"]
-        )
-    }
+    usual = near.arrays["small_value"]
+    values = {"small_value": usual.max() - usual}
     trained = learnt.Model(rules, 1, 0, near.arrays | values, is_quick=True)
     monkeypatch.setattr("hazari_ai._learning.training.quick_trained", lambda *_: trained)
     for _ in range(2):  # An earlier export is replaced.
