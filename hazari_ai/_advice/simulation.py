@@ -190,14 +190,19 @@ def sample_deals(situation: Situation, seed: int, purpose: str, numbers: range) 
     unseen = sorted(set(situation.rules.deck) - set(situation.hand))
     hands, seated = deal_hands(unseen, situation.rules.cards, keys), situation.seated(keys)
     own_keys = np.column_stack([subkeys(keys, f"arrange {seat}") for seat in range(1, SEATS)])
-    picks = np.empty((len(keys), SEATS - 1, SLOTS), np.uint16)
-    groups = np.zeros((len(keys), SEATS, SLOTS), np.int32)
-    for number, style in enumerate(situation.styles):
-        deal, at = np.nonzero(seated[:, 1:] == number)
-        if len(deal):
-            dealt = (hands[deal, at], at + 1, leaders[deal], own_keys[deal, at])
-            picks[deal, at], groups[deal, at + 1] = _arrange(situation, style, *dealt)
-    return SampledDeals(keys, leaders, seated, hands, picks, groups)
+    # The opponents' hands are taken as one list, since NumPy is far quicker with a single index.
+    styles, listed = seated[:, 1:].ravel(), hands.reshape(-1, situation.rules.cards)
+    picks, groups = (
+        np.empty((len(listed), SLOTS), np.uint16),
+        np.empty((len(listed), SLOTS), np.int32),
+    )
+    for number in np.flatnonzero(np.bincount(styles)):
+        rows = np.flatnonzero(styles == number)
+        deal, opponent = np.divmod(rows, SEATS - 1)
+        dealt = (listed.take(rows, axis=0), opponent + 1, leaders[deal], own_keys.take(rows))
+        picks[rows], groups[rows] = _arrange(situation, situation.styles[number], *dealt)
+    picks, groups = (each.reshape(len(keys), SEATS - 1, SLOTS) for each in (picks, groups))
+    return SampledDeals(keys, leaders, seated, hands, picks, np.insert(groups, 0, 0, axis=1))
 
 
 def view_at_start(situation: Situation, hand: Hand, seat: int, leader: int) -> View:

@@ -29,7 +29,7 @@ from hazari_ai._engine.tables import (
     pack_partition,
     tables_for,
 )
-from hazari_ai._game.cards import Hand
+from hazari_ai._game.cards import Group, Hand
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 
@@ -78,7 +78,8 @@ class Candidates:
         return numbers
 
     def partition(self, candidate: int) -> Partition:
-        return to_partition(self.hand, self.examples[candidate], self.rules)
+        groups = groups_of(self.hand, self.examples[candidate])  # They are in order already.
+        return Partition(tuple(map(Group, groups)), self.rules)
 
 
 def find_candidates(hand: Hand, rules: Rules) -> Candidates:

@@ -195,6 +195,7 @@ def shipped_files() -> Mapping[Rules, Path]:
     return {Rules.parse(name): SHIPPED / f"{name.replace(',', '-')}.npz" for name in _SHIPPED_RULES}
 
 
+@lru_cache(maxsize=256)
 def nearest_shipped_model(rules: Rules) -> Model:
     files = shipped_files()
     return _shipped(files[min(files, key=lambda shipped: _differences(shipped, rules))])

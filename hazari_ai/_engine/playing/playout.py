@@ -145,7 +145,7 @@ def _play_from_memory(
     They see nothing else of seat 0's partition, so on one deal those groups settle their moves.
     """
     deal, laid = playout.deal, 0
-    while not state.is_over(deal):
+    while deal.stage + deal.big_done < SLOTS - 1:
         seat, history = mover(deal), laid << 4 | deal.moves
         # The product overflows, which the compiler allows only for unsigned numbers.
         hashed = np.uint64(history) * np.uint64(0x2545F4914F6CDD1D)
@@ -156,7 +156,8 @@ def _play_from_memory(
             move = choose_move(tables, players[seat], deal, key, playout.inputs)
         if seat:
             memory.histories[cell], memory.deals[cell], memory.moves[cell] = history, number, move
-        elif deal.moves < 3 * SEATS:  # a fourth group would overflow, and leaves nobody a choice
+        else:
             group = deal.held[0, move]
             laid = laid << 19 | strength_of(group) << 5 | units_of(group) << 1 | (move == BIG_SLOT)
         lay(tables, deal, move)
+    state.score_last_trick(tables, deal)

@@ -127,6 +127,20 @@ def _award_trick(deal: Record) -> None:
 
 
 @inlined
+def score_last_trick(tables: Record, deal: Record) -> None:
+    """Award the last trick, where nobody has a choice. Only the gains are right afterwards."""
+    move = 0 if deal.big_done else BIG_SLOT
+    best = holder = pot = 0
+    for turn in range(SEATS):
+        seat = deal.leader + turn & 3
+        group = deal.held[seat, move]
+        takes = strength_of(group) + tables.later_wins > strength_of(best)
+        best, holder = (group if takes else best), (seat if takes else holder)
+        pot += units_of(group)
+    deal.gains[holder, slot_of(best)] = pot * UNIT + bonus_of(best)
+
+
+@inlined
 def points_won(deal: Record, seat: int) -> int:
     gains = deal.gains[seat]
     won: int = gains[0] + gains[1] + gains[2] + gains[3]
