@@ -32,6 +32,7 @@ from hazari_ai._strategies.lockstep import Dealt, arrange_alone, play_alone
 from hazari_ai._strategies.views import opening_views
 
 BATCH_DEALS = 128  # deals in one call of the quick scorer
+_SAMPLES, _MORE_SAMPLES = 4096, 5000
 _LATER_DEALS = 8192  # deals of self-play, from whose scores the rest of a match is drawn
 # A point's worth as a chance to win the match: so little that points only break near ties.
 _CHANCE_FOR_A_POINT = 1e-5
@@ -119,7 +120,11 @@ class Situation:
     def default_samples(self) -> int:
         if self.speed is Speed.SIMULATING:
             return 32
-        return 4096 if self.speed >= Speed.BATCHED else 512
+        if self.speed < Speed.BATCHED:
+            return 512
+        # Scores vary most against a mix in descending order, and there the playouts cost little.
+        is_mix = any(len(strategy.styles) > 1 for strategy in self.against)
+        return _MORE_SAMPLES if is_mix and self.rules.order == "descending" else _SAMPLES
 
     @cached_property
     def chunk_deals(self) -> int:

@@ -49,7 +49,7 @@ def best_partition(
     totals
         The totals of the match, yours first. Partitions then rank by the chance to win it.
     samples
-        How many deals a figure rests on. Default: 4,096; fewer against slow strategies.
+        How many deals a figure rests on. Default: 4,096 or 5,000; fewer against slow strategies.
     top
         How many ideas to list: partitions that differ in more than where their junk goes.
     seed

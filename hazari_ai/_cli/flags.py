@@ -49,7 +49,7 @@ SamplesFlag = Annotated[
     int | None,
     Option(
         metavar="N",
-        help="How many deals a reported figure rests on. Default: 4096; fewer for slow strategies.",
+        help="How many deals a reported figure rests on. Default: about 4096; fewer if slow.",
     ),
 ]
 SeedFlag = Annotated[int, Option(metavar="N", help="The same seed gives the same output.")]

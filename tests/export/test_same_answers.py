@@ -115,7 +115,7 @@ class Asker:
         rng = self.rng
         against = rng.choice([self.strategy(), [self.strategy() for _ in range(3)]])
         chosen = self.some(against=against, play=self.role(QUICK_PLAYERS), top=rng.randint(1, 8))
-        return chosen | self.seat_fields() | {"samples": rng.choice([1, 7, 64, 300, 1100])}
+        return chosen | self.seat_fields() | {"samples": rng.choice([1, 7, 64, 300, 1100, None])}
 
     def best(self):
         return {"hand": self.cards(self.hand())} | self.advice_fields()

@@ -11,7 +11,6 @@ import { arrangeHands, laterScores, Situation } from "./simulation.ts";
 import { type Role, readPlayer, readStrategy, type Strategy, usesModel } from "./strategies.ts";
 import type { Advice, AdviceRequest, Grade, Scored } from "./types.ts";
 
-const SAMPLES = 4096;
 const MOST_SAMPLES = 32_768;
 const MOST_TOP = 50;
 
@@ -22,10 +21,10 @@ export function advise(
   given?: Partition,
 ): Advice {
   const { machine, settings } = game;
-  const samples = whole("samples", request.samples ?? SAMPLES, 1, MOST_SAMPLES);
   const top = whole("top", request.top ?? (given ? 1 : 5), 1, MOST_TOP);
   const situation = situationOf(game, request, hand);
-  const { against, play, place, totals, seed } = situation;
+  const { against, play, place, totals, seed, defaultSamples } = situation;
+  const samples = whole("samples", request.samples ?? defaultSamples, 1, MOST_SAMPLES);
 
   // The reason compares the best with this one. A player first makes the strongest group.
   const rival = given ?? arrangedBy(readStrategy(game, "greedy").styles[0].arranger, situation);

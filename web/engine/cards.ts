@@ -49,7 +49,7 @@ export class Notation {
   /** The cards of each group, from a list or from text with bars. */
   groups(given: unknown): number[][] {
     const isList = Array.isArray(given) && given.length <= MOST_ITEMS;
-    const parts = isList ? Array.from(given) : this.asText(given).split(/[|/\n]/);
+    const parts = isList ? Array.from(given) : groupTexts(this.asText(given));
     return parts.map((part) => this.cards(part)).filter((cards) => isList || cards.length);
   }
 
@@ -124,6 +124,18 @@ export class Notation {
     const key = /[?\ufffd]/.test(word) ? "lost-suit" : "unknown-card";
     return this.words.refusal(key, { card: quoted(word) });
   }
+}
+
+/** With no bars, another divider will do if it gives several pieces of three or four words. */
+function groupTexts(text: string): string[] {
+  const wordsIn = (piece: string) => piece.split(DIVIDERS).filter(Boolean).length;
+  const dividers = /[|/]/.test(text) ? [] : [/[\])}]/, /\n/, /\t/, /;/, /,/];
+  for (const divider of dividers) {
+    const pieces = text.split(divider).filter(wordsIn);
+    if (pieces.length > 1 && pieces.every((piece) => [3, 4].includes(wordsIn(piece))))
+      return pieces;
+  }
+  return text.split(/[|/]/);
 }
 
 function named(names: readonly string[]): number[] {

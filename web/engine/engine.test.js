@@ -95,6 +95,12 @@ test("a split is put in order, and told what forbids it", () => {
   assert.match(split.fault, /AS AH AD \(troy\), beat the small group 7H 3D 2C/);
 });
 
+test("typed groups need no bars", () => {
+  const sizes = (text) => hazari.read({ text }).map((cards) => cards.length);
+  assert.deepEqual(sizes(partition.replaceAll(" |", ",")), [3, 3, 3, 4]);
+  assert.deepEqual(sizes("AS, KH, QD"), [3]);
+});
+
 test("the best split and a ruinous one get the two extreme grades", () => {
   const gradeOf = (given) => hazari.grade(hazari.score({ partition: given, rules: "traditional" }));
   assert.equal(gradeOf(hazari.best({ hand, rules: "traditional" }).partitions[0].groups), "best");

@@ -65,7 +65,7 @@ export async function open(bytes: Uint8Array): Promise<Hazari> {
     table: route(["rules"], table),
     split: route(["partition", "rules"], split),
     read: route(["text"], ({ notation }, { text }) => {
-      const groups = notation.groups(String(text).replaceAll("\n", " "));
+      const groups = notation.groups(String(text));
       notation.different(groups.flat());
       return groups.map((cards) => cards.map(cardName));
     }),

@@ -29,6 +29,12 @@ export class Situation {
     if (game.settings.order === "descending") this.players.fill(readPlayer(game, null));
   }
 
+  get defaultSamples(): number {
+    const isMix = this.against.some((strategy) => strategy.styles.length > 1);
+    const needsMore = isMix && this.game.settings.order === "descending";
+    return this.game.machine.constant(needsMore ? "simulation.MORE_SAMPLES" : "simulation.SAMPLES");
+  }
+
   /** Whether every player that may sit in a seat is this plain one. */
   private seatIs(seat: number, name: string): boolean {
     const styles = seat ? this.against[seat - 1].styles : [];

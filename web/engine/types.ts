@@ -248,7 +248,7 @@ export interface Hazari {
   table(request: Request): Table;
   /** A partition put in order and named, whether or not the rules allow it. */
   split(request: Request & { partition: Groups }): Split;
-  /** Cards as players type them, in any notation. Text with no `|` gives one list. */
+  /** Cards as players type them, in any notation. Text that has no groups gives one list. */
   read(request: { text: string; language?: Language | null }): Card[][];
   /** The grade that a review gives the partition that `score` was asked about. */
   grade(advice: Advice): Grade;

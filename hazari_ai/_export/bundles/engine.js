@@ -158,7 +158,7 @@ var Notation = class {
   /** The cards of each group, from a list or from text with bars. */
   groups(given) {
     const isList = Array.isArray(given) && given.length <= MOST_ITEMS;
-    const parts = isList ? Array.from(given) : this.asText(given).split(/[|/\n]/);
+    const parts = isList ? Array.from(given) : groupTexts(this.asText(given));
     return parts.map((part) => this.cards(part)).filter((cards) => isList || cards.length);
   }
   different(cards) {
@@ -222,6 +222,16 @@ var Notation = class {
     return this.words.refusal(key, { card: quoted(word) });
   }
 };
+function groupTexts(text) {
+  const wordsIn = (piece) => piece.split(DIVIDERS).filter(Boolean).length;
+  const dividers = /[|/]/.test(text) ? [] : [/[\])}]/, /\n/, /\t/, /;/, /,/];
+  for (const divider of dividers) {
+    const pieces = text.split(divider).filter(wordsIn);
+    if (pieces.length > 1 && pieces.every((piece) => [3, 4].includes(wordsIn(piece))))
+      return pieces;
+  }
+  return text.split(/[|/]/);
+}
 function named(names2) {
   return names2.map((name) => BY_NAME.get(name));
 }
@@ -810,6 +820,11 @@ var Situation = class {
   /** The player of seat 0, and then that of each style that may take another seat. */
   players;
   styles;
+  get defaultSamples() {
+    const isMix = this.against.some((strategy) => strategy.styles.length > 1);
+    const needsMore = isMix && this.game.settings.order === "descending";
+    return this.game.machine.constant(needsMore ? "simulation.MORE_SAMPLES" : "simulation.SAMPLES");
+  }
   /** Whether every player that may sit in a seat is this plain one. */
   seatIs(seat, name) {
     const styles = seat ? this.against[seat - 1].styles : [];
@@ -1377,15 +1392,14 @@ function decidersOf({ kind, data: data2 }, { isBig, strength }) {
 }
 
 // engine/advice.ts
-var SAMPLES = 4096;
 var MOST_SAMPLES = 32768;
 var MOST_TOP = 50;
 function advise(game, request, hand, given) {
   const { machine, settings } = game;
-  const samples = whole("samples", request.samples ?? SAMPLES, 1, MOST_SAMPLES);
   const top = whole("top", request.top ?? (given ? 1 : 5), 1, MOST_TOP);
   const situation = situationOf(game, request, hand);
-  const { against, play, place, totals, seed } = situation;
+  const { against, play, place, totals, seed, defaultSamples } = situation;
+  const samples = whole("samples", request.samples ?? defaultSamples, 1, MOST_SAMPLES);
   const rival = given ?? arrangedBy(readStrategy(game, "greedy").styles[0].arranger, situation);
   const include = [rival, arrangedBy(against[0].styles[0].arranger, situation)];
   const count = Math.max(top, machine.constant("evaluator.FEWEST_IDEAS"));
@@ -2104,7 +2118,7 @@ async function open(bytes) {
     table: route(["rules"], table),
     split: route(["partition", "rules"], split),
     read: route(["text"], ({ notation }, { text }) => {
-      const groups = notation.groups(String(text).replaceAll("\n", " "));
+      const groups = notation.groups(String(text));
       notation.different(groups.flat());
       return groups.map((cards) => cards.map(cardName));
     }),
