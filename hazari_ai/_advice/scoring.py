@@ -180,12 +180,14 @@ def _play_out(
     less: Array | None = None,
 ) -> Moments:
     """The points of the candidates with these numbers, each `less` another row's, if given."""
-    own = OwnPartitions.among(candidates, numbers)
+    # Neighbours that share groups draw the same replies, which the kernel then has in its memory.
+    order = np.lexsort(candidates.groups[numbers].T[[2, 1, 0, BIG_SLOT]])
+    own, as_given = OwnPartitions.among(candidates, numbers[order]), np.argsort(order)
     size = min(max(_CHUNK_PLAYOUTS // len(numbers), 1), situation.chunk_deals)
 
     def score(chunk: range) -> Moments:
         scores = play_for_scores(situation, own, sample_deals(situation, run.seed, purpose, chunk))
-        points = side_points(situation.rules, scores)
+        points = side_points(situation.rules, scores).take(as_given, axis=0)
         return Moments.of_deals(points if less is None else points - points[less])
 
     chunks = chunked(range(samples), size if situation.speed >= Speed.BATCHED else 1)

@@ -27,7 +27,7 @@ Players = tuple[Record, ...]  # one a seat
 PLAYOUT = record_type(deal=state.DEAL, inputs=(np.int32, PLAYER_INPUTS))
 
 # The opponents' recent moves, by a hash of what seat 0 had laid by then and of the move's number.
-_MEMORY_BITS = 10
+_MEMORY_BITS = 12
 MOVE_MEMORY = record_type(
     histories=(np.int64, 1 << _MEMORY_BITS),
     deals=(np.int32, 1 << _MEMORY_BITS),  # counted from 1
