@@ -88,8 +88,8 @@ def measured(experiment: Experiment, rules: str, table: str, matches: int) -> di
 
 
 def expert(experiment: Experiment) -> None:
-    cases = [("free-order", "equilibrium", 200), *(("free-order", table, 24) for table in LADDER)]
-    cases += [("traditional", table, 4) for table in ("equilibrium", *LADDER)]
+    cases = [("free-order", "equilibrium", 160), *(("free-order", table, 20) for table in LADDER)]
+    cases += [("traditional", table, 6) for table in ("equilibrium", *LADDER)]
     frame = pd.DataFrame(measured(experiment, *case) for case in cases[: experiment.size(None, 1)])
     shown = frame[["rules", "against", "matches", "deals"]]
     experiment.say("Points a deal:")

@@ -49,7 +49,7 @@ def gains_by_place(deals: Deals, samples: int, number: int) -> list[int]:
 
 
 def by_seat(experiment: Experiment) -> None:
-    deals = Deals("equilibrium", experiment.count(800, 2), experiment.seed)
+    deals = Deals("equilibrium", experiment.count(500, 2), experiment.seed)
     work = partial(gains_by_place, deals, experiment.size(EXPERT_SAMPLES, 16))
     gains = {"read": experiment.map(work, deals.numbers)}
     groups = self_play(FREE, "equilibrium", experiment.count(100_000, 8), experiment.seed)[3]
@@ -139,7 +139,7 @@ def gains_with_hand(count: int, seed: int, number: int) -> list[float]:
 
 
 def best_partitions(experiment: Experiment) -> None:
-    hands, deals = experiment.count(128, 2), experiment.size(2048, 8)
+    hands, deals = experiment.count(64, 2), experiment.size(2048, 8)
     work = partial(gains_with_hand, deals, experiment.seed + 1)
     columns = np.array(experiment.map(work, range(hands)), float).T.reshape(-1, 2, hands)
     frame = pd.DataFrame(
