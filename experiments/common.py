@@ -153,7 +153,7 @@ def clustered(name: str, values: np.ndarray, clusters: np.ndarray) -> dict[str, 
 
 
 def new_figure(columns: int = 1, height: float = 4, **shared: bool) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(7.5 if columns == 1 else 5.8 * columns, height), layout="constrained")
+    figure = Figure(figsize=(7.5 if columns == 1 else 6.2 * columns, height), layout="constrained")
     axes = list(figure.subplots(1, columns, squeeze=False, **shared)[0])
     for ax in axes:
         ax.spines[["top", "right"]].set_visible(False)

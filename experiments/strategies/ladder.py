@@ -27,7 +27,7 @@ STRATEGIES = (*BASELINES, "rule-of-thumb", "equilibrium")
 
 
 def ladder(experiment: Experiment) -> None:
-    matches = experiment.count(10_000, 20)
+    matches = experiment.count(20_000, 20)
     entrants = [*STRATEGIES, *experiment.strategies]
     results = [
         hz.tournament(entrants, rules=preset, matches=matches, **experiment.options)
