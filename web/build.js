@@ -6,7 +6,18 @@ import { build } from "esbuild";
 
 const BUNDLES = [
   { from: "engine/index.ts", to: "engine.js", format: "esm", external: ["./packed.js"] },
+  { from: "app/main.tsx", to: "app.js", minify: true },
+  { from: "app/worker.ts", to: "worker.js", minify: true },
+  { from: "app/service-worker.ts", to: "service-worker.js" },
+  { from: "app/shell/check.js", to: "check.js", bundle: false, target: "es5" },
+  { from: "widget/main.tsx", to: "widget.js", format: "esm", minify: true },
 ];
+const COPIES = {
+  "engine/types.ts": "types.d.ts",
+  "app/shell/index.html": "index.html",
+  "app/shell/icon.png": "icon.png",
+  "app/shell/manifest.webmanifest": "manifest.webmanifest",
+};
 
 for (const { from, to, ...options } of BUNDLES) {
   await build({
@@ -24,7 +35,9 @@ for (const { from, to, ...options } of BUNDLES) {
   });
 }
 
-await copyFile(
-  new URL("engine/types.ts", import.meta.url),
-  new URL("../hazari_ai/_export/bundles/types.d.ts", import.meta.url),
-);
+for (const [from, to] of Object.entries(COPIES)) {
+  await copyFile(
+    new URL(from, import.meta.url),
+    new URL(`../hazari_ai/_export/bundles/${to}`, import.meta.url),
+  );
+}

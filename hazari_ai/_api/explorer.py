@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-from hazari_ai._advice.adviser import Adviser
-from hazari_ai._api.answering import Answering
-from hazari_ai._api.questions import Menus, read_held
-from hazari_ai._base.errors import MissingExtraError
-from hazari_ai._formats.notation import CardsLike, PartitionLike
+from hazari_ai._advice.adviser import UNKNOWN_TABLE, Adviser
+from hazari_ai._api.advice import best_partition
+from hazari_ai._base.errors import CardError, MissingExtraError, PartitionError
+from hazari_ai._formats.notation import CardsLike, PartitionLike, parse_hand
 from hazari_ai._game.rules import RulesLike
 from hazari_ai._strategies.base import opponents_text
+from hazari_ai._strategies.registry import QUICK_ARRANGERS
 from hazari_ai._strategies.resolver import OpponentsLike, RoleLike, rules_for
 from hazari_ai._views.explorer import Explorer
 
@@ -34,7 +35,7 @@ def explorer(
     hand
         The hand to open on, or your split of it. Default: none, so that you pick one.
     rules, against, play, seat, samples, seed, threads
-        As for `best_partition`. Rules and opponents given here join the widget's menus.
+        As for `best_partition`. Opponents given here join the widget's menu.
 
     Returns
     -------
@@ -49,16 +50,22 @@ def explorer(
     """
     if find_spec("anywidget") is None:
         raise MissingExtraError.of("anywidget", "notebook")
-    from hazari_ai._views.explorer.widget import Widget
+    from hazari_ai._export.widget import Widget, any_split
 
     rules = rules_for(rules, against, play, cards=[hand])
-    held = {"cards": []} if hand is None else read_held(hand, rules)[0]
+    cards, groups = [], None
+    if hand is not None:
+        given = hand if isinstance(hand, str) else list(hand)
+        try:
+            groups = [[str(card) for card in group] for group in any_split(given, rules)]
+            cards = [card for group in groups for card in group]
+        except (CardError, PartitionError):
+            cards = [str(card) for card in parse_hand(given, rules)]
     options: dict[str, Any] = {"play": play, "samples": samples, "seed": seed, "threads": threads}
-    # Made now so that a wrong option raises here, and not on the page.
-    first = Adviser.of(rules, against, seat=seat, **options).situation
-    opponents = opponents_text(first.against)
-    menus = Menus.of([rules], {opponents: against})
-    table = {"rules": rules.name, "against": opponents, "seat": first.place}
-    return Widget(
-        menus.for_page(), {"variants": []} | held | table, Answering(menus, options).answer
-    )
+    # This is made now so that a wrong option raises here, and not on the page.
+    situation = Adviser.of(rules, against, seat=seat, **options).situation
+    name = opponents_text(situation.against)
+    opponents = {each: each for each in (UNKNOWN_TABLE, *QUICK_ARRANGERS)} | {name: against}
+    table = {"rules": rules.to_dict(), "against": name, "seat": situation.place}
+    shown = {"cards": cards, "groups": groups, **table}
+    return Widget(shown, opponents, partial(best_partition, **options), threads)

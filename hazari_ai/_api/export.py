@@ -41,6 +41,7 @@ def export(
     >>> import hazari_ai as hz
     >>> hz.export("app", rules="traditional")  # doctest: +SKIP
     """
+    from hazari_ai._export.app import app_files
     from hazari_ai._export.engine import engine_data
     from hazari_ai._export.package import DATA_FILE, package_files
 
@@ -49,7 +50,7 @@ def export(
     profiles = profiles_by_name(paths, named or Rules())
 
     def files_with(data: bytes) -> dict[str, bytes]:
-        return package_files(data)
+        return package_files(data) | app_files(data)
 
     with lock_folder(folder) as target:
         check_output_folder(target, DATA_FILE, files_with(b""))

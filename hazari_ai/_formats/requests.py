@@ -1,4 +1,4 @@
-"""The fields that a question in JSON may have: over HTTP, in a file, or from the explorer.
+"""The fields that a question in JSON may have: over HTTP or in a file.
 
 Only their types are checked here, so a wrong value gets the message that a command would print.
 """
@@ -49,10 +49,6 @@ FIELDS = {
     "partitions": Field(list[_Groups], "a list of four partitions, from seat 0", _DEAL),
     "leader": Field(int, "a whole number: the seat that leads the first trick, from 0", 0),
     "declare": Field(list[int], "a list of the seats that declare All-Indi, from 0", []),
-    # Only the explorer's page sends these.
-    "cards": Field(list[str], "a list of cards", ["AS"]),
-    "variants": Field(list[str], "a list of variants", ["bust"]),
-    "typed": Field(str, "a typed hand as text", _SPLIT),
 }
 POSITION = ("partition", "laid", "declared", "rules", "seat", "totals")
 

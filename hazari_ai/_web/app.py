@@ -1,32 +1,31 @@
-"""The application: the API, its schema and the page, all behind the guard; and its warming up."""
+"""The application: the API, its schema and the app, all behind the guard; and its warming up."""
 
 import json
-from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 import hazari_ai as hz
 from hazari_ai._advice.adviser import UNKNOWN_TABLE
-from hazari_ai._api.answering import Answering
-from hazari_ai._api.questions import Menus
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import HazariError, OptionError
+from hazari_ai._export.app import MEDIA_TYPES, app_files
+from hazari_ai._export.engine import engine_data
 from hazari_ai._formats.requests import read_fields
 from hazari_ai._game.rules import PRESETS, Rules
 from hazari_ai._strategies.registry import QUICK_ARRANGERS
-from hazari_ai._views.explorer.assembly import page
 from hazari_ai._views.phrases import Words
-from hazari_ai._web.guard import WRONG_INPUT, Access, RefusedError, guards, json_reply, refusal
+from hazari_ai._web.guard import APP_PATHS, WRONG_INPUT, Access, RefusedError, guards, json_reply, refusal
 from hazari_ai._web.offer import Offer
-from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, Answer, ApiRoute, openapi
+from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, ApiRoute, openapi
 from hazari_ai._web.work import Work
 
+_APP_HEADERS = {"Cache-Control": "no-cache", "Content-Security-Policy": "frame-ancestors 'none'"}
 _FEW_SAMPLES = 16
 _DEAL = ("AKQJT.A87.A53.82", "942.KQ94.KJ9.KT9", "87653.62.Q76.AQ7", "-.JT53.T842.J6543")
 
@@ -53,7 +52,7 @@ def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlet
             for name, each in ROUTES.items()
         ),
         Route("/openapi.json", schema),
-        *_page_routes(offer, work, threads),
+        *_app_routes(offer, access, work, threads),
     ]
     return Starlette(
         routes=routes,
@@ -62,30 +61,19 @@ def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlet
     )
 
 
-def _page_routes(offer: Offer, work: Work, threads: int) -> list[Route]:
-    """The page, and what it asks. These may change with the page, so they are not in the schema."""
-    menus = Menus.of(offer.rules, offer.profiles)
-    answering = Answering(menus, {"threads": threads})
-    opening = {"rules": offer.usual_rules.name, "against": UNKNOWN_TABLE}
-    html, policy = page(menus.for_page(), opening)
-    # The page's address may hold the token, so it is told to no other site.
-    headers = {"Content-Security-Policy": policy, "Referrer-Policy": "same-origin"}
+def _app_routes(offer: Offer, access: Access, work: Work, threads: int) -> list[Route]:
+    """The app's files. They need no token, but without it the page holds no profile."""
 
-    async def whole_page(_: Request) -> Response:
-        return HTMLResponse(html, headers=headers | {"Cache-Control": "no-cache"})
+    @cache
+    def files(has_token: bool) -> dict[str, bytes]:
+        rules = None if offer.usual_rules == Rules() else offer.usual_rules
+        return app_files(engine_data(rules, offer.profiles if has_token else {}, threads))
 
-    async def ask(answer: Callable[[dict[str, Any]], Answer], request: Request) -> Response:
-        question = partial(answer, await _body_of(request))
-        return json_reply(await work.do(question, request, is_quick=False))
+    async def send(name: str, request: Request) -> Response:
+        found = await work.do(partial(files, access.admits(request)), request, is_quick=True)
+        return Response(found[name], headers=_APP_HEADERS, media_type=MEDIA_TYPES[name])
 
-    def advise(asked: dict[str, Any]) -> Answer:
-        return answering.answer(asked)[0]
-
-    return [
-        Route("/", whole_page),
-        Route("/page/advice", partial(ask, advise), methods=["POST"]),
-        Route("/page/drill", partial(ask, answering.drill), methods=["POST"]),
-    ]
+    return [Route(path, partial(send, name)) for path, name in APP_PATHS.items()]
 
 
 async def _body_of(request: Request) -> dict[str, Any]:
@@ -119,6 +107,7 @@ def warm_up(offer: Offer, threads: int | None) -> None:
     hz.best_partition(hand, against="greedy", play="thrifty", samples=_FEW_SAMPLES, threads=threads)
     hz.best_partition(hand, totals=(0, 0, 0, 0), samples=_FEW_SAMPLES, threads=threads)
     _warm_moves(threads)
+    engine_data(None, {}, threads)
 
 
 def _warm_moves(threads: int | None) -> None:

@@ -20,10 +20,12 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hazari_ai._base.checks import quoted
+from hazari_ai._export.app import MEDIA_TYPES, PAGE
 
 MAX_BODY = 16_384  # bytes; the longest position takes about 2,000
 BODY_SECONDS = 10
 WRONG_INPUT, BUSY = 422, 429
+APP_PATHS = {"/": PAGE} | {f"/{name}": name for name in MEDIA_TYPES}  # These need no token.
 _EMULATOR_HOST = "10.0.2.2"  # An Android emulator reaches its computer's loopback by this address.
 
 
@@ -63,6 +65,12 @@ class Access:
         own = socket.gethostname().lower()
         return not is_loopback(self.host) and (_is_address(name) or name in (own, f"{own}.local"))
 
+    def admits(self, request: Request) -> bool:
+        """Whether a request carries the token, if there is one."""
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        given = bearer if scheme.lower() == "bearer" else request.query_params.get("token", "")
+        return not self.token or compare_digest(given.encode(errors="replace"), self.token.encode())
+
 
 def is_loopback(host: str) -> bool:
     return host.lower() == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
@@ -101,7 +109,7 @@ class Guard:
         try:
             _check_host(request, self.access)
             _check_site(request, self.access)
-            _check_token(request, self.access.token)
+            _check_token(request, self.access)
             unread: list[Message] = [{"type": "http.request", "body": await _read_body(request)}]
         except RefusedError as error:
             return await refusal(error.status, str(error))(scope, receive, send)
@@ -143,10 +151,8 @@ def _check_site(request: Request, access: Access) -> None:
         )
 
 
-def _check_token(request: Request, token: str | None) -> None:
-    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-    given = bearer if scheme.lower() == "bearer" else request.query_params.get("token", "")
-    if token and not compare_digest(given.encode(errors="replace"), token.encode()):
+def _check_token(request: Request, access: Access) -> None:
+    if request.scope["path"] not in APP_PATHS and not access.admits(request):
         raise RefusedError(
             401,
             "this server needs its token: open the link that it printed, "

@@ -1,4 +1,4 @@
-"""The one catalogue of phrases, in each language. The page's scripts read the same files."""
+"""The phrases of reasons and refusals, in each language. JavaScript reads the same files."""
 
 import json
 import re
