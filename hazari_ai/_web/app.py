@@ -20,7 +20,15 @@ from hazari_ai._formats.requests import read_fields
 from hazari_ai._game.rules import PRESETS, Rules
 from hazari_ai._strategies.registry import QUICK_ARRANGERS
 from hazari_ai._views.phrases import Words
-from hazari_ai._web.guard import APP_PATHS, WRONG_INPUT, Access, RefusedError, guards, json_reply, refusal
+from hazari_ai._web.guard import (
+    APP_PATHS,
+    WRONG_INPUT,
+    Access,
+    RefusedError,
+    guards,
+    json_reply,
+    refusal,
+)
 from hazari_ai._web.offer import Offer
 from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, ApiRoute, openapi
 from hazari_ai._web.work import Work

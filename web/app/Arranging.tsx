@@ -68,7 +68,12 @@ export function Arranging(props: Props) {
           {say("natural")}
         </Button>
         {props.tool}
-        <Button icon="undo" repeats isOff={!drafts.length} onClick={() => onChange(drafts.slice(0, -1))}>
+        <Button
+          icon="undo"
+          repeats
+          isOff={!drafts.length}
+          onClick={() => onChange(drafts.slice(0, -1))}
+        >
           {say("undo")}
         </Button>
       </div>

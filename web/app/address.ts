@@ -3,7 +3,8 @@ import { changes } from "./store.ts";
 
 export type Fields = Record<string, string | undefined>;
 
-export const address = (): Fields => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+export const address = (): Fields =>
+  Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 export function hashOf(fields: Fields): string {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);

@@ -7,10 +7,12 @@ import { engine, offered } from "./engine.ts";
 import { isRules, isText, objectOf, oneOf, orNull } from "./shapes.ts";
 import { Store } from "./store.ts";
 
+export type Theme = "light" | "dark" | null;
+
 interface Preferences {
   /** Null follows the device, as it does for the theme. */
   language: Language | null;
-  theme: "light" | "dark" | null;
+  theme: Theme;
   /** Null until the player has said. Version 1 held names, which `settleRules` looks up. */
   rules: Settings | string | null;
   against: string;

@@ -1,6 +1,7 @@
 // The hand explorer: give a hand, see its best split, and move cards to see what yours loses.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { Advice } from "../engine/types.ts";
 import { type Situation, useReply } from "./asking.ts";
 import { SmallSplit } from "./Card.tsx";
 import { deckFor, type Groups, isSameSplit, isSplitOf } from "./cards.ts";
@@ -8,7 +9,6 @@ import { Button, Fold, Problem, Title } from "./controls.tsx";
 import { lossText, plainReason, worthText } from "./figures.ts";
 import { catalogue, language } from "./language.ts";
 import { type Held, Picker } from "./Picker.tsx";
-import type { Advice } from "../engine/types.ts";
 import { FaceDown, Split } from "./Split.tsx";
 
 const say = catalogue({
@@ -25,10 +25,7 @@ const say = catalogue({
     "You would score more by declaring All-Indi with this split:",
     "এভাবে সাজিয়ে অল-ইন্ডি ডাকলে বেশি পাবেন:",
   ],
-  worth: [
-    "Points are what you take in a deal, on average.",
-    "পয়েন্ট মানে এক দানে আপনি গড়ে যত পাবেন।",
-  ],
+  worth: ["Points are what you take in a deal, on average.", "পয়েন্ট মানে এক দানে আপনি গড়ে যত পাবেন।"],
   worthOfSide: [
     "Points are what you and your partner take in a deal, on average.",
     "পয়েন্ট মানে এক দানে আপনার জুটি গড়ে যত পাবে।",

@@ -1,8 +1,8 @@
 // Every setting of the rules, described by what it does.
 import { useState } from "preact/hooks";
+import type { Settings } from "../engine/types.ts";
 import { Radios, Switch } from "./controls.tsx";
 import { catalogue, figure, wholeNumber } from "./language.ts";
-import type { Settings } from "../engine/types.ts";
 
 const PHRASES = {
   points: ["Points", "পয়েন্ট"],
@@ -30,10 +30,7 @@ const PHRASES = {
     "A player whose groups are all indi may declare it, and score −30 for the deal",
     "সব গ্রুপ ইন্ডি হলে তা ডাকা যায়, তখন সেই দানে −৩০",
   ],
-  big_weakest: [
-    "The four cards must be your weakest group",
-    "চার তাসের গ্রুপ সবচেয়ে দুর্বল হতে হবে",
-  ],
+  big_weakest: ["The four cards must be your weakest group", "চার তাসের গ্রুপ সবচেয়ে দুর্বল হতে হবে"],
 
   cards: ["Cards in a hand", "হাতে কয়টি তাস"],
   "cards=13": ["13", "১৩টি"],
@@ -72,7 +69,9 @@ const PHRASES = {
 
 const say = catalogue(PHRASES);
 type Phrase = keyof typeof PHRASES;
-type NameOf<Value> = { [N in keyof Settings]: Settings[N] extends Value ? N : never }[keyof Settings];
+type NameOf<Value> = {
+  [N in keyof Settings]: Settings[N] extends Value ? N : never;
+}[keyof Settings];
 
 export function HouseRules(props: { rules: Settings; onChange: (rules: Settings) => void }) {
   const { rules } = props;

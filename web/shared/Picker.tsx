@@ -105,10 +105,17 @@ export function Picker({ cards, size, typed, onType, onPick, onReplace, onDone, 
       </form>
       <Problem>{refusal.about === about && refusal.message}</Problem>
       <div class="tools">
-        <Button icon="shuffle" onClick={() => onReplace({ cards: dealHands(size)[0], groups: null })}>
+        <Button
+          icon="shuffle"
+          onClick={() => onReplace({ cards: dealHands(size)[0], groups: null })}
+        >
           {say("deal")}
         </Button>
-        <Button icon="clear" isOff={!cards.length} onClick={() => onReplace({ cards: [], groups: null })}>
+        <Button
+          icon="clear"
+          isOff={!cards.length}
+          onClick={() => onReplace({ cards: [], groups: null })}
+        >
           {say("clear")}
         </Button>
         <Button icon="undo" isOff={!onUndo} onClick={() => onUndo?.()}>

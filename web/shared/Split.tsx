@@ -1,11 +1,11 @@
 // A split on the felt, a group to a row. Cards move by swapping, so each group keeps its size.
 import { useState } from "preact/hooks";
+import type { Scored, Settings } from "../engine/types.ts";
 import { useReply } from "./asking.ts";
 import { Backs, CardButton, Cards } from "./Card.tsx";
 import { deckFor, type Groups, inGroups, placeOf, swapped } from "./cards.ts";
 import { useArrows } from "./keyboard.ts";
 import { catalogue, language, named, percent } from "./language.ts";
-import type { Scored, Settings } from "../engine/types.ts";
 
 const say = catalogue({
   trick: ["Trick {number}", "পিঠ {number}"],

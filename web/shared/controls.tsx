@@ -90,7 +90,12 @@ export function Radios<Value>({ label, value, options, onChange }: ChoiceProps<V
       <div>
         {options.map(([each, text]) => (
           <label key={text} class="option">
-            <input type="radio" name={name} checked={each === value} onChange={() => onChange(each)} />
+            <input
+              type="radio"
+              name={name}
+              checked={each === value}
+              onChange={() => onChange(each)}
+            />
             <span>{text}</span>
           </label>
         ))}

@@ -1,6 +1,7 @@
 // A split's figures in words: in points, or in the chance to win the match where totals were given.
-import { catalogue, figure, percent } from "./language.ts";
+
 import type { Scored } from "../engine/types.ts";
+import { catalogue, figure, percent } from "./language.ts";
 
 const Z = 1.96; // standard errors to each side of a 95% interval
 
@@ -18,8 +19,15 @@ function measures(scored: Scored) {
   const { match_chance, match_chance_stderr, match_behind, match_behind_stderr } = scored;
   const isMatch = typeof match_chance === "number";
   const worth = isMatch ? [match_chance, match_chance_stderr] : [scored.points, scored.stderr];
-  const loss = isMatch ? [match_behind, match_behind_stderr] : [scored.behind, scored.behind_stderr];
-  return { isMatch, worth: worth as Measure, loss: loss as Measure, show: isMatch ? percent : figure };
+  const loss = isMatch
+    ? [match_behind, match_behind_stderr]
+    : [scored.behind, scored.behind_stderr];
+  return {
+    isMatch,
+    worth: worth as Measure,
+    loss: loss as Measure,
+    show: isMatch ? percent : figure,
+  };
 }
 
 /** What a split is worth: rounded, or exactly and with its interval. */

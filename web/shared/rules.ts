@@ -1,6 +1,7 @@
 // A set of rules as a preset and its house rules: in words, and as the text that the engine reads.
-import { catalogue } from "./language.ts";
+
 import type { Settings } from "../engine/types.ts";
+import { catalogue } from "./language.ts";
 
 export type Presets = Record<string, Settings>;
 

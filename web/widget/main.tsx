@@ -49,14 +49,21 @@ function Widget({ model, news }: { model: Model; news: string }) {
   const kept = Object.fromEntries(houseRules(rules, presets));
   return (
     <div class="stack">
-      <Fold title="Rules and opponents" note={`${rulesName(rules, presets)} · ${opponentsName(against)}`}>
+      <Fold
+        title="Rules and opponents"
+        note={`${rulesName(rules, presets)} · ${opponentsName(against)}`}
+      >
         <Menu
           label="Rules"
           value={presetOf(rules)}
           options={Object.keys(presets).map((name) => [name, rulesName(presets[name], presets)])}
           onChange={(name) => setRules({ ...presets[name], ...kept })}
         />
-        <OpponentsMenu value={against} others={others} onChange={(name) => change({ against: name })} />
+        <OpponentsMenu
+          value={against}
+          others={others}
+          onChange={(name) => change({ against: name })}
+        />
         <SeatMenu value={seat} onChange={(place) => change({ seat: place })} />
         <Fold title="House rules">
           <HouseRules rules={edited ?? rules} onChange={setEdited} />

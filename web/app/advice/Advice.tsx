@@ -103,7 +103,10 @@ export function Advice({ rules: ownRules }: { rules: Settings }) {
       >
         <Fold title={say("table")} note={note.join(" · ")}>
           <OpponentsMenu value={against} others={profilesFor(rules)} onChange={setOpponents} />
-          <SeatMenu value={link.seat} onChange={(seat) => amend({ ...fields, seat: seat?.toString() })} />
+          <SeatMenu
+            value={link.seat}
+            onChange={(seat) => amend({ ...fields, seat: seat?.toString() })}
+          />
           {match && !isForeign ? <TotalsMenu {...match} /> : <p class="muted">{say("noTotals")}</p>}
         </Fold>
         <LinkRow to={{ view: "thumb" }} title={say("thumb")} note={say("thumbNote")} />
@@ -138,6 +141,7 @@ function TotalsMenu({ sheet, names, totals }: NonNullable<ReturnType<typeof useM
 
 /** A link to a file on this device is of no use to a friend, who gets cards to paste instead. */
 function sharedText({ cards, groups }: Held, fields: Fields): string {
-  if (location.protocol.startsWith("http")) return location.origin + location.pathname + hashOf(fields);
+  if (location.protocol.startsWith("http"))
+    return location.origin + location.pathname + hashOf(fields);
   return (groups ?? [cards]).map(cardsText).join(" | ");
 }

@@ -66,7 +66,13 @@ const SCORES: Record<Settings["order"], [Phrase, ...Score[]][]> = {
     ["big", ["runOrBetter", "fixed", 10], ["colour", "minus", 8, 1]],
   ],
   free: [
-    ["any", ["quad", "fixed", 25], ["troy", "plus", 10], ["colourRun", "plus", 3], ["run", "minus", 5, 1]],
+    [
+      "any",
+      ["quad", "fixed", 25],
+      ["troy", "plus", 10],
+      ["colourRun", "plus", 3],
+      ["run", "minus", 5, 1],
+    ],
   ],
 };
 
@@ -107,7 +113,9 @@ function Worked({ title, split, scores }: { title: string; split: string; scores
     <section class="felt">
       <header>
         <b>{title}</b>
-        <span class="badge">{say("total", { total: scores.reduce((sum, each) => sum + each) })}</span>
+        <span class="badge">
+          {say("total", { total: scores.reduce((sum, each) => sum + each) })}
+        </span>
       </header>
       <div class="small-split">
         {split.split(" | ").map((group, at) => (

@@ -24,6 +24,7 @@ export function readLink(fields: Fields) {
     seat,
     rules: fields.rules === undefined ? null : [fields.rules, ...variants].join(","),
     isDamaged:
-      cards.length !== given.length || Boolean((fields.split && !isSplit) || (fields.seat && !seat)),
+      cards.length !== given.length ||
+      Boolean((fields.split && !isSplit) || (fields.seat && !seat)),
   };
 }

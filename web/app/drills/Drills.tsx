@@ -22,10 +22,7 @@ const say = catalogue({
     "সহজ সাজে আগে সবচেয়ে জোরালো গ্রুপ হয়, তারপর পরেরটি। এই হাতে তাতে পয়েন্ট হারায়।",
   ],
   dealing: ["Dealing…", "তাস বাঁটা হচ্ছে…"],
-  none: [
-    "No hand for a drill turned up under these rules.",
-    "এই নিয়মে অনুশীলনের হাত পাওয়া গেল না।",
-  ],
+  none: ["No hand for a drill turned up under these rules.", "এই নিয়মে অনুশীলনের হাত পাওয়া গেল না।"],
   retry: ["Try again", "আবার চেষ্টা করুন"],
   skip: ["Skip", "বাদ দিন"],
   check: ["Check my split", "আমার সাজ যাচাই করুন"],
@@ -38,7 +35,9 @@ const say = catalogue({
 
 /** Changes the drill in hand, unless another tab has moved on to the next. */
 function changeDrill({ cards }: Drill, fields: Partial<Drill>): void {
-  progress.change(({ drill }) => (`${drill?.cards}` === `${cards}` && drill ? { drill: { ...drill, ...fields } } : {}));
+  progress.change(({ drill }) =>
+    `${drill?.cards}` === `${cards}` && drill ? { drill: { ...drill, ...fields } } : {},
+  );
 }
 
 export function Drills({ rules }: { rules: Settings }) {
@@ -82,7 +81,9 @@ export function Drills({ rules }: { rules: Settings }) {
             {drill.source === "new" && <p class="muted">{say("about")}</p>}
           </>
         )}
-        {drill?.answer && own && <Graded drill={drill} answer={drill.answer} rules={own} onNext={next} />}
+        {drill?.answer && own && (
+          <Graded drill={drill} answer={drill.answer} rules={own} onNext={next} />
+        )}
       </div>
       <div class="stack">
         <Record rules={rules} />
@@ -137,13 +138,21 @@ function Graded({ drill, answer, rules, onNext }: GradedProps) {
   const grade = useReply("grade", advice ?? null).answer;
   // A right answer is explained against the natural split, which is what the drill is about.
   const isRight = grade && !isFault(grade);
-  const against = useReply("best", isRight ? { hand: drill.cards, ...situation } : null).answer?.why;
+  const against = useReply("best", isRight ? { hand: drill.cards, ...situation } : null).answer
+    ?.why;
 
   useLayoutEffect(() => {
     if (!advice || !grade) return;
     const { table, cards, source } = drill;
     const loss = roundedLoss(advice.partitions[0].behind);
-    const result = { time: new Date().toISOString(), table, cards, source, loss, missed: isFault(grade) };
+    const result = {
+      time: new Date().toISOString(),
+      table,
+      cards,
+      source,
+      loss,
+      missed: isFault(grade),
+    };
     progress.change(({ drill: latest, results }) =>
       latest?.answer && !latest.isCounted && `${latest.cards}` === `${cards}`
         ? { drill: { ...latest, isCounted: true }, results: merged(results, [result]) }
@@ -153,11 +162,19 @@ function Graded({ drill, answer, rules, onNext }: GradedProps) {
 
   return (
     <>
-      <section class="panel stack" aria-live="polite" aria-busy={!error && (!grade || (isRight && !against))}>
+      <section
+        class="panel stack"
+        aria-live="polite"
+        aria-busy={!error && (!grade || (isRight && !against))}
+      >
         <Title>{say("graded")}</Title>
         <Problem>{error}</Problem>
         {advice && grade ? (
-          <Verdict grade={grade} advice={advice} reason={isRight ? against?.text : advice.why.text} />
+          <Verdict
+            grade={grade}
+            advice={advice}
+            reason={isRight ? against?.text : advice.why.text}
+          />
         ) : (
           !error && <p class="muted">{say("working")}</p>
         )}

@@ -55,7 +55,8 @@ const RECENT = 10;
 const MOST_BARS = 20;
 const MOST_BYTES = 20_000_000; // ten times the fullest progress
 
-const meanLoss = (results: Result[]) => results.reduce((sum, { loss }) => sum + loss, 0) / results.length;
+const meanLoss = (results: Result[]) =>
+  results.reduce((sum, { loss }) => sum + loss, 0) / results.length;
 
 export function Record({ rules }: { rules: Settings }) {
   const { results } = progress.value;
@@ -151,7 +152,9 @@ function Keeping({ isEmpty }: { isEmpty: boolean }) {
       <input ref={input} type="file" hidden onChange={(event) => load(event.currentTarget)} />
       <Problem>{typeof outcome === "string" && say(outcome)}</Problem>
       {typeof outcome === "number" && <p role="status">{say("loaded", { count: outcome })}</p>}
-      {!isEmpty && <Confirmed label={say("reset")} question={say("resetQuestion")} onConfirm={reset} />}
+      {!isEmpty && (
+        <Confirmed label={say("reset")} question={say("resetQuestion")} onConfirm={reset} />
+      )}
     </>
   );
 }

@@ -14,7 +14,8 @@ const MOST_MEASURED = 40;
 
 /** What the engine is asked about a drill. A profile that this app lacks gives way to unknown people. */
 export function situationOf({ table }: Problem, rules: Settings) {
-  const against = table.against in offered.levels ? table.against : opponentsFor(rules, table.against);
+  const against =
+    table.against in offered.levels ? table.against : opponentsFor(rules, table.against);
   return { rules, against, seat: table.seat, language };
 }
 
@@ -38,17 +39,25 @@ export async function nextProblem(
   const miss = mayRepeat && due(await missesUnder(rules), progress.value.results);
   if (miss) return { table: miss.table, cards: miss.cards, source: "again" };
 
-  const table = { rules: dealRulesText(rules, offered.presets), against: opponentsFor(rules), seat: null };
+  const table = {
+    rules: dealRulesText(rules, offered.presets),
+    against: opponentsFor(rules),
+    seat: null,
+  };
   const { settings } = await engine.ask("table", { rules: table.rules });
   let measured = 0;
   for (let dealt = 0; dealt < MOST_DEALT && measured < MOST_MEASURED && isWanted(); dealt++) {
     const problem: Problem = { table, cards: dealHands(rules.cards)[0], source: "new" };
-    const split = (strategy: string) => engine.ask("arrange", { hand: problem.cards, rules, strategy });
+    const split = (strategy: string) =>
+      engine.ask("arrange", { hand: problem.cards, rules, strategy });
     const [natural, learnt] = [await split(NATURAL), await split("equilibrium")];
     // Measuring is slow, so it is kept for hands on which a strong bot makes other kinds of group.
     if (`${natural.categories}` === `${learnt.categories}`) continue;
     measured++;
-    const advice = await engine.ask("score", { partition: natural.groups, ...situationOf(problem, settings) });
+    const advice = await engine.ask("score", {
+      partition: natural.groups,
+      ...situationOf(problem, settings),
+    });
     const isClear = isFault(await engine.ask("grade", advice));
     if (isClear && advice.partitions[0].behind >= LEAST_LOSS) return problem;
   }

@@ -1,7 +1,18 @@
 // The drills that were done and the one in hand, as they are stored, and which miss is due again.
 import type { Groups } from "../../shared/cards.ts";
 import { type NamedRules, namedRulesText } from "../preferences.ts";
-import { isCards, isFlag, isGroups, isNumber, isText, isTime, listOf, objectOf, oneOf, orNull } from "../shapes.ts";
+import {
+  isCards,
+  isFlag,
+  isGroups,
+  isNumber,
+  isText,
+  isTime,
+  listOf,
+  objectOf,
+  oneOf,
+  orNull,
+} from "../shapes.ts";
 import { type Format, Store } from "../store.ts";
 
 const MOST_KEPT = 5000; // drills, which fill a quarter of what browsers allow
@@ -50,7 +61,12 @@ export const FORMAT: Format<Progress> = {
   isSound: objectOf({
     results: listOf(objectOf({ ...PROBLEM, time: isTime, loss: isNumber, missed: isFlag })),
     drill: orNull(
-      objectOf({ ...PROBLEM, drafts: listOf(isGroups), answer: orNull(isGroups), isCounted: isFlag }),
+      objectOf({
+        ...PROBLEM,
+        drafts: listOf(isGroups),
+        answer: orNull(isGroups),
+        isCounted: isFlag,
+      }),
     ),
   }),
   migrate: ({ results }: Version1) => ({
@@ -68,7 +84,9 @@ export const progress = new Store("hazari-drills", FORMAT);
 /** Both lists in the order of time. A result that is in both counts once. */
 export function merged(results: Result[], more: Result[]): Result[] {
   const byKey = new Map([...results, ...more].map((each) => [`${each.time} ${each.cards}`, each]));
-  return [...byKey.values()].sort((a, b) => Date.parse(a.time) - Date.parse(b.time)).slice(-MOST_KEPT);
+  return [...byKey.values()]
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time))
+    .slice(-MOST_KEPT);
 }
 
 export const roundedLoss = (behind: number): number => Math.max(Math.round(10 * behind) / 10, 0);

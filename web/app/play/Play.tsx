@@ -62,7 +62,11 @@ const say = catalogue({
 
 export function Play({ rules }: { rules: Settings }) {
   const { match } = playing.value;
-  return match?.deals.length ? <InMatch key={match.time} match={match} rules={rules} /> : <Start rules={rules} />;
+  return match?.deals.length ? (
+    <InMatch key={match.time} match={match} rules={rules} />
+  ) : (
+    <Start rules={rules} />
+  );
 }
 
 function Start({ rules }: { rules: Settings }) {
@@ -81,7 +85,12 @@ function Start({ rules }: { rules: Settings }) {
         <div>
           {LEVELS.map((each) => (
             <label key={each} class="option">
-              <input type="radio" name="level" checked={each === level} onChange={() => playing.set({ level: each })} />
+              <input
+                type="radio"
+                name="level"
+                checked={each === level}
+                onChange={() => playing.set({ level: each })}
+              />
               <span>
                 <b>{say(each)}</b>
                 <small>{say(`${each}.about`)}</small>
@@ -113,7 +122,9 @@ function InMatch({ match, rules }: { match: Match; rules: Settings }) {
           <Totals standing={standing} names={playerNames(match)} target={match.rules.target} />
           {!partitions && <Splitting key={stage} match={match} />}
           {partitions && !isFinished(deal) && <Tricks match={match} partitions={partitions} />}
-          {partitions && isFinished(deal) && <Results match={match} partitions={partitions} standing={standing} />}
+          {partitions && isFinished(deal) && (
+            <Results match={match} partitions={partitions} standing={standing} />
+          )}
         </>
       )}
       {!isOver && !isSameRules(match.rules, rules) && <OtherRules rules={match.rules} />}
@@ -122,7 +133,11 @@ function InMatch({ match, rules }: { match: Match; rules: Settings }) {
           {say("save")}
         </Button>
         {!isOver && (
-          <Confirmed label={say("quit")} question={say("quitQuestion")} onConfirm={() => playing.set({ match: null })} />
+          <Confirmed
+            label={say("quit")}
+            question={say("quitQuestion")}
+            onConfirm={() => playing.set({ match: null })}
+          />
         )}
       </div>
     </div>
@@ -140,7 +155,8 @@ function Splitting({ match }: { match: Match }) {
     setWanted(false);
     changeDeal(match, { drafts: withDraft(drafts, hint.partitions[0].groups), hinted: true });
   }, [isWanted, hint]);
-  const isShown = hint && drafts.length && isSameSplit(drafts[drafts.length - 1], hint.partitions[0].groups);
+  const isShown =
+    hint && drafts.length && isSameSplit(drafts[drafts.length - 1], hint.partitions[0].groups);
   return (
     <>
       <Arranging

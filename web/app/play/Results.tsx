@@ -7,7 +7,17 @@ import { Button, Fold, Icon, Problem, Title } from "../../shared/controls.tsx";
 import { catalogue, figure, language } from "../../shared/language.ts";
 import { Captioned, Compared, GradeMark, isFault, Verdict } from "../Arranging.tsx";
 import { LinkRow, sideName } from "../parts.tsx";
-import { asPlayed, costliest, dealAgain, keepGrade, lastDeal, type Match, playing, situationOf, YOU } from "./match.ts";
+import {
+  asPlayed,
+  costliest,
+  dealAgain,
+  keepGrade,
+  lastDeal,
+  type Match,
+  playing,
+  situationOf,
+  YOU,
+} from "./match.ts";
 import { playerNames } from "./players.ts";
 
 const say = catalogue({
@@ -25,10 +35,7 @@ const say = catalogue({
   won: ["{name} won the match", "ম্যাচ জিতল: {name}"],
   costliest: ["Your costliest splits", "আপনার সবচেয়ে ক্ষতির সাজ"],
   lost: ["Deal {number}: {loss} points", "দান {number}: {loss} পয়েন্ট"],
-  flawless: [
-    "None of your splits clearly lost points.",
-    "আপনার কোনো সাজেই স্পষ্ট ক্ষতি হয়নি।",
-  ],
+  flawless: ["None of your splits clearly lost points.", "আপনার কোনো সাজেই স্পষ্ট ক্ষতি হয়নি।"],
   practise: ["Practise them", "এগুলো অনুশীলন করুন"],
   added: ["They are in your drills now", "এগুলো অনুশীলনে যোগ হয়েছে"],
   another: ["New match", "নতুন ম্যাচ"],
@@ -50,7 +57,8 @@ export function Results({ match, partitions, standing }: Props) {
 
   useLayoutEffect(() => {
     if (!advice || !grade || deal.judged) return;
-    const [yours, best = yours] = grade === "best" ? advice.partitions.slice(0, 1) : advice.partitions;
+    const [yours, best = yours] =
+      grade === "best" ? advice.partitions.slice(0, 1) : advice.partitions;
     keepGrade(match, grade, yours.behind, best.groups, winner !== null);
   }, [grade, deal]);
   const isSettled = Boolean(deal.judged || error);
@@ -61,7 +69,9 @@ export function Results({ match, partitions, standing }: Props) {
         <section class="felt">
           <p class="winner" role="status">
             <Icon name="cup" />
-            {say(sides[winner].includes(YOU) ? "youWon" : "won", { name: sideName(sides[winner], names) })}
+            {say(sides[winner].includes(YOU) ? "youWon" : "won", {
+              name: sideName(sides[winner], names),
+            })}
           </p>
         </section>
       )}
@@ -78,7 +88,11 @@ export function Results({ match, partitions, standing }: Props) {
         <Problem>{error}</Problem>
         <div class="stack" aria-live="polite">
           {advice && grade ? (
-            <Verdict grade={grade} advice={advice} reason={isFault(grade) ? advice.why.text : undefined} />
+            <Verdict
+              grade={grade}
+              advice={advice}
+              reason={isFault(grade) ? advice.why.text : undefined}
+            />
           ) : (
             !error && <p class="muted">{say("grading")}</p>
           )}
@@ -94,7 +108,9 @@ export function Results({ match, partitions, standing }: Props) {
         <Button
           look="main"
           isOff={!isSettled}
-          onClick={() => (winner === null ? dealAgain(match, standing) : playing.set({ match: null }))}
+          onClick={() =>
+            winner === null ? dealAgain(match, standing) : playing.set({ match: null })
+          }
         >
           {say(winner === null ? "next" : "another")}
         </Button>
@@ -124,7 +140,9 @@ function Costliest({ match }: { match: Match }) {
           </article>
         ))}
       </section>
-      {faults.length > 0 && <LinkRow to={{ view: "drills" }} title={say("practise")} note={say("added")} />}
+      {faults.length > 0 && (
+        <LinkRow to={{ view: "drills" }} title={say("practise")} note={say("added")} />
+      )}
     </>
   );
 }

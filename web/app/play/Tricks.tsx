@@ -6,7 +6,17 @@ import { Backs, Cards } from "../../shared/Card.tsx";
 import { type Group, type Groups, isSameGroup, placeOf, SEATS } from "../../shared/cards.ts";
 import { Button, Problem, Title } from "../../shared/controls.tsx";
 import { catalogue, figure, named } from "../../shared/language.ts";
-import { asPlayed, choose, clearTrick, declare, declared, lastDeal, lay, type Match, YOU } from "./match.ts";
+import {
+  asPlayed,
+  choose,
+  clearTrick,
+  declare,
+  declared,
+  lastDeal,
+  lay,
+  type Match,
+  YOU,
+} from "./match.ts";
 import { playerNames } from "./players.ts";
 
 const say = catalogue({
@@ -17,7 +27,10 @@ const say = catalogue({
   follow: ["Your turn. Tap a group to lay it.", "আপনার পালা। যে গ্রুপ ফেলবেন তাতে চাপুন।"],
   youTake: ["You take {points} points", "আপনি {points} পয়েন্ট নিলেন"],
   takes: ["{name} takes {points} points", "{name}: {points} পয়েন্ট নিল"],
-  wasted: ["{name} declared, so nobody scores this trick", "{name}: অল-ইন্ডি, তাই এই পিঠের পয়েন্ট কেউ পাবে না"],
+  wasted: [
+    "{name} declared, so nobody scores this trick",
+    "{name}: অল-ইন্ডি, তাই এই পিঠের পয়েন্ট কেউ পাবে না",
+  ],
   declared: ["All-Indi", "অল-ইন্ডি"],
   question: [
     "Your groups are all indi. Declare it, and score {score} whatever happens?",
@@ -83,20 +96,22 @@ export function Tricks({ match, partitions }: { match: Match; partitions: Groups
           {status()}
         </p>
         <fieldset class="held" aria-label={say("yours")}>
-          {partitions[YOU].filter((group) => placeOf(group, deal.laid) < 0).map((group) => {
-            const mayLay = isYourChoice && placeOf(group, state.legal) >= 0;
-            return (
-              <button
-                key={`${group}`}
-                type="button"
-                class={hinted && isSameGroup(group, hinted) ? "hinted" : ""}
-                aria-disabled={!mayLay}
-                onClick={() => mayLay && lay(match, group)}
-              >
-                <Cards cards={group} />
-              </button>
-            );
-          })}
+          {partitions[YOU]
+            .filter((group) => placeOf(group, deal.laid) < 0)
+            .map((group) => {
+              const mayLay = isYourChoice && placeOf(group, state.legal) >= 0;
+              return (
+                <button
+                  key={`${group}`}
+                  type="button"
+                  class={hinted && isSameGroup(group, hinted) ? "hinted" : ""}
+                  aria-disabled={!mayLay}
+                  onClick={() => mayLay && lay(match, group)}
+                >
+                  <Cards cards={group} />
+                </button>
+              );
+            })}
         </fieldset>
       </section>
       <Problem>{failure}</Problem>
@@ -118,10 +133,21 @@ export function Tricks({ match, partitions }: { match: Match; partitions: Groups
   );
 }
 
-function Seats({ match, partitions, state }: { match: Match; partitions: Groups[]; state: Refereed }) {
+function Seats({
+  match,
+  partitions,
+  state,
+}: {
+  match: Match;
+  partitions: Groups[];
+  state: Refereed;
+}) {
   const [deal, { rules }, names] = [lastDeal(match), match, playerNames(match)];
   const onTable = deal.laid.slice(4 * deal.cleared);
-  const leading = useReply("compare", onTable.length > 1 ? { groups: onTable, rules } : null).answer;
+  const leading = useReply(
+    "compare",
+    onTable.length > 1 ? { groups: onTable, rules } : null,
+  ).answer;
   const holder = onTable[onTable.length > 1 ? (leading?.winner ?? -1) : 0];
   const tricks = state.tricks.slice(0, deal.cleared + 1);
   return (
@@ -133,7 +159,9 @@ function Seats({ match, partitions, state }: { match: Match; partitions: Groups[
           <li key={seat} class={group && group === holder ? "ahead" : ""}>
             <span class="name">
               {names[seat]}
-              {won.length > 0 && <b> +{figure(won.reduce((sum, { points }) => sum + points, 0))}</b>}
+              {won.length > 0 && (
+                <b> +{figure(won.reduce((sum, { points }) => sum + points, 0))}</b>
+              )}
               {declared(deal).includes(seat) && <b> {say("declared")}</b>}
             </span>
             {group ? <Cards cards={group} /> : <Backs count={onTable[0]?.length ?? 3} />}
@@ -147,5 +175,7 @@ function Seats({ match, partitions, state }: { match: Match; partitions: Groups[
 
 function Kind({ match, partition, group }: { match: Match; partition: Groups; group?: Group }) {
   const split = useReply("split", { partition, rules: match.rules }).answer;
-  return <small>{split && group && named(`kind.${split.kinds[placeOf(group, split.groups)]}`)}</small>;
+  return (
+    <small>{split && group && named(`kind.${split.kinds[placeOf(group, split.groups)]}`)}</small>
+  );
 }

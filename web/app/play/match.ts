@@ -5,7 +5,19 @@ import { dealRulesText } from "../../shared/rules.ts";
 import { GRADES, isFault } from "../Arranging.tsx";
 import { merged, progress, roundedLoss } from "../drills/progress.ts";
 import { engine, offered } from "../engine.ts";
-import { isCards, isFlag, isGroups, isNumber, isRules, isText, isTime, listOf, objectOf, oneOf, orNull } from "../shapes.ts";
+import {
+  isCards,
+  isFlag,
+  isGroups,
+  isNumber,
+  isRules,
+  isText,
+  isTime,
+  listOf,
+  objectOf,
+  oneOf,
+  orNull,
+} from "../shapes.ts";
 import { Store } from "../store.ts";
 
 export const YOU = 0;
@@ -81,7 +93,8 @@ export function changeDeal(match: Match, fields: Partial<Deal>): void {
   advance(match, [...match.deals.slice(0, -1), { ...lastDeal(match), ...fields }]);
 }
 
-export const isFinished = ({ partitions, cleared }: Deal): boolean => cleared === partitions?.[YOU].length;
+export const isFinished = ({ partitions, cleared }: Deal): boolean =>
+  cleared === partitions?.[YOU].length;
 
 /** A seat's place in the first trick, from 1. */
 export const placeOf = (seat: number, { leader }: Deal): number => ((seat - leader + 4) % 4) + 1;
@@ -115,14 +128,28 @@ export const situationOf = ({ rules, strategy }: Match, deal: Deal) => ({
 
 function newDeal(rules: Settings, leader: number): Deal {
   const unplayed = { partitions: null, declares: SEATS.map(() => false), laid: [], cleared: 0 };
-  return { leader, hands: dealHands(rules.cards), drafts: [], hinted: false, ...unplayed, judged: null };
+  return {
+    leader,
+    hands: dealHands(rules.cards),
+    drafts: [],
+    hinted: false,
+    ...unplayed,
+    judged: null,
+  };
 }
 
 export async function begin(rules: Settings, level: Level): Promise<void> {
   const opening = { rules, level, strategy: offered.levels[level], seed: randomBelow(2 ** 30) };
-  const match: Match = { time: new Date().toISOString(), ...opening, firstDealer: randomBelow(4), deals: [] };
+  const match: Match = {
+    time: new Date().toISOString(),
+    ...opening,
+    firstDealer: randomBelow(4),
+    deals: [],
+  };
   const { leader } = await engine.ask("standing", standingRequest(match));
-  playing.change((latest) => ({ match: latest.match ?? { ...match, deals: [newDeal(rules, leader)] } }));
+  playing.change((latest) => ({
+    match: latest.match ?? { ...match, deals: [newDeal(rules, leader)] },
+  }));
 }
 
 export function dealAgain(match: Match, { leader }: Standing): void {
@@ -132,12 +159,20 @@ export function dealAgain(match: Match, { leader }: Standing): void {
 /** What a bot is told beside its own cards. */
 function botRequest(match: Match, seat: number) {
   const { rules, strategy, seed, deals } = match;
-  return { rules, strategy, seat: placeOf(seat, lastDeal(match)), seed: seed + 4 * deals.length + seat };
+  return {
+    rules,
+    strategy,
+    seat: placeOf(seat, lastDeal(match)),
+    seed: seed + 4 * deals.length + seat,
+  };
 }
 
 /** The table is redrawn only once the referee has seen the move, so that it never blinks. */
 async function move(match: Match, fields: Partial<Deal>): Promise<void> {
-  await engine.ask("referee", { rules: match.rules, ...asPlayed({ ...lastDeal(match), ...fields }) });
+  await engine.ask("referee", {
+    rules: match.rules,
+    ...asPlayed({ ...lastDeal(match), ...fields }),
+  });
   changeDeal(match, fields);
 }
 
@@ -162,7 +197,11 @@ export const lay = (match: Match, group: Group): Promise<void> =>
   move(match, { laid: [...lastDeal(match).laid, group] });
 
 /** The group that a strategy would lay for the seat whose turn it is. */
-export async function choose(match: Match, { turn, legal }: Refereed, strategy = match.strategy): Promise<Group> {
+export async function choose(
+  match: Match,
+  { turn, legal }: Refereed,
+  strategy = match.strategy,
+): Promise<Group> {
   const deal = lastDeal(match);
   if (turn === null || !deal.partitions || legal.length === 1) return legal[0];
   const { group } = await engine.ask("lay", {
@@ -191,7 +230,13 @@ export function costliest({ deals }: Match) {
 }
 
 /** Keeps the grade of the last deal. With the match's last grade, its costliest splits join the drills. */
-export function keepGrade(match: Match, grade: Grade, behind: number, best: Groups, isOver: boolean): void {
+export function keepGrade(
+  match: Match,
+  grade: Grade,
+  behind: number,
+  best: Groups,
+  isOver: boolean,
+): void {
   changeDeal(match, { judged: { grade, loss: roundedLoss(behind), best } });
   if (!isOver || !playing.value.match) return;
   const rules = dealRulesText(match.rules, offered.presets);

@@ -11,4 +11,6 @@ const say = catalogue({
 });
 
 export const playerNames = ({ rules }: Match): string[] =>
-  (["you", "right", rules.partnership ? "partner" : "across", "left"] as const).map((key) => say(key));
+  (["you", "right", rules.partnership ? "partner" : "across", "left"] as const).map((key) =>
+    say(key),
+  );

@@ -101,7 +101,9 @@ export function Row({ sheet, table, index, onClose }: Props) {
   };
   const save = () => {
     if (!row) return;
-    close((deals) => (index === null ? [...deals, row] : deals.map((old, at) => (at === index ? row : old))));
+    close((deals) =>
+      index === null ? [...deals, row] : deals.map((old, at) => (at === index ? row : old)),
+    );
   };
   const remove = () => {
     // The rows after it move up, so their drafts would belong to other deals.
@@ -173,7 +175,8 @@ interface ExtrasProps {
 }
 
 function Extras({ entry, table: { settings }, onChange }: ExtrasProps) {
-  const add = (amount: number) => onChange({ bonus: figure((wholeNumber(entry.bonus) ?? 0) + amount) });
+  const add = (amount: number) =>
+    onChange({ bonus: figure((wholeNumber(entry.bonus) ?? 0) + amount) });
   return (
     <>
       {(["bonus", "penalty"] as const).map((name) => (
@@ -194,7 +197,11 @@ function Extras({ entry, table: { settings }, onChange }: ExtrasProps) {
         </Button>
       ))}
       {settings.all_indi && (
-        <Switch label={say("declared")} value={entry.declared} onChange={(declared) => onChange({ declared })} />
+        <Switch
+          label={say("declared")}
+          value={entry.declared}
+          onChange={(declared) => onChange({ declared })}
+        />
       )}
     </>
   );

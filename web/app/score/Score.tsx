@@ -10,7 +10,16 @@ import { Confirmed, Link, LinkRow, OtherRules, sideName, Totals } from "../parts
 import { isSameRules } from "../preferences.ts";
 import { Share, saveFile } from "../sharing.tsx";
 import { Row } from "./Row.tsx";
-import { addsUp, changeSheet, namesOf, newSheet, type Sheet, scoresOf, sheets, useStanding } from "./sheets.ts";
+import {
+  addsUp,
+  changeSheet,
+  namesOf,
+  newSheet,
+  type Sheet,
+  scoresOf,
+  sheets,
+  useStanding,
+} from "./sheets.ts";
 import { sheetCsv, sheetText } from "./written.ts";
 import "./score.css";
 
@@ -57,7 +66,8 @@ export function Score({ rules }: { rules: Settings }) {
   const isBehind = isNewest && !sheet?.deals.length && !(sheet && isSameRules(sheet.rules, rules));
   useLayoutEffect(() => {
     if (isBehind && sheet) changeSheet(sheet, () => ({ rules }));
-    else if (isBehind) sheets.change((old) => (old.sheets.length ? {} : { sheets: [newSheet(rules)] }));
+    else if (isBehind)
+      sheets.change((old) => (old.sheets.length ? {} : { sheets: [newSheet(rules)] }));
   }, [isBehind]);
   if (!sheet || !table) return null;
 
@@ -87,7 +97,11 @@ export function Score({ rules }: { rules: Settings }) {
           <Button onClick={() => changeSheet(sheet, () => ({ rules }))}>{say("useRules")}</Button>
         </OtherRules>
       )}
-      {sheet.deals.length ? <Deals sheet={sheet} table={table} counted={standing.deals} /> : <Names sheet={sheet} />}
+      {sheet.deals.length ? (
+        <Deals sheet={sheet} table={table} counted={standing.deals} />
+      ) : (
+        <Names sheet={sheet} />
+      )}
       {!isOver && (
         <div class="pinned">
           <Button look="main" icon="add" onClick={() => go({ ...here, deal: "new" })}>
@@ -101,13 +115,21 @@ export function Score({ rules }: { rules: Settings }) {
             {say("another")}
           </Button>
           <div class="tools">
-            <Button icon="save" onClick={() => saveFile("score", sheet.time, "csv", sheetCsv(sheet, table, standing))}>
+            <Button
+              icon="save"
+              onClick={() => saveFile("score", sheet.time, "csv", sheetCsv(sheet, table, standing))}
+            >
               {say("csv")}
             </Button>
             <Share label={say("share")} text={sheetText(sheet, table, standing)} />
           </div>
           <Names sheet={sheet} />
-          <Confirmed key={sheet.time} label={say("remove")} question={say("removeQuestion")} onConfirm={remove} />
+          <Confirmed
+            key={sheet.time}
+            label={say("remove")}
+            question={say("removeQuestion")}
+            onConfirm={remove}
+          />
         </>
       )}
       <Past sheets={all.filter((each) => each !== sheet && each.deals.length)} />
@@ -141,7 +163,9 @@ function Standings({ sheet, standing }: { sheet: Sheet; standing: Standing }) {
 
 function Names({ sheet }: { sheet: Sheet }) {
   const rename = (seat: number, name: string) =>
-    changeSheet(sheet, ({ names }) => ({ names: names.map((old, at) => (at === seat ? name : old)) }));
+    changeSheet(sheet, ({ names }) => ({
+      names: names.map((old, at) => (at === seat ? name : old)),
+    }));
   return (
     <section class="panel stack">
       <h3>{say("names")}</h3>

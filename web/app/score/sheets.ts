@@ -3,7 +3,17 @@ import type { Settings, Table } from "../../engine/types.ts";
 import { useReply } from "../../shared/asking.ts";
 import { SEATS } from "../../shared/cards.ts";
 import { catalogue, wholeNumber } from "../../shared/language.ts";
-import { isFlag, isNumber, isRules, isText, isTime, listOf, objectOf, oneOf, orNull } from "../shapes.ts";
+import {
+  isFlag,
+  isNumber,
+  isRules,
+  isText,
+  isTime,
+  listOf,
+  objectOf,
+  oneOf,
+  orNull,
+} from "../shapes.ts";
 import { Store } from "../store.ts";
 
 const say = catalogue({ player: ["Player {number}", "খেলোয়াড় {number}"] });
@@ -39,7 +49,8 @@ const isSheet = objectOf({
   rules: isRules,
   you: orNull(oneOf(...SEATS)),
   deals: listOf(isRow(isNumber)),
-  drafts: (drafts) => drafts instanceof Object && Object.values(drafts).filter(Boolean).every(isRow(isText)),
+  drafts: (drafts) =>
+    drafts instanceof Object && Object.values(drafts).filter(Boolean).every(isRow(isText)),
 });
 
 /** The newest first. */

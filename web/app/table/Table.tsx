@@ -4,13 +4,19 @@ import { useReply } from "../../shared/asking.ts";
 import { Cards } from "../../shared/Card.tsx";
 import { Button, Radios, Title } from "../../shared/controls.tsx";
 import { HouseRules } from "../../shared/HouseRules.tsx";
-import { catalogue, figure } from "../../shared/language.ts";
+import { catalogue, figure, type Language } from "../../shared/language.ts";
 import { OpponentsMenu } from "../../shared/opponents.tsx";
 import { houseRules, presetOf, rulesName } from "../../shared/rules.ts";
 import { go, leave } from "../address.ts";
 import { offered } from "../engine.ts";
 import { LinkRow } from "../parts.tsx";
-import { chosenLanguage, opponentsFor, preferences, profilesFor } from "../preferences.ts";
+import {
+  chosenLanguage,
+  opponentsFor,
+  preferences,
+  profilesFor,
+  type Theme,
+} from "../preferences.ts";
 import "./table.css";
 
 const say = catalogue({
@@ -145,7 +151,11 @@ export function Settings({ rules }: { rules: RuleSettings }) {
   return (
     <div class="stack">
       <Title>{say("settings")}</Title>
-      <LinkRow to={{ view: "rules" }} title={say("rules")} note={rulesName(rules, offered.presets)} />
+      <LinkRow
+        to={{ view: "rules" }}
+        title={say("rules")}
+        note={rulesName(rules, offered.presets)}
+      />
       <section class="panel stack">
         <OpponentsMenu
           value={opponentsFor(rules)}
@@ -153,13 +163,16 @@ export function Settings({ rules }: { rules: RuleSettings }) {
           onChange={(against) => preferences.set({ against })}
         />
         {elsewhere.map(([name, profile]) => (
-          <Button key={name} onClick={() => preferences.set({ against: name, rules: profile.rules })}>
+          <Button
+            key={name}
+            onClick={() => preferences.set({ against: name, rules: profile.rules })}
+          >
             {say("profile", { name })}
           </Button>
         ))}
       </section>
       <section class="panel stack">
-        <Radios
+        <Radios<Language>
           label={say("language")}
           value={chosenLanguage()}
           options={[
@@ -168,7 +181,7 @@ export function Settings({ rules }: { rules: RuleSettings }) {
           ]}
           onChange={(language) => preferences.set({ language })}
         />
-        <Radios
+        <Radios<Theme>
           label={say("theme")}
           value={preferences.value.theme}
           options={[
