@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE = 45_000  # milliseconds; a busy machine may still be compiling
+PATIENCE = 15_000  # milliseconds; a busy machine may still be compiling
 expect.set_options(timeout=PATIENCE)
 
 DEVICES = {
@@ -21,7 +21,10 @@ DEVICES = {
     "desk": {"viewport": {"width": 1280, "height": 900}},
 }
 # The page deals from this in place of chance, so that a failure can be repeated.
-_SEEDED = "{ let seed = 7; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647 }"
+_SEEDED = """Math.random = () => {
+    sessionStorage.seed = ((sessionStorage.seed ?? 7) * 48271) % 2147483647;
+    return sessionStorage.seed / 2147483647;
+}"""
 _DOUBLE_TAP_SECONDS, _DOUBLE_TAP_PIXELS = 0.5, 45
 
 _TOO_SMALL = """element => [...element.querySelectorAll("button, input, select, summary, a")]
@@ -63,10 +66,8 @@ class Player:
         """A button or a link by its name. A locator is passed through."""
         if not isinstance(target, str):
             return target
-        button, link = (
-            self.area.get_by_role(r, name=target, exact=True) for r in ("button", "link")
-        )
-        return button.or_(link)
+        named = {"name": target, "exact": True}
+        return self.area.get_by_role("button", **named).or_(self.area.get_by_role("link", **named))
 
     def press(self, *targets):
         for target in map(self.find, targets):

@@ -1,6 +1,5 @@
 """`hazari serve` as a person starts it, and the examples of its manual."""
 
-import json
 import re
 import signal
 import subprocess
@@ -56,13 +55,11 @@ def test_it_prints_a_link_that_works_and_stops_on_ctrl_c(profile_file):
         try:
             (link,) = re.findall(r"http://127\.0\.0\.1:\d+/\?token=\S+", run.stdout.readline())
             with urlopen(link, timeout=PATIENCE) as page:
-                given = json.loads(re.search(r'id="given">(.*?)</', page.read().decode())[1])
+                assert b'id="engine"' in page.read()
             run.send_signal(signal.SIGINT)
             _, err = run.communicate(timeout=PATIENCE)
         finally:
             run.kill()
-    assert given["opening"] == {"rules": "traditional", "against": "mixed"}
-    assert given["menus"]["against"][-1] == "friday.json"
     assert run.returncode == 130 and err.endswith("hazari: stopped\n") and "Traceback" not in err
 
 

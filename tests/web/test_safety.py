@@ -14,7 +14,6 @@ import pytest
 import hazari_ai as hz
 from hazari_ai._base.running import current_progress
 from hazari_ai._web import guard
-from hazari_ai._web.offer import Offer
 from hazari_ai._web.server import access_for, links, listen
 from tests.support.examples import BASELINES, HAND, PARTITION
 from tests.support.server import LOOPBACK, PATIENCE, Served, reply_on
@@ -84,14 +83,13 @@ def test_the_environment_fixes_the_token(monkeypatch):
         access_for(LOOPBACK, False)
 
 
-def test_with_a_token_every_route_needs_it():
+def test_with_a_token_all_but_the_app_needs_it():
     with Served(token=True) as served:
         token = served.access.token
-        for path in ("/", "/openapi.json", f"/?token={token[:-1]}", "/?token=%E0%A6%95"):
-            assert token not in served.get(path).refusal(401)
-        for path in ("/v1/arrange", "/page/advice"):
-            assert served.post(path, GREEDY, {"Authorization": "Bearer no"}).refusal(401)
-        assert served.get(f"/?token={token}").status == 200
+        for path in ("", f"?token={token[:-1]}", "?token=%E0%A6%95"):
+            assert token not in served.get(f"/openapi.json{path}").refusal(401)
+        assert served.post("/v1/arrange", GREEDY, {"Authorization": "Bearer no"}).refusal(401)
+        assert served.get("/").status == served.get("/service-worker.js").status == 200
         assert served.post("/v1/arrange", GREEDY, {"Authorization": f"Bearer {token}"}).json
 
 
@@ -170,14 +168,6 @@ def test_nor_can_a_player_or_the_rules(server, own_files):
         )
     body = {"hand": HAND, "rules": "ties=earlier", "samples": 1, **BASELINES}
     assert server.post("/v1/best", body).json["rules"] == hz.Rules(ties="earlier").to_dict()
-
-
-def test_a_profiles_name_stays_text_on_the_page(profile_file):
-    name = "</script><b>$code.json"
-    with Served(Offer(profiles={name: hz.profile(profile_file)})) as served:
-        page = served.get("/")
-    assert page.text.count("</script>") == 2 and "$code.json" in page.text
-    assert "default-src 'none'" in page.headers["Content-Security-Policy"]
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ export function Arranging(props: Props) {
           <Title>{props.title}</Title>
           {props.badge && <span class="badge">{props.badge}</span>}
         </header>
-        <Split groups={groups} rules={rules} onSwap={draft} />
+        <Split groups={groups} rules={rules} isAsDealt={!drafts.length} onSwap={draft} />
       </section>
       <div class="tools">
         <Button icon="sort" isOff={!natural} onClick={() => natural && draft(natural.groups)}>

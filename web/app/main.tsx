@@ -20,6 +20,18 @@ function draw(): void {
   render(<App />, document.getElementById("app") as HTMLElement);
 }
 
+let isDue = false;
+
+/** A change may come while the app is being drawn, so the next drawing waits for that to end. */
+function drawSoon(): void {
+  if (isDue) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
+    draw();
+  });
+}
+
 /** Only a hosted app can be installed. A file on disk has no manifest or service worker beside it. */
 function offerToInstall(): void {
   if (!location.protocol.startsWith("http")) return;
@@ -37,9 +49,9 @@ async function start(): Promise<void> {
   followPreferences();
   await openEngine();
   await settleRules();
+  changes.addEventListener("change", drawSoon);
+  deviceIsDark.addEventListener("change", drawSoon);
   draw();
-  changes.addEventListener("change", draw);
-  deviceIsDark.addEventListener("change", draw);
   page.className = "started";
   offerToInstall();
 }

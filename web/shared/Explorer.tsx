@@ -81,8 +81,7 @@ export function Explorer({ held, situation, onChange, typed, onType, children }:
   }
   const own = held.groups && isSplitOf(held.groups, cards) ? held.groups : null;
   const setGroups = (groups: Groups | null) => onChange({ ...held, groups });
-  return (
-    <Advised cards={cards} own={own} situation={situation} setGroups={setGroups}>
+  const tools = (
       <div class="tools">
         <Button icon="edit" onClick={() => onChange({ ...held, isPicking: true }, true)}>
           {say("change")}
@@ -91,6 +90,9 @@ export function Explorer({ held, situation, onChange, typed, onType, children }:
           {say("another")}
         </Button>
       </div>
+  );
+  return (
+    <Advised cards={cards} own={own} situation={situation} setGroups={setGroups} tools={tools}>
       {children}
     </Advised>
   );
@@ -101,10 +103,11 @@ interface AdvisedProps {
   own: Groups | null;
   situation: Situation;
   setGroups: (groups: Groups | null) => void;
+  tools: ComponentChildren;
   children: ComponentChildren;
 }
 
-function Advised({ cards, own, situation, setGroups, children }: AdvisedProps) {
+function Advised({ cards, own, situation, setGroups, tools, children }: AdvisedProps) {
   const { rules } = situation;
   const layout = useReply("split", own && { partition: own, rules, language }).answer;
   const best = useReply("best", { hand: cards, ...situation, language });
@@ -148,17 +151,16 @@ function Advised({ cards, own, situation, setGroups, children }: AdvisedProps) {
           )}
           {best.answer && <Remarks advice={best.answer} setGroups={setGroups} />}
         </div>
-        {children}
-        {best.answer && (
+        {tools}
           <Fold title={say("figures")}>
             {scored && !isBest && (
               <p>
                 <b>{say("yours")}:</b> {worthText(scored, true)}. {lossText(scored, true)}.
               </p>
             )}
-            <Figures advice={best.answer} setGroups={setGroups} />
+            {best.answer && <Figures advice={best.answer} setGroups={setGroups} />}
           </Fold>
-        )}
+        {children}
       </div>
     </div>
   );

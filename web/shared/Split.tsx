@@ -23,12 +23,15 @@ interface Props {
   rules: Settings;
   /** The figures of this split, once they are known. */
   scored?: Scored;
+  /** A hand that lies as it was dealt is not yet the player's mistake. */
+  isAsDealt?: boolean;
   /** Without it, the cards are only looked at. */
   onSwap?: (groups: Groups) => void;
 }
 
-export function Split({ groups, rules, scored, onSwap }: Props) {
+export function Split({ groups, rules, scored, isAsDealt, onSwap }: Props) {
   const layout = useReply("split", { partition: groups, rules, language }).answer;
+  const isForbidden = layout?.fault && !isAsDealt;
   const cards = groups.flat();
   const [chosen, lift] = useState<string | null>(null);
   const lifted = chosen && cards.includes(chosen) ? chosen : null;
@@ -77,8 +80,8 @@ export function Split({ groups, rules, scored, onSwap }: Props) {
         })}
       </div>
       {onSwap && (
-        <p class={layout?.fault ? "foot forbidden" : "foot"} aria-live="polite">
-          {layout?.fault
+        <p class={isForbidden ? "foot forbidden" : "foot"} aria-live="polite">
+          {isForbidden
             ? say("forbidden", { kind: named(`kind.${layout.kinds[groups.length - 2]}`) })
             : say("swap")}
         </p>

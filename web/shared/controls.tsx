@@ -145,6 +145,7 @@ export function Title({ children }: { children: string }) {
     const isLost = document.activeElement === document.body;
     if (isLost && element.current?.closest("[data-used]")) {
       element.current.focus({ preventScroll: true });
+      element.current.scrollIntoView({ block: "nearest" });
     }
   }, [children]);
   return (

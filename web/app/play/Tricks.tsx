@@ -95,7 +95,7 @@ export function Tricks({ match, partitions }: { match: Match; partitions: Groups
         <p class={taken ? "call taken" : "call"} role="status">
           {status()}
         </p>
-        <fieldset class="held" aria-label={say("yours")}>
+        <fieldset class={isYourChoice ? "held choosing" : "held"} aria-label={say("yours")}>
           {partitions[YOU]
             .filter((group) => placeOf(group, deal.laid) < 0)
             .map((group) => {
