@@ -55,7 +55,7 @@ def explorer(
     rules = rules_for(rules, against, play, cards=[hand])
     cards, groups = [], None
     if hand is not None:
-        given = hand if isinstance(hand, str) else list(hand)
+        given: Any = hand if isinstance(hand, str) else list(hand)
         try:
             groups = [[str(card) for card in group] for group in any_split(given, rules)]
             cards = [card for group in groups for card in group]

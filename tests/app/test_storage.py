@@ -77,9 +77,7 @@ def test_what_did_not_fit_is_stored_once_there_is_room(open_app):
     player.page.evaluate(FILL)
     add_row(player, 0, 360)
     player.sees("not storing what you enter")
-    player.page.evaluate(
-        EMPTY
-    )
+    player.page.evaluate(EMPTY)
     add_row(player, 0, 0, 360)
     expect(player.area.get_by_role("alert")).to_have_count(0)
     player.reload()

@@ -82,14 +82,14 @@ export function Explorer({ held, situation, onChange, typed, onType, children }:
   const own = held.groups && isSplitOf(held.groups, cards) ? held.groups : null;
   const setGroups = (groups: Groups | null) => onChange({ ...held, groups });
   const tools = (
-      <div class="tools">
-        <Button icon="edit" onClick={() => onChange({ ...held, isPicking: true }, true)}>
-          {say("change")}
-        </Button>
-        <Button icon="add" look="main" onClick={() => replace({ cards: [], groups: null })}>
-          {say("another")}
-        </Button>
-      </div>
+    <div class="tools">
+      <Button icon="edit" onClick={() => onChange({ ...held, isPicking: true }, true)}>
+        {say("change")}
+      </Button>
+      <Button icon="add" look="main" onClick={() => replace({ cards: [], groups: null })}>
+        {say("another")}
+      </Button>
+    </div>
   );
   return (
     <Advised cards={cards} own={own} situation={situation} setGroups={setGroups} tools={tools}>
@@ -152,14 +152,14 @@ function Advised({ cards, own, situation, setGroups, tools, children }: AdvisedP
           {best.answer && <Remarks advice={best.answer} setGroups={setGroups} />}
         </div>
         {tools}
-          <Fold title={say("figures")}>
-            {scored && !isBest && (
-              <p>
-                <b>{say("yours")}:</b> {worthText(scored, true)}. {lossText(scored, true)}.
-              </p>
-            )}
-            {best.answer && <Figures advice={best.answer} setGroups={setGroups} />}
-          </Fold>
+        <Fold title={say("figures")}>
+          {scored && !isBest && (
+            <p>
+              <b>{say("yours")}:</b> {worthText(scored, true)}. {lossText(scored, true)}.
+            </p>
+          )}
+          {best.answer && <Figures advice={best.answer} setGroups={setGroups} />}
+        </Fold>
         {children}
       </div>
     </div>
