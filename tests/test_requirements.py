@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+import hazari_ai as hz
 from hazari_ai import rl
 from tests.support.examples import HAND
+from tests.support.javascript import ask_javascript
 from tests.support.server import Served
 from tests.support.workbooks import write_workbook
 
@@ -57,6 +59,18 @@ def test_a_request_is_answered_even_if_it_offers_http2():
         reply = server.post("/v1/arrange", {"hand": HAND, "strategy": "greedy"}, offer)
         assert reply.json["hand"] == HAND.split()
         assert "/v1/best" in server.get("/openapi.json").json["paths"]
+
+
+@pytest.mark.web
+def test_the_exported_engine_gives_the_same_advice(hazari, tmp_path):
+    assert hazari("export", tmp_path).status == 0
+    body = {"hand": HAND, "samples": 64, "totals": "900,0,90,90"}
+    (answer,) = ask_javascript(tmp_path, [("best", body)])
+    expected = hz.best_partition(**body)
+    assert answer["why"]["text"] == expected.why.text
+    assert [each["points"] for each in answer["partitions"]] == [
+        each.points for each in expected.partitions
+    ]
 
 
 def test_the_environments_start():
