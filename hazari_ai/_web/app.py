@@ -27,6 +27,7 @@ from hazari_ai._web.guard import (
     RefusedError,
     guards,
     json_reply,
+    read_body,
     refusal,
 )
 from hazari_ai._web.offer import Offer
@@ -52,6 +53,7 @@ def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlet
             return refusal(WRONG_INPUT, words.refusal(str(error)))
 
     async def schema(request: Request) -> Response:
+        await read_body(request)
         return json_reply(await work.do(openapi, request, is_quick=True))
 
     routes = [
@@ -86,7 +88,7 @@ def _app_routes(offer: Offer, access: Access, work: Work, threads: int) -> list[
 
 async def _body_of(request: Request) -> dict[str, Any]:
     try:
-        body = json.loads(await request.body() or "null")
+        body = json.loads(await read_body(request) or "null")
     except json.JSONDecodeError as error:
         raise OptionError(f"the body is not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):

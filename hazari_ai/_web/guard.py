@@ -17,7 +17,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hazari_ai._base.checks import quoted
 from hazari_ai._export.app import MEDIA_TYPES, PAGE
@@ -99,27 +99,20 @@ def guards(access: Access) -> list[Middleware]:
 
 @dataclass(frozen=True)
 class Guard:
-    """Middleware for every route. It reads the body itself, to refuse a large one early."""
+    """Middleware that checks the headers of every request."""
 
     app: ASGIApp
     access: Access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
+        request, answer = Request(scope), self.app
         try:
             _check_host(request, self.access)
             _check_site(request, self.access)
             _check_token(request, self.access)
-            unread: list[Message] = [{"type": "http.request", "body": await _read_body(request)}]
         except RefusedError as error:
-            return await refusal(error.status, str(error))(scope, receive, send)
-        except ClientDisconnect:
-            return None
-
-        async def receive_again() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self.app(scope, receive_again, send)
+            answer = refusal(error.status, str(error))
+        await answer(scope, receive, send)
 
 
 def _check_host(request: Request, access: Access) -> None:
@@ -160,7 +153,7 @@ def _check_token(request: Request, access: Access) -> None:
         )
 
 
-async def _read_body(request: Request) -> bytes:
+async def read_body(request: Request) -> bytes:
     body, declared = b"", int(request.headers.get("content-length", 0))
     _check_size(declared)
     try:
@@ -169,6 +162,8 @@ async def _read_body(request: Request) -> bytes:
                 _check_size(len(body := body + part))
     except TimeoutError:
         raise RefusedError(408, f"the body did not arrive within {BODY_SECONDS} seconds") from None
+    except ClientDisconnect:
+        raise RefusedError(400, "the caller hung up") from None
     # Another site's form can send other types without the browser asking us first.
     kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     if body and kind != "application/json":

@@ -58,7 +58,7 @@ class Offer:
         if "against" in asked:
             seats = seats_of(asked["against"])
             options["against"] = [self._strategy(each, may_simulate) for each in seats]
-        if asked.get("rules") is None and self.usual_rules == Rules():
+        if "rules" not in asked and self.usual_rules == Rules():
             options["rules"] = rules_for(None, options.get("strategy"), options.get("against"))
         if "play" in asked:
             _check_offered(asked["play"], may_simulate, is_player=True)

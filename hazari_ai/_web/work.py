@@ -96,8 +96,10 @@ class Work:
         self.closing = asyncio.Event()
 
     async def do(self, work: Callable[[], _Answer], request: Request, is_quick: bool) -> _Answer:
-        """The result of `work`, unless the caller hangs up or the server closes first."""
-        await request.body()  # After the body, the only message to come is a disconnection.
+        """The result of `work`, unless the caller hangs up or the server closes first.
+
+        The body must have been read, so that the only message still to come is a disconnection.
+        """
         job = _Job(self._trainings, self.closing)
         queue = self._quick if is_quick else self._slow
         answer = asyncio.wrap_future(queue.submit(lambda: job.do(work)))

@@ -175,7 +175,7 @@ def test_the_referee_follows_a_deal_to_its_scores(server, rules):
 
 
 def test_arrange_says_whether_it_declares(server):
-    body = {"hand": "KJ62.Q83.974.T52", "rules": "all-indi,bust_penalty=700"}
+    body = {"hand": "65.653.872.QJT43", "rules": "traditional,all-indi,bust_penalty=1000"}
     simulating = body | {"strategy": "monte-carlo@samples=64@against=greedy/thrifty"}
     answer = server.post("/v1/arrange", simulating).json
     assert answer["declares"] and set(answer["categories"]) == {"indi"}

@@ -175,7 +175,7 @@ def test_nor_can_a_player_or_the_rules(server, own_files):
     [
         ("best", {"samples": 32_769}, "samples must be from 1 to 32,768"),
         ("best", {"top": 51}, "top must be from 1 to 50"),
-        ("best", {"against": "mix@greedy=1@hard=1"}, "too slow"),
+        ("best", {"against": "mix@greedy=1@expert=1"}, "too slow"),
         ("best", {"play": "expert"}, "too slow"),
         ("best", {"against": "greedy" + "@noise=0" * 40}, "limit is 300 characters"),
         ("arrange", {"strategy": "mix@(expert@samples=32769)=1"}, "from 1 to 32,768"),
