@@ -47,7 +47,7 @@ KEPT = {
     "typed deals": stored("deals_v1.txt"),
     "a match against bots": record_with(person=0, seed=5),
     "a match at a real table": record_with(person=None, seed=None),
-    "a record of a later release": record_with(person=None, seed=5, version=2),
+    "a record of a later release": record_with(person=None, seed=5, version=3),
     "a data set": stored("data_set_v1.csv"),
     "a profile": stored("profile_v1.json"),
     "rules": stored("rules_v1.toml"),
@@ -74,6 +74,7 @@ def test_a_file_that_a_user_keeps_is_refused_and_left_whole(hazari, tmp_path, fl
             assert path.read_bytes() == contents, kind
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flag", [each for each in FLAGS if each.startswith(("best --all", "best --plot", "match --re"))]
 )

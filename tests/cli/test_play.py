@@ -224,6 +224,7 @@ def test_a_match_of_version_1_goes_on_against_the_levels_of_its_day(play, tmp_pa
     assert resumed.players[1] == "easy" and resumed.levels["easy"] == "balanced"
 
 
+@pytest.mark.slow
 def test_a_hint_against_greedy_bots_is_for_them_and_is_judged_against_them(hazari):
     def one_deal(path, *flags):
         table = ("--bots", "greedy", "--set", "target=1", "--seed", 2)
@@ -251,6 +252,7 @@ def test_hints_take_each_bot_in_its_own_seat(hazari):
     assert "\n".join(partition_hint(advice)) in ran.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bots", ["mixed", "greedy@noise=0.2", "table.json", "mix@(table.json)=1"])
 def test_a_match_against_composed_bots_goes_on_as_its_farewell_says(play, bots):
     greedy_profile().save("table.json")

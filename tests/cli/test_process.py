@@ -35,12 +35,14 @@ def finished(*arguments, **environment):
     return process.returncode, out, err
 
 
+@pytest.mark.slow
 def test_a_terminal_without_symbols_gets_letters():
     command = ("-m", "hazari_ai", "best", HAND, *BASELINE_FLAGS, "--samples", 16)
     status, out, _ = finished(*command, PYTHONIOENCODING="ascii")
     assert status == 0 and b"KS QS JS 10S" in out and b"+/-" in out and b"\\" not in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [(["--help"], 0), (["best", "--help"], 0), (["rules"], 0), (["best", "১১♠"], 2)],
@@ -50,6 +52,7 @@ def test_help_and_errors_on_a_terminal_without_symbols(arguments, expected):
     assert status == expected and b"Traceback" not in err and (out or err.count(b"\n") == 1)
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_the_work_quietly():
     command = ("-m", "hazari_ai", "arrange", "--strategy", "greedy", "--random", 1_000_000)
     with started(*command) as process:
@@ -59,6 +62,7 @@ def test_a_closed_pipe_ends_the_work_quietly():
         assert b"Error" not in process.stderr.read()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl-C to the whole console")
 def test_ctrl_c_stops_long_work_and_leaves_no_file(tmp_path):
     # The first sign of progress says that the work is under way, so the test needs no sleep.
@@ -85,6 +89,7 @@ def in_shell(redirection, *arguments):
 needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="Linux has it")
 
 
+@pytest.mark.slow
 @needs_full_device
 @pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full"])
 def test_a_useless_standard_error_does_not_cost_the_answer(tmp_path, redirection):
@@ -99,6 +104,7 @@ def test_a_useless_standard_error_does_not_cost_the_answer(tmp_path, redirection
     assert in_shell(redirection, "best", "1X") == (2, "", "")
 
 
+@pytest.mark.slow
 @needs_full_device
 @pytest.mark.parametrize(
     ("redirection", "argument", "cause"),
@@ -151,6 +157,7 @@ with reporting():
 """
 
 
+@pytest.mark.slow
 def test_without_a_writable_cache_kernels_are_compiled_in_memory(tmp_path):
     (tmp_path / "file").touch()
     nowhere = tmp_path / "file" / "cache"
@@ -158,6 +165,7 @@ def test_without_a_writable_cache_kernels_are_compiled_in_memory(tmp_path):
     assert (status, out.decode().strip()) == (0, str(hz.random_hand())), err
 
 
+@pytest.mark.slow
 def test_only_the_first_run_compiles_and_says_so(tmp_path):
     first, second = (finished("-c", DEAL_A_HAND, NUMBA_CACHE_DIR=tmp_path) for _ in range(2))
     assert first[2].startswith(b"Compiling") and second == (0, first[1], b"")

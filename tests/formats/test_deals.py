@@ -334,6 +334,7 @@ def test_a_profile_takes_the_partitions_of_deals_typed_in_part():
 PIECES = st.sampled_from([*':|/,;\t\n#()[]"= ', "(leads)", "AS", "rules", "Rina", ""])
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.lists(

@@ -184,6 +184,7 @@ def test_complaints_stop_after_a_screenful(hazari):
     assert "30 more bad lines" in ran.err and "30 more comments" in ran.err
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     st.sampled_from([None, 1, "pbn"]),
@@ -247,6 +248,7 @@ def test_any_table_is_read_and_no_slip_is_skipped(read, seed, delimiter, name):
     assert lines[0].hand in (None, hands[0])
 
 
+@pytest.mark.slow
 @settings(max_examples=300, deadline=None, derandomize=True)
 @given(st.binary() | st.text('AS2,;"\t\n#:. \x0b\u2028').map(str.encode), st.integers(0, 60))
 def test_any_bytes_give_hands_or_one_line(read, noise, place):

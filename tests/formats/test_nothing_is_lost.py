@@ -81,6 +81,7 @@ def with_key(key, value, indent=None):
     return json.dumps([{"hand": FIRST, key: value}, {"hand": SECOND}], indent=indent)
 
 
+@pytest.mark.slow
 @QUICK
 @given(REMARKS, st.integers(0, 9), DELIMITERS)
 def test_a_remark_a_date_or_a_comment_changes_nothing(hands_in, remark, at, delimiter):

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -29,6 +30,7 @@ def check(text):
         assert str(Profile(data)).startswith("Rules: ")
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.lists(st.integers(0, 99), min_size=1, max_size=7), VALUES, st.booleans())
 def test_any_value_in_any_place(steps, value, is_dropped):

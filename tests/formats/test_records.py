@@ -109,6 +109,7 @@ def test_other_text_is_no_record(tmp_path, text):
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=9)
 
 
+@pytest.mark.slow
 @settings(max_examples=400, deadline=None, derandomize=True)
 @given(
     st.sampled_from(list(places(changed(["seed"], 7)))),

@@ -80,6 +80,7 @@ def test_a_sweeps_record_names_its_bots():
     assert names == {"greedy@noise=0.5", "peaks"}
 
 
+@pytest.mark.slow
 def test_each_seat_is_judged_against_the_other_three_in_their_order(record):
     review = hz.review(record, player="greedy", samples=4096)
     assert review.against == "random,easy,peaks"
@@ -108,11 +109,13 @@ def test_the_output_says_who_stands_in_and_no_code_is_run(record, hazari, tmp_pa
     assert (given["against"], given["opponents"][3]["basis"]) == ("medium", "given")
 
 
+@pytest.mark.slow
 def test_a_person_in_typed_deals_is_no_bot():
     review = hz.review(TYPED.read_text().replace("Amit", "greedy"), player="Rina", **FEW)
     assert {(each.strategy, each.basis) for each in review.opponents} == {("mixed", "default")}
 
 
+@pytest.mark.slow
 def test_a_profile_or_a_mix_may_be_given(tmp_path):
     greedy_profile().save(file := tmp_path / "table.json")
     given = (str(file), f"profile@file={file}@player=Rina", hz.mix({"greedy": 1}))
@@ -142,6 +145,7 @@ def test_the_parts_of_a_score_add_up_as_they_are_printed(record):
         assert player.equal_card_luck + player.other_luck == pytest.approx(player.luck)
 
 
+@pytest.mark.slow
 def test_a_profile_supplies_the_rules_when_none_are_named(tmp_path):
     profile = hz.profile(strategy="greedy", rules="traditional", deals=2, out=tmp_path / "t.json")
     line = "Rina: AS AH AD | KS QS JS | 8H 8C 5D | 10S 7H 3D 2C\n"
@@ -162,6 +166,7 @@ def test_card_luck_is_what_equilibrium_scores_with_the_hand(record):
     assert abs(player.equal_card_luck - (points - 90)) < 4 * player.equal_card_luck_stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["free-order", "traditional,partnership,bust_penalty=200"])
 def test_card_luck_averages_zero(text):
     rules, rng = hz.Rules.parse(text), random.Random(0)

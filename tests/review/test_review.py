@@ -113,6 +113,7 @@ def test_score_is_par_plus_skill_plus_luck(rules):
         assert player.blunders == (own.grade == "blunder").sum()
 
 
+@pytest.mark.slow
 def test_noise_does_not_pass_for_lost_points():
     """With few samples the best found is often no better, and the losses must show it."""
     record = match_of("short", "monte-carlo@samples=512@against=greedy/thrifty")
@@ -208,6 +209,7 @@ def test_a_lone_partition_is_graded_over_all_four_places(hazari, tmp_path):
     assert "Deal 2: typed in part, with the cards of Joy" in shown and "luck" not in shown
 
 
+@pytest.mark.slow
 def test_the_default_opponents_serve():
     deal = match_of("target=1", "equilibrium").deals[0]
     review = hz.review(deal, player=deal.leader, samples=64)

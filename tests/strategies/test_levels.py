@@ -11,7 +11,6 @@ from hazari_ai._strategies.registry import LEVELS
 pytestmark = pytest.mark.parametrize("rules", ["free-order", "traditional"])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("lower", "higher"), list(pairwise(LEVELS)))
 def test_each_level_beats_the_one_below(rules, lower, higher):
     def points(alone, others):
