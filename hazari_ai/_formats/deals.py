@@ -31,6 +31,7 @@ NOBODY = "?"  # the name of a seat for which no line was typed
 
 EXPECTED = "expected a name, a colon and the groups, as in Rina: AS AH AD | KS QS JS | ..."
 _MARKS = ("leads", "all-indi", "redeal")
+_SHOWS_NO_CHOICE = {"all-indi", "redeal"}  # Such a player had no reason to arrange well.
 _DEAL_HEADING = re.compile(r"\W*deal\b\W*\d*\W*", re.I)
 
 
@@ -67,16 +68,18 @@ def read_typed(
 ) -> list[NamedDeal]:
     """The deals of a file, or its list of partitions. `prefix` starts each note on a title."""
     # These rough counts refuse a file that is too long before the slow work of reading it.
-    if len(lines) > MAX_LINES and not any('"groups"' in line for line in lines):
+    in_json = sum(line.count('"groups"') for line in lines)
+    if len(lines) > MAX_LINES and not in_json:
         raise FileError(f"it has more than {MAX_LINES:,} lines")
     uncommented = (line[:MAX_TEXT].partition("#")[0] for line in lines)
-    if sum(len(usual_cards(line)) > BIG for line in uncommented) > SEATS * max_deals:
+    partitions = in_json or sum(len(usual_cards(line)) > BIG for line in uncommented)
+    if partitions > SEATS * max_deals:
         raise FileError(f"it holds more than {max_deals:,} deals, at four partitions a deal")
     rows = _rows(lines, named, prefix)
     if _is_list_of_partitions(rows):
-        return [_listed(row, named.rules) for row in rows if not row.marks - {"leads"}]
-    tables = _split_into_deals(list(map(_read, rows)))
-    deals = [_deal(table, named.rules) for table in tables if any(map(_is_typed, table))]
+        return [_listed(row, named.rules) for row in rows if not row.marks & _SHOWS_NO_CHOICE]
+    by_deal = _split_into_deals(list(map(_read, rows)))
+    deals = [_deal(each, named.rules) for each in by_deal if any(map(_is_typed, each))]
     whole = [each.deal for each in deals if isinstance(each.deal, DealResult)]
     if not any(isinstance(deal, DealResult) or any(deal.hands) for deal, *_ in deals):
         raise FileError(f"no deals are in it; {EXPECTED}")
@@ -200,60 +203,62 @@ def _is_typed(line: _Line) -> bool:
     return bool(line.cards) or "redeal" in line.row.marks
 
 
-def _split_into_deals(lines: list[_Line]) -> Iterator[list[_Line]]:
+def _split_into_deals(typed: list[_Line]) -> Iterator[list[_Line]]:
     """The lines of each deal. Four that share no card are one deal, whatever stands between."""
-    spacing = min((line.row.blanks_above for line in lines[1:]), default=0)
+    # A file may have blank lines between all its lines, so only a wider gap ends a deal.
+    spacing = min((line.row.blanks_above for line in typed[1:]), default=0)
     start = 0
-    while start < len(lines):
+    while start < len(typed):
         # A lone `Winner: ?` before a whole deal is a title, and not a player.
-        start += not lines[start].cards and _is_whole(lines[start + 1 : start + 1 + SEATS])
-        table = lines[start : start + SEATS]
-        if not _is_whole(table):
-            names = [folded(line.row.name) for line in table]
-            for at, (row, _) in enumerate(table[1:], 1):
+        if not typed[start].cards and _is_whole(typed[start + 1 : start + 1 + SEATS]):
+            start += 1
+        lines = typed[start : start + SEATS]
+        if not _is_whole(lines):
+            names = [folded(line.row.name) for line in lines]
+            for at, (row, _) in enumerate(lines[1:], 1):
                 if row.follows_title or row.blanks_above > spacing or names[at] in names[:at]:
-                    del table[at:]
+                    del lines[at:]
                     break
-        yield table
-        start += len(table)
+        yield lines
+        start += len(lines)
 
 
-def _is_whole(table: Sequence[_Line]) -> bool:
-    cards = [card for line in table for card in line.cards]
-    return len(set(cards)) == len(cards) and sum(bool(line.cards) for line in table) == SEATS
+def _is_whole(lines: Sequence[_Line]) -> bool:
+    cards = [card for line in lines for card in line.cards]
+    return len(set(cards)) == len(cards) and sum(bool(line.cards) for line in lines) == SEATS
 
 
-def _deal(table: list[_Line], rules: Rules) -> NamedDeal:
-    _check_dealt_once(table)
-    absent, where = SEATS - len(table), f"line {table[0].row.line}"
-    names = (*(row.name for row, _ in table), *[NOBODY] * absent)
-    if any("redeal" in row.marks for row, _ in table):
+def _deal(lines: list[_Line], rules: Rules) -> NamedDeal:
+    _check_dealt_once(lines)
+    absent, where = SEATS - len(lines), f"line {lines[0].row.line}"
+    names = (*(row.name for row, _ in lines), *[NOBODY] * absent)
+    if any("redeal" in row.marks for row, _ in lines):
         return NamedDeal(PartialDeal(rules, (None,) * SEATS), names, where)
-    hands = [_known_hand(line, table, rules) if line.cards else None for line in table]
-    leader = _leader(table)
-    is_assumed = leader is not None and "leads" not in table[leader].row.marks
+    hands = [_known_hand(line, lines, rules) if line.cards else None for line in lines]
+    leader = _leader(lines)
+    is_assumed = leader is not None and "leads" not in lines[leader].row.marks
     if leader is None or absent or None in hands:
         partial = PartialDeal(rules, (*hands, *[None] * absent), leader)
         return NamedDeal(partial, names, where, is_leader_assumed=is_assumed)
-    deal = _replay(table, Deal([hand.partition for hand in hands if hand], leader, rules))
+    deal = _replay(lines, Deal([hand.partition for hand in hands if hand], leader, rules))
     # In descending order nobody chooses, so the leader only settles a trick between equals.
     strengths = [[strength(group, rules) for group in trick.groups] for trick in deal.tricks]
     matters = rules.order == "free" or any(each.count(max(each)) > 1 for each in strengths)
     return NamedDeal(deal, names, where, is_leader_assumed=is_assumed and matters)
 
 
-def _leader(table: list[_Line]) -> int | None:
+def _leader(lines: list[_Line]) -> int | None:
     """The line that is marked, or else the first of four. No remark may speak of another."""
-    marked = [seat for seat, (row, _) in enumerate(table) if "leads" in row.marks]
+    marked = [seat for seat, (row, _) in enumerate(lines) if "leads" in row.marks]
     if len(marked) > 1:
-        raise FileError(f"line {table[marked[1]].row.line}: two players are marked (leads)")
-    leader = marked[0] if marked else 0 if len(table) == SEATS else None
-    names = [rf"(?<!\w){re.escape(folded(row.name))}(?!\w)" for row, _ in table]
-    for seat, (row, _) in enumerate(table):
+        raise FileError(f"line {lines[marked[1]].row.line}: two players are marked (leads)")
+    leader = marked[0] if marked else 0 if len(lines) == SEATS else None
+    for seat, (row, _) in enumerate(lines):
         for number, text in row.claims:
-            meant = [at for at, name in enumerate(names) if re.search(name, folded(text))]
-            is_own = number == row.line and not marked
-            if not meant and is_own and sum((o.line, text) in o.claims for o, _ in table) == 1:
+            meant = [at for at, each in enumerate(lines) if _mentions(text, each.row.name)]
+            # A tick that names nobody means its own row, unless the other rows have it too.
+            is_alone = sum((each.row.line, text) in each.row.claims for each in lines) == 1
+            if not meant and not marked and number == row.line and is_alone:
                 meant = [seat]
             step = 1 if re.search("dealer|dealt|ডিলার", text, re.I) else 0  # The next seat leads.
             if meant and leader not in [(at + step) % SEATS for at in meant]:
@@ -264,24 +269,26 @@ def _leader(table: list[_Line]) -> int | None:
     return leader
 
 
-def _check_dealt_once(table: Sequence[_Line]) -> None:
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(folded(name))}(?!\w)", folded(text)))
+
+
+def _check_dealt_once(lines: Sequence[_Line]) -> None:
     dealt: dict[Card, int] = {}
-    for row, cards in table:
+    for row, cards in lines:
         for card in cards:
             if dealt.setdefault(card, row.line) != row.line:
+                fault = f"line {row.line}: the card {card} is repeated from line {dealt[card]}"
                 hint = "; if they are two deals, put a line such as Deal 2 between them"
-                raise FileError(
-                    f"line {row.line}: the card {card} is repeated from line {dealt[card]}"
-                    + hint * (len(table) < SEATS)
-                )
+                raise FileError(fault + hint if len(lines) < SEATS else fault)
 
 
-def _known_hand(line: _Line, table: Sequence[_Line], rules: Rules) -> KnownHand:
+def _known_hand(line: _Line, lines: Sequence[_Line], rules: Rules) -> KnownHand:
     """A line's last group may be left out, if it is all that the deal lacks."""
     row, cards = line
     with on_line(row.line):
         texts = group_texts(row.cards, [rules.small_groups])
-        rest = Cards(set(rules.deck).difference(*(each.cards for each in table)))
+        rest = Cards(set(rules.deck).difference(*(each.cards for each in lines)))
         if len(texts) != rules.small_groups or rules.cards - len(cards) not in (SMALL, BIG):
             partition = parse_partition(row.cards, rules)
         elif len(cards) + len(rest) == rules.cards:
@@ -293,17 +300,17 @@ def _known_hand(line: _Line, table: Sequence[_Line], rules: Rules) -> KnownHand:
     return KnownHand(partition, None, "all-indi" in row.marks)
 
 
-def _replay(table: Sequence[_Line], deal: Deal) -> DealResult:
-    typed = [_as_typed(each, line.cards) for each, line in zip(deal.partitions, table, strict=True)]
+def _replay(lines: Sequence[_Line], deal: Deal) -> DealResult:
+    typed = [_as_typed(each, line.cards) for each, line in zip(deal.partitions, lines, strict=True)]
     for seat in seats_from(deal.leader):
-        if "all-indi" in table[seat].row.marks:
+        if "all-indi" in lines[seat].row.marks:
             deal.declare(seat)
     while not deal.is_over:
         group = deal.legal()[0] if deal.rules.order == "descending" else typed[deal.turn].pop(0)
         if group not in deal.legal():
             raise FileError(
-                f"line {table[deal.turn].row.line}: trick {len(deal.tricks) + 1} was led with "
-                f"{deal.table[0]}, so {group} cannot follow; type the groups in the order laid"
+                f"line {lines[deal.turn].row.line}: trick {len(deal.tricks) + 1} was led with "
+                f"{deal.lines[0]}, so {group} cannot follow; type the groups in the order laid"
             )
         deal.lay(group)
     return deal.result()

@@ -14,6 +14,7 @@ from hazari_ai._formats.lines import gathered
 from hazari_ai._formats.named_rules import NamedRules
 from hazari_ai._formats.recognition import (
     FEWEST_CARDS,
+    MOST_OF_A_HAND,
     holds_cards,
     may_hold_cards,
     repeats,
@@ -21,7 +22,6 @@ from hazari_ai._formats.recognition import (
 )
 from hazari_ai._formats.rows import Numbered, Row, RowReader, numbered_rows, on_line, read_field
 from hazari_ai._formats.spellings import card_in_object
-from hazari_ai._game.cards import SMALL
 
 MAX_JSON = 5_000_000  # characters
 
@@ -112,7 +112,7 @@ def _json_rows(
     try:
         json.loads(text)
         # A plain list of cards is left to be read as a row, since it may start with an id.
-        is_json = "{" in text or holds_cards(text, 2 * FEWEST_CARDS - SMALL)
+        is_json = "{" in text or holds_cards(text, FEWEST_CARDS + MOST_OF_A_HAND)
     except (RecursionError, ValueError) as error:
         if getattr(error, "pos", 0) >= len(text.rstrip()):  # The value goes on in the next lines.
             lines = gathered(chain(lines, (line for _, line in rest)), "the JSON", MAX_JSON)
@@ -159,8 +159,8 @@ def _hands_in(value: Any, around: Row, named: NamedRules, depth: int = 0) -> Ite
     if isinstance(value, dict):
         value = _as_records(value)
     if isinstance(value, list) and any(_is_hand(item) for item in value):
-        is_labelled = len(value) == 2 and not may_hold_cards(label := _text_of(value[0]))
-        is_labelled = is_labelled and not isinstance(value[0], dict)
+        label = _text_of(value[0])  # A pair such as [7, hand] is an id and its hand.
+        is_labelled = len(value) == 2 and not (may_hold_cards(label) or isinstance(value[0], dict))
         for item in value[1:] if is_labelled else value:
             inner = Row(around.line, label) if is_labelled else around
             yield from _hands_in(item, inner, named, depth + 1)
@@ -213,7 +213,7 @@ def _as_records(fields: dict[str, Any]) -> Any:
 
 def _is_hand(value: Any) -> bool:
     """Whether a value holds most of a hand, or more."""
-    return holds_cards(_text_of(value), FEWEST_CARDS - SMALL)
+    return holds_cards(_text_of(value), MOST_OF_A_HAND)
 
 
 def _is_by_suit(fields: dict[str, Any]) -> bool:

@@ -107,7 +107,7 @@ def _card_text(item: object) -> str:
         return str(item)
     if isinstance(item, Mapping) and (parts := card_in_object(item)):
         return " ".join(map(str, parts))
-    why = ", since programs number cards differently" * hasattr(item, "__index__")
+    why = ", since programs number cards differently" if hasattr(item, "__index__") else ""
     raise CardError(f"unknown card {quoted(item)}; expected text such as 'AS' or '10H'{why}")
 
 

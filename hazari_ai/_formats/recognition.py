@@ -22,6 +22,7 @@ from hazari_ai._game.cards import (
 )
 
 FEWEST_CARDS = 10  # in a hand, under any rules
+MOST_OF_A_HAND = FEWEST_CARDS - SMALL
 DATE_OR_TIME = re.compile(
     r"(?<![\w.])(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}T?|\d{1,2}(?::\d\d)+Z?)(?![^\W\d]|\.)"
 )

@@ -25,6 +25,7 @@ from hazari_ai._formats.names import folded
 from hazari_ai._formats.recognition import (
     DATE_OR_TIME,
     FEWEST_CARDS,
+    MOST_OF_A_HAND,
     card_count,
     holds_cards,
     is_cards,
@@ -69,6 +70,7 @@ LEADING = re.compile(
     re.I,
 )
 _NAMING = ("id", "name", "label")  # A label is a name that shared its cell with cards.
+_CARD_ROLES = ("card", *SUITS)
 _HEADINGS = {
     "id": "(hand|deal|row|game)?(id|no|nr|number|#)|index",
     "name": plain("player|name|playername|who|নাম|খেলোয়াড়"),
@@ -128,7 +130,7 @@ def _joined(lines: list[Numbered]) -> str:
 
 
 def _are_two_hands(*texts: str) -> bool:
-    return all(holds_cards(text, FEWEST_CARDS - SMALL) for text in texts)
+    return all(holds_cards(text, MOST_OF_A_HAND) for text in texts)
 
 
 def _opens_cell(text: str) -> bool:
@@ -180,11 +182,8 @@ class RowReader:
             self._next.blanks_above += 1
             return ""
         with on_line(number):
-            read = (
-                line.strip()
-                if self._read_header(number, line)
-                else self._row_or_title(number, line)
-            )
+            is_header = self._read_header(number, line)
+            read = line.strip() if is_header else self._row_or_title(number, line)
         if isinstance(read, str):
             self._next.follows_title = True
         elif not read.is_unknown:
@@ -278,9 +277,11 @@ class RowReader:
     def _fill(self, row: Row, cells: list[_Cell], text: str) -> None:
         """Sort the cells into the row. If the line is only a title, the row gets no cards."""
         filled = self._with_label_apart([(column, cell) for column, cell in cells if cell])
-        texts = [text, *(cell for _, cell in filled)]
-        is_row = any(map(may_hold_cards, texts)) or any(map(_is_unknown, texts[2:]))
-        is_row |= any(column.role in ("card", *SUITS) for column, _ in filled[1:])
+        is_row = (
+            may_hold_cards(text)
+            or any(may_hold_cards(cell) for _, cell in filled)
+            or any(_is_unknown(cell) or column.role in _CARD_ROLES for column, cell in filled[1:])
+        )
         chosen = (is_row and self._card_cells(filled)) or _unreadable_cells(filled, text)
         if not chosen:
             return
@@ -288,6 +289,7 @@ class RowReader:
         if found := _SHEET_ERROR.search(row.cards):
             row.error = f"a cell holds the spreadsheet's error {found[0]} in the place of cards"
         others = [each for at, each in enumerate(filled) if at not in chosen]
+        # A heading decides the name and the id. Failing that, they stand before the cards.
         headed = {column.role: "" for column, _ in cells}
         headed |= {column.role: cell for column, cell in reversed(others)}
         before = [cell.strip(_EDGES + ":ঃ") for _, cell in filled[: min(chosen)]]
@@ -313,12 +315,8 @@ class RowReader:
                 before, (name, cards) = cells[:at], label
                 if at == 1 and cells[0][0] == _Column() and cells[0][1].isalpha():
                     before, name = [], f"{cells[0][1]}, {name}"  # as in `Khan, Rina: …`
-                return [
-                    *before,
-                    (_Column(role="label"), name),
-                    (_Column(), cards),
-                    *cells[at + 1 :],
-                ]
+                apart = [(_Column(role="label"), name), (_Column(), cards)]
+                return before + apart + cells[at + 1 :]
             if holds_cards(cell, SMALL):
                 break
         return cells
@@ -334,6 +332,7 @@ class RowReader:
         found = _NUMBER_LABEL.fullmatch(cell)
         if not found or not is_cards(found[2]):
             return None
+        # A number or an id such as `H2` may also be part of the hand, so the count decides.
         if is_card(found[1]):
             is_label = self._had_id and card_count(found[2]) >= self.named.rules.cards - 1
         elif cell[found.end(1)] in ".)।":
@@ -347,8 +346,8 @@ class RowReader:
         found = [at for at, (_, cell) in enumerate(cells) if is_cards(cell) or _is_unknown(cell)]
         groups = [at for at in found if _is_group(cells[at][1])]
         whole = [at for at in groups if holds_cards(cells[at][1], FEWEST_CARDS)]
-        headed = [at for at, (column, _) in enumerate(cells) if column.role in ("card", *SUITS)]
-        if headed and not whole:
+        headed = [at for at, (column, _) in enumerate(cells) if column.role in _CARD_ROLES]
+        if headed and not whole:  # The header says where the cards are.
             return sorted({*headed, *groups, *(at for at in found if not cells[at][0].heading)})
         if groups:  # A lone card under some other heading is a remark, such as table `C4`.
             found = [at for at in found if at in groups or not cells[at][0].heading]
@@ -378,6 +377,7 @@ def read_field(row: Row, heading: str, text: str, named: NamedRules) -> None:
     elif mark and (mark != "leads" or not row.name):
         raise FileError(f"expected yes or no under {quoted(heading)}, not {quoted(text)}")
     elif not named.read_field(row.line, heading, text) and answer not in _NO:
+        # A tick under a heading that we do not know may be how this file marks the leader.
         remark = f"{heading}: {text}" if heading else text
         named.add_remark(row.line, remark)
         is_ticked = answer in _YES and not re.search("w[io]n|paid|note|remark|comment", heading)

@@ -247,7 +247,7 @@ class Review(Shown):
         hands = [each.best for each in own if each.trick is None]
         score = sum(deal.scores[seat] for deal in whole)
         par = sum(sum(deal.scores) for deal in whole) / SEATS
-        skill = 0.0 - sum(each.loss for each in own)
+        skill = 0.0 - sum(each.loss for each in own)  # Plain negation could give -0.0.
         grades = [each.grade for each in made]
         # Each decision is judged on deals of its own, so the errors add in quadrature.
         skill_stderr = math.hypot(*(each.loss_stderr for each in own))

@@ -54,7 +54,7 @@ def _partition_reason(decision: Decision) -> str:
     parts = [(f"the {names[at]} group", gains[at]) for at in by_gain if at not in named]
     parts.append((other_points_text(rules), decision.other_gain))
     if more := _amounts(parts, 1):
-        sentences.append(f"It {'also ' * bool(named)}gains {more}.")
+        sentences.append(f"It also gains {more}." if named else f"It gains {more}.")
     sentences = sentences or ["Each group gains a little."]
     if price := _amounts(parts, -1):
         sentences.append(f"That is worth giving up {price}.")

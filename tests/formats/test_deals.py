@@ -180,6 +180,7 @@ def test_the_files_rules_beat_a_default_but_not_a_demand():
         ("QH 10S 5H 3S | JS JD 2H", "JS JD 2H | QH 10S 5H 3S", "line 14: trick 1 was led with AS"),
         (TEXT, "Nothing here", "no deals are in it"),
         ("Deal 1", f"{TEXT.splitlines()[5]}\n" * 4000, "more than 1,000 deals"),
+        (TEXT, '{"groups": []}' * 4001, "more than 1,000 deals"),
         ("Rina", "x" * 61, "line 6: the name .* more than 60 characters"),
         ("Deal 1", "x" * 10_001, "line 5: the line is over 10,000 characters"),
         ("Deal 1", "\n" * 20_000, "more than 20,000 lines"),
