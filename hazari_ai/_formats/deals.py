@@ -310,7 +310,7 @@ def _replay(lines: Sequence[_Line], deal: Deal) -> DealResult:
         if group not in deal.legal():
             raise FileError(
                 f"line {lines[deal.turn].row.line}: trick {len(deal.tricks) + 1} was led with "
-                f"{deal.lines[0]}, so {group} cannot follow; type the groups in the order laid"
+                f"{deal.table[0]}, so {group} cannot follow; type the groups in the order laid"
             )
         deal.lay(group)
     return deal.result()

@@ -11,8 +11,10 @@ from hazari_ai._base.checks import at_most, check_range, quoted
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import running
+from hazari_ai._formats.deals import NOBODY, NamedDeal
 from hazari_ai._formats.played import Played, Source, open_sources
 from hazari_ai._formats.profiles import ProfileData
+from hazari_ai._game.cards import SEATS
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.rules import Rules
 from hazari_ai._learning.results import Profile
@@ -82,7 +84,8 @@ def fit_strategy(
     count = deals or (SLOW_DEALS if strategy.speed is Speed.SIMULATING else QUICK_DEALS)
     # Only simulations gain from threads, and a user's class need not be safe on them.
     with running(seed, resolver.threads if strategy.speed is Speed.SIMULATING else 1) as run:
-        played = own_deals(strategy, resolver.rules, count, run)
+        own = own_deals(strategy, resolver.rules, count, run)
+    played = Played(resolver.rules, [NamedDeal(deal, (NOBODY,) * SEATS) for deal in own])
     return replace(_fitted([played], resolver.threads), strategy=strategy.name)
 
 

@@ -17,7 +17,7 @@ from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.packing import BIG_SLOT, STRENGTH_SHIFT
 from hazari_ai._engine.tables import pack_partition, pack_small, tables_for
-from hazari_ai._formats.deals import NOBODY, NamedDeal
+from hazari_ai._formats.deals import NOBODY
 from hazari_ai._formats.names import folded
 from hazari_ai._formats.played import Played
 from hazari_ai._formats.profiles import GRADES, MAX_PLAYERS, Habits, Predicted, ProfileData, Style
@@ -74,18 +74,17 @@ class _Fitted:
 _Guessed = tuple[_Seat, Array]
 
 
-def own_deals(strategy: Strategy, rules: Rules, count: int, run: Run) -> Played:
+def own_deals(strategy: Strategy, rules: Rules, count: int, run: Run) -> list[DealResult]:
     """Deals among four copies of a strategy. Each is played as the first of a match."""
     keys = deal_keys(run.seed, "profile", range(count))
     hands = deal_hands(rules.deck, rules.cards, keys).tolist()
 
-    def play(number: int) -> NamedDeal:
+    def play(number: int) -> DealResult:
         seats = [Seated(strategy.drawn(keys[number])) for _ in range(SEATS)]
         views = [View(rules, Hand(hands[number][at]), at, number % SEATS) for at in range(SEATS)]
-        deal = play_dealt(seats, views, generator(keys[number]).spawn(SEATS))
-        return NamedDeal(deal, (NOBODY,) * SEATS)
+        return play_dealt(seats, views, generator(keys[number]).spawn(SEATS))
 
-    return Played(rules, tuple(run.map("Playing deals", play, range(count))))
+    return list(run.map("Playing deals", play, range(count)))
 
 
 def fit_profile(parts: Sequence[Played], prior: Prior, run: Run) -> ProfileData:

@@ -59,7 +59,7 @@ def _fitted(style: Strategy, prior: Prior) -> Strategy:
         f"'{style.name}' runs in Python, so a profile of {_DEALS} of its deals stands in "
         "for it where millions of decisions are needed."
     )
-    deals = own_deals(style, prior.rules, _DEALS, Run(progress=progress)).deals
+    deals = own_deals(style, prior.rules, _DEALS, Run(progress=progress))
     seen = sum((see_deal(each, at, prior) for each in deals for at in range(SEATS)), Seen())
     profile = prior.strategy(style.name, fit(seen, prior).styles)
     weights: dict[Strategy, float] = {}
