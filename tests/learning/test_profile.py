@@ -165,7 +165,7 @@ def test_counts_in_words(seen, chances, text):
     assert _habit_text("errs", "deal", seen, chances) == text
 
 
-@pytest.mark.parametrize("flags", first_quick([(), ("--json",)]))
+@pytest.mark.parametrize("flags", first_quick([[], ["--json"]]))
 def test_the_command_reads_what_arrange_writes(hazari, tmp_path, flags):
     lines = hazari("arrange", "--random", 6, "--strategy", "greedy", *flags).out
     answer = hazari("profile", "-", "--json", "--out", tmp_path / "t.json", stdin=lines).json
