@@ -1,6 +1,6 @@
 """What does advice lose by assuming the wrong table?
 
-Each fresh hand gets advice for each kind of table, with the default samples. A loss is against the
+Each fresh hand gets advice for each kind of table, from 4,096 samples. A loss is against the
 partition that was advised for the true table, on other deals. Each hand is one observation. `peaks`
 and `balanced/random` are styles that the pool of `mixed`, the default opponent, does not hold.
 """
@@ -24,7 +24,7 @@ def losses_with_hand(
 ) -> list[np.ndarray]:
     """[true table, assumed table]"""
     hand = hz.random_hand(rules=rules, seed=experiment.seed, number=number)
-    samples, deals = experiment.size((None, 1024), (8, 2))
+    samples, deals = experiment.size((4096, 1024), (8, 2))
     best = {each: advised(hand, each, rules, samples, 2 * number) for each in {*tables, *ASSUMED}}
     losses = []
     for table in tables:
