@@ -3,7 +3,7 @@
 Only their types are checked here, so a wrong value gets the message that a command would print.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from hazari_ai._base.checks import nearest_name, quoted
@@ -58,26 +58,21 @@ def read_fields(given: object, names: Sequence[str], what: str) -> dict[str, Any
 
     A field that is null is left out, and so gets its default. Messages call the object `what`.
     """
+    import msgspec
+
     if not isinstance(given, dict):
-        raise OptionError(f"{what} must be a JSON object with a {names[0]}")
+        raise OptionError(f"{what} must be a JSON object, with the field {quoted(names[0])}")
     # A misspelt field is also a missing one, and the spelling is the cause, so it is told first.
-    for name in given:
+    for name, value in given.items():
         if name not in names:
             hint = nearest_name(name[:60], names)
             raise OptionError(f"{what} has no field {quoted(name)}; {hint}")
-    if given.get(names[0]) is None:
-        raise OptionError(f"{what} needs {'' if names[0].endswith('s') else 'a '}{names[0]}")
-    check_types(given)
-    return {name: value for name, value in given.items() if value is not None}
-
-
-def check_types(given: Mapping[str, object]) -> None:
-    """Refuse any field of FIELDS that is neither of its type nor null."""
-    import msgspec
-
-    for name, field in FIELDS.items():
         try:
-            msgspec.convert(given.get(name), field.type | None)
+            msgspec.convert(value, FIELDS[name].type | None)
         except (msgspec.ValidationError, UnicodeError):
-            value = quoted(given[name])
-            raise OptionError(f"{name} cannot be {value}; expected {field.description}") from None
+            expected = FIELDS[name].description
+            raise OptionError(f"{name} cannot be {quoted(value)}; expected {expected}") from None
+    if given.get(names[0]) is None:
+        article = "" if names[0].endswith("s") else "a "
+        raise OptionError(f"{what} needs {article}{names[0]}")
+    return {name: value for name, value in given.items() if value is not None}

@@ -2,7 +2,6 @@
 
 import json
 from functools import cache, partial
-from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -80,22 +79,20 @@ def _app_routes(offer: Offer, access: Access, work: Work, threads: int) -> list[
         return app_files(engine_data(rules, offer.profiles if has_token else {}, threads))
 
     async def send(name: str, request: Request) -> Response:
+        await read_body(request)
         found = await work.do(partial(files, access.admits(request)), request, is_quick=True)
         return Response(found[name], headers=_APP_HEADERS, media_type=MEDIA_TYPES[name])
 
     return [Route(path, partial(send, name)) for path, name in APP_PATHS.items()]
 
 
-async def _body_of(request: Request) -> dict[str, Any]:
+async def _body_of(request: Request) -> object:
     try:
-        body = json.loads(await read_body(request) or "null")
+        return json.loads(await read_body(request) or "null")
     except json.JSONDecodeError as error:
         raise OptionError(f"the body is not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
         raise RefusedError(400, "the body is not valid JSON") from None
-    if not isinstance(body, dict):
-        raise OptionError("the body must be a JSON object")
-    return body
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
