@@ -197,10 +197,8 @@ def sample_deals(situation: Situation, seed: int, purpose: str, numbers: range) 
     own_keys = np.column_stack([subkeys(keys, f"arrange {seat}") for seat in range(1, SEATS)])
     # The opponents' hands are taken as one list, since NumPy is far quicker with a single index.
     styles, listed = seated[:, 1:].ravel(), hands.reshape(-1, situation.rules.cards)
-    picks, groups = (
-        np.empty((len(listed), SLOTS), np.uint16),
-        np.empty((len(listed), SLOTS), np.int32),
-    )
+    picks: np.ndarray = np.empty((len(listed), SLOTS), np.uint16)
+    groups: np.ndarray = np.empty((len(listed), SLOTS), np.int32)
     for number in np.flatnonzero(np.bincount(styles)):
         rows = np.flatnonzero(styles == number)
         deal, opponent = np.divmod(rows, SEATS - 1)

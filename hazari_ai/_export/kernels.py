@@ -19,8 +19,8 @@ from hazari_ai._engine.playing import comparing, players, playout, state
 from hazari_ai._export.archive import pack
 from hazari_ai._export.wasm import emit
 
-_MODULES = (candidates, figures, match_odds, matches, packing, picks, players, playout, race)
-_MODULES += (reason, records, screening, state, tables)
+_MODULES = [candidates, figures, match_odds, matches, packing, picks, players, playout, race]
+_MODULES += [reason, records, screening, state, tables]
 
 _TABLES, _ARRANGER = from_dtype(tables.TABLES), from_dtype(records.ARRANGER)
 _PLAYER, _PLAYOUT = from_dtype(players.PLAYER), from_dtype(playout.PLAYOUT)
@@ -136,7 +136,7 @@ def constants_of(*modules: Any) -> dict[str, Any]:
 
 def fields_of(record_type: Any, prefix: str = "", start: int = 0) -> dict[str, Any]:
     """Each field's offset, type of element and shape. An inner record's are named `outer.inner`."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for name, (inner, offset) in record_type.fields.items():
         if inner.fields:
             fields |= fields_of(inner, f"{prefix}{name}.", start + offset)
