@@ -90,7 +90,7 @@ def test_a_close_choice_gets_more_deals_than_a_plain_one(monkeypatch):
     hz.best_partition("AS AH AD KS KH KD QS QH QD JS JH JD 2C", rules="traditional")
     plain = sum(dealt)
     hz.best_partition(TWO_TROYS)
-    assert plain <= 512 < sum(dealt) - plain
+    assert plain <= 5000 // 8 < sum(dealt) - plain
 
 
 def test_partitions_that_cannot_be_told_apart_are_called_equal():

@@ -55,7 +55,7 @@ def test_a_hand_is_picked_advised_and_changed(open_app):
     loss = hz.score_partition(own, rules="traditional", threads=1).partitions[0].behind
     player.sees(f"Loses {loss:.1f} points a deal")
 
-    player.press("New hand", "Random", "Undo")
+    player.press("New hand", "Random", "Last hand")
     assert player.split() == own
     player.page.go_back()
     player.page.go_back()
@@ -83,7 +83,7 @@ def test_typed_cards_are_kept_until_they_are_read(open_app):
     player.type_hand(f"{HAND} 4S")
     player.sees("এখানে ১৪টি তাস")
     player.type_hand("ইস্কাপনের টেক্কা, হরতনের ১০")
-    assert player.area.locator(".deck [aria-pressed='true']").all_inner_texts() == ["A", "10"]
+    expect(player.area.locator(".deck [aria-pressed='true']")).to_have_text(["A", "10"])
     split = "AS AH AD | KS QS JS | 8H 8C 5D | TS 7H 3D 2C"
     player.type_hand(split)
     assert player.split() == split

@@ -22,10 +22,10 @@ def test_json_has_the_promised_fields_and_is_what_python_gives(hazari):
     assert answer == hz.best_partition(HAND, samples=64, seed=7, seat=2, **BASELINES).to_dict()
 
 
-@pytest.mark.parametrize("rules", ["free-order", "traditional"])
-def test_the_defaults_need_no_training(hazari, rules):
+@pytest.mark.parametrize(("rules", "samples"), [("free-order", 4096), ("traditional", 5000)])
+def test_the_defaults_need_no_training(hazari, rules, samples):
     ran = hazari("best", HAND, "--rules", rules, "--json")
-    assert ran.json["against"] == ["mixed"] * 3 and ran.json["samples"] == 4096
+    assert ran.json["against"] == ["mixed"] * 3 and ran.json["samples"] == samples
     assert not ran.json["quick_trained"] and ran.err == ""
 
 

@@ -47,7 +47,7 @@ def gives_a_hand_and_moves_cards(person):
     person.page.keyboard.press("Enter")
     best = hz.best_partition(HAND, rules="traditional").best
     assert person.split() == str(best)
-    person.card(best.big[0]).drag_to(person.card(best.small[1][0]))
+    person.card("8H").drag_to(person.card("8C"))
     person.sees("Your split")
     loss = hz.score_partition(person.split(), rules="traditional").partitions[0].behind
     person.sees(f"Loses {loss:.1f} points a deal")

@@ -169,8 +169,9 @@ def test_a_sweep_shows_which_row_is_from_fresh_cards():
 
 def test_moves_show_the_trick_so_far_and_each_choice():
     ranked = hz.move(SPLIT, ["9S 9H 2D"], **TABLE)
-    trick, *moves = Seen(ranked).rows
-    assert trick[1:] == ["9♠ 9♥ 2♦"]
+    rows = Seen(ranked).rows
+    about, moves = rows[:-3], rows[-3:]
+    assert ["9♠ 9♥ 2♦"] in [row[1:] for row in about]
     assert [row[0] for row in moves] == [Seen(move.group).text for move in ranked.moves]
     assert [row[-1].split()[0] for row in moves] == ["best", "loses", "loses"]
 

@@ -25,10 +25,11 @@ def test_no_request_breaks_the_server_or_its_schema(server, route):
     )
 
     @settings(max_examples=30, suppress_health_check=list(HealthCheck), database=None)
-    @given(cases, st.booleans())
-    def ask(case, has_real_cards):
-        if has_real_cards and isinstance(case.body, dict):
-            case.body = with_real_cards(case.body, route)
+    @given(cases, st.sampled_from([None, 0, 1, 2, 20]))
+    def ask(case, fields_kept):
+        # A body of many random fields is seldom valid, so some cases keep only a few.
+        if fields_kept is not None and isinstance(case.body, dict):
+            case.body = with_real_cards(dict(list(case.body.items())[:fields_kept]), route)
         statuses.append(case.call_and_validate(checks=wanted).status_code)
 
     ask()

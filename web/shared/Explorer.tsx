@@ -20,6 +20,7 @@ const say = catalogue({
   showBest: ["Show the best split", "সেরা সাজ দেখান"],
   change: ["Change cards", "তাস বদলান"],
   another: ["New hand", "নতুন হাত"],
+  last: ["Last hand", "আগের হাত"],
   figures: ["Other splits and figures", "অন্য সাজ ও হিসাব"],
   allIndi: [
     "You would score more by declaring All-Indi with this split:",
@@ -86,6 +87,11 @@ export function Explorer({ held, situation, onChange, typed, onType, children }:
       <Button icon="edit" onClick={() => onChange({ ...held, isPicking: true }, true)}>
         {say("change")}
       </Button>
+      {replaced && (
+        <Button icon="undo" onClick={undo}>
+          {say("last")}
+        </Button>
+      )}
       <Button icon="add" look="main" onClick={() => replace({ cards: [], groups: null })}>
         {say("another")}
       </Button>
