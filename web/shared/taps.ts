@@ -9,10 +9,15 @@ export function doubleTapGuard(): (event: MouseEvent) => void {
   return (event) => {
     const { clientX: x, clientY: y, timeStamp: time, detail } = event;
     const target = event.target as Element;
-    // A key makes a click with no detail, and a label hands its own click on to its input.
-    if (detail === 0 || target.matches("input")) return;
+    // A key makes a click with no detail.
+    if (detail === 0) return;
+    if (last && (time - last.time >= SOON || Math.hypot(x - last.x, y - last.y) >= NEAR)) {
+      last = undefined;
+    }
+    // A label hands its own click on to its input, which is no second tap.
+    if (target.matches("input")) return;
     const control = target.closest("button, a, summary, label");
-    if (last && time - last.time < SOON && Math.hypot(x - last.x, y - last.y) < NEAR) {
+    if (last) {
       const isStillThere = last.control?.contains(document.elementFromPoint(last.x, last.y));
       const isNeighbour = isStillThere && control !== last.control;
       if (!isNeighbour && !control?.matches("[data-repeats]")) {
