@@ -1,7 +1,7 @@
 """Run Hazari AI from a clone. The first use sets up an environment in .venv.
 
 python run.py best AS AH AD KS QS JS 10S 8H 8C 7H 5D 3D 2C    any hazari command
-python run.py serve                                           advice and drills in a browser
+python run.py serve                                           the app in a browser
 python run.py --help                                          the list of them
 python run.py test [PYTEST ARGUMENTS]                         the tests
 python run.py lab [JUPYTERLAB ARGUMENTS]                      JupyterLab, on the notebooks

@@ -1,7 +1,6 @@
-from ._advice.results import Advice, Comparison, ScoredPartition, Tables
-from ._api.advice import best_partition, best_partitions, score_all, score_partition
+from ._advice.results import Advice, Comparison, Explorer, ScoredPartition, Tables
+from ._api.advice import best_partition, best_partitions, explorer, score_all, score_partition
 from ._api.arena import match, sweep, tournament
-from ._api.explorer import explorer
 from ._api.export import export
 from ._api.game import compare, play_deal, random_hand, strength
 from ._api.learning import exploit, profile, train
@@ -35,7 +34,6 @@ from ._strategies.users import load_once
 from ._strategies.valued import Partitions, maximise
 from ._strategies.views import Views
 from ._version import __version__
-from ._views.explorer import Explorer
 
 __all__ = [
     "Advice",

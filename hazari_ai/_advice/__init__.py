@@ -1,1 +1,1 @@
-"""The best partition, the cost of another, the best play, and the review of a match."""
+"""The best partition of a hand, and what any other loses."""

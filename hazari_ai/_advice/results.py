@@ -11,7 +11,7 @@ from hazari_ai._base.running import running
 from hazari_ai._base.shown import Shown, views
 from hazari_ai._base.statistics import SHARE, Estimate, nan_to_none
 from hazari_ai._game.cards import Group, Hand
-from hazari_ai._game.limits import score_limits
+from hazari_ai._game.deal import score_limits
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import category
 from hazari_ai._game.rules import Rules
@@ -343,3 +343,12 @@ class Comparison:
         wins = [at == self.winner for at in range(len(self.groups))]
         groups = list(map(str, self.groups))
         return DataFrame({"group": groups, "category": self.categories, "wins": wins})
+
+
+class Explorer:
+    """A hand explorer. `advice` is what it shows, with your own split as the given partition."""
+
+    @property
+    def advice(self) -> Advice | None:
+        """None while the hand is not whole."""
+        raise NotImplementedError

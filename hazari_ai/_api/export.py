@@ -41,9 +41,8 @@ def export(
     >>> import hazari_ai as hz
     >>> hz.export("app", rules="traditional")  # doctest: +SKIP
     """
-    from hazari_ai._export.app import app_files
     from hazari_ai._export.engine import engine_data
-    from hazari_ai._export.package import DATA_FILE, package_files
+    from hazari_ai._export.package import DATA_FILE, app_files, package_files
 
     named, threads = None if rules is None else Rules.parse(rules), thread_count(threads)
     paths = [profile] if isinstance(profile, str | os.PathLike) else profile

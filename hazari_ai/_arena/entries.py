@@ -12,13 +12,12 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
-from hazari_ai._base.checks import at_most, nearest_name, quoted
+from hazari_ai._base.checks import at_most, nearest_name, printable, quoted
 from hazari_ai._base.errors import CardError, OptionError, StrategyError
 from hazari_ai._base.files import PathLike, path_name
 from hazari_ai._base.running import alert
 from hazari_ai._base.stored import errors_at
 from hazari_ai._formats.hands import read_hands
-from hazari_ai._formats.names import printable
 from hazari_ai._formats.notation import CardsLike, parse_hand
 from hazari_ai._game.cards import SEATS, Hand
 from hazari_ai._game.partition import Partition

@@ -25,7 +25,7 @@ from hazari_ai._base.statistics import SHARE, Estimate, Limits
 from hazari_ai._engine import matches
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.matches import BUSTS, COUNTS, DEALS, MATCHES, POINTS, TRICKS, WINS
-from hazari_ai._game.limits import score_limits, trick_limits
+from hazari_ai._game.deal import score_limits, trick_limits
 from hazari_ai._game.match import MAX_DEALS
 
 # Each measure's numerator and denominator, as columns of the tally.

@@ -18,7 +18,7 @@ import numpy as np
 from hazari_ai._arena.designs import main_buckets
 from hazari_ai._arena.estimates import Tally
 from hazari_ai._arena.plan import Plan
-from hazari_ai._base.checks import quoted
+from hazari_ai._base.checks import printable, quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import (
     PathLike,
@@ -32,7 +32,6 @@ from hazari_ai._base.files import (
 from hazari_ai._base.running import alert
 from hazari_ai._base.stored import check_format, errors_at, parse_json
 from hazari_ai._engine.jit import Array
-from hazari_ai._formats.names import printable
 from hazari_ai._formats.outputs import check_output_folder
 from hazari_ai._game.rules import Rules
 from hazari_ai._version import __version__

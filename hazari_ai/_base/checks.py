@@ -1,5 +1,6 @@
 """Cleaning and checking what a user gives, and quoting it back in a message."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
@@ -21,6 +22,8 @@ _TO_ASCII = str.maketrans(
         **dict.fromkeys("\ufe0e\ufe0f\x1a"),
     }
 )
+# These characters break a line, steer a terminal, reverse later text, or are illegal in XML.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def plain(text: str) -> str:
@@ -86,3 +89,13 @@ def check_samples(samples: object) -> int:
 
 def check_seed(seed: object) -> int:
     return check_range("seed", seed, 0, MAX_SEED)
+
+
+def folded(name: str) -> str:
+    """The form in which two spellings of a name are equal, whatever their case and composition."""
+    return " ".join(unicodedata.normalize("NFC", plain(name).casefold()).split())
+
+
+def printable(text: str) -> str:
+    """Text on one line, with `?` for each control character. Joiners are spelling, and stay."""
+    return _UNPRINTABLE.sub("?", text)

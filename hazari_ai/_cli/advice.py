@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from typer import Argument, Option
 
 import hazari_ai as hz
+from hazari_ai._base.checks import printable
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import read_text, write_atomically
 from hazari_ai._base.running import screenful
 from hazari_ai._cli import flags
 from hazari_ai._cli.main import BAD_INPUT
 from hazari_ai._cli.output import reporting, say, show, warn
-from hazari_ai._formats.names import printable
 from hazari_ai._formats.notation import partition_fields
 from hazari_ai._formats.outputs import PARTITION_TABLE, PICTURE, check_output
 from hazari_ai._views.wording import counted

@@ -11,13 +11,7 @@ from hazari_ai._version import __version__
 _COMMANDS: tuple[Callable[..., int | None], ...] = (
     *(advice.best, advice.score, advice.arrange, game.compare, advice.move),
     *(game.rules, game.strategies, arena.match, arena.tournament, arena.sweep),
-    *(
-        learning.train,
-        learning.exploit,
-        learning.profile,
-        play.play,
-        play.review,
-    ),
+    *(learning.train, learning.exploit, learning.profile, play.play, play.review),
     *(serve.serve, serve.export),
 )
 

@@ -9,10 +9,9 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import TypeVar
 
-from hazari_ai._base.checks import plain
+from hazari_ai._base.checks import plain, printable
 from hazari_ai._base.errors import HazariError
 from hazari_ai._cli.output import clear_progress, say
-from hazari_ai._formats.names import printable
 from hazari_ai._formats.outputs import RecordFile
 from hazari_ai._formats.positions import read_group, read_partition, read_yes_or_no
 from hazari_ai._formats.records import told_apart

@@ -39,7 +39,7 @@ def serve(
     ] = 32,
     threads: flags.ThreadsFlag = None,
 ) -> None:
-    """Advice and drills in a browser, and an HTTP API for apps."""
+    """The app in a browser, and an HTTP API for other apps."""
     for library in ("starlette", "uvicorn"):
         if find_spec(library) is None:
             raise MissingExtraError.of(library, "web")

@@ -50,13 +50,6 @@ def _new_records(count: int, dtype: np.dtype[Any]) -> Array:
     return np.ndarray(count, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
 
 
-def copy_record(record: Record) -> Record:
-    copy = new_record(record.dtype)
-    for name in record.dtype.names:
-        copy[name] = record[name]
-    return copy
-
-
 def stack_records(records: Sequence[Record]) -> Array:
     """Records of one type as an array, from which a kernel can pick."""
     stacked = _new_records(len(records), records[0].dtype)

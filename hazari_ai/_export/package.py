@@ -1,8 +1,11 @@
-"""The files of the JavaScript package."""
+"""The files that an export writes: the JavaScript package, and the app with what installs it."""
 
 import base64
 import json
+from base64 import b64encode
+from hashlib import sha256
 from pathlib import Path
+from string import Template
 
 from hazari_ai._version import __version__
 
@@ -25,6 +28,13 @@ _MANIFEST = {
     "exports": {"types": "./index.d.ts", "default": "./index.js"},
     "engines": {"node": ">=20"},
 }
+PAGE = "index.html"
+MEDIA_TYPES = {
+    PAGE: "text/html",
+    "service-worker.js": "text/javascript",
+    "manifest.webmanifest": "application/manifest+json",
+    "icon.png": "image/png",
+}
 
 
 def package_files(data: bytes) -> dict[str, bytes]:
@@ -36,3 +46,27 @@ def package_files(data: bytes) -> dict[str, bytes]:
         "engine/types.d.ts": (BUNDLES / "types.d.ts").read_bytes(),
         "engine/package.json": json.dumps(_MANIFEST, indent=2).encode() + b"\n",
     }
+
+
+def app_files(data: bytes) -> dict[str, bytes]:
+    """By name. `data` is the engine's, which the page hands to its worker."""
+    files = {name: (BUNDLES / name).read_bytes() for name in MEDIA_TYPES}
+    template, check, script, style, worker = (
+        (BUNDLES / name).read_text(encoding="utf-8")
+        for name in (PAGE, "check.js", "app.js", "app.css", "worker.js")
+    )
+    # The page may run its own scripts, and can send nothing anywhere.
+    policy = (
+        f"default-src 'none'; script-src {_hash(check)} {_hash(script)} 'wasm-unsafe-eval'; "
+        f"style-src {_hash(style)}; worker-src 'self' blob:; manifest-src 'self'; "
+        "img-src 'self' data:; base-uri 'none'; form-action 'none'"
+    )
+    texts = {"policy": policy, "check": check, "script": script, "style": style, "worker": worker}
+    page = Template(template).substitute(
+        texts, icon=b64encode(files["icon.png"]).decode(), engine=b64encode(data).decode()
+    )
+    return files | {PAGE: page.encode()}
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

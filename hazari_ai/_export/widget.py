@@ -14,7 +14,7 @@ from anywidget import AnyWidget
 from traitlets import Dict
 
 from hazari_ai._advice.evaluator import AdviceWithDeals
-from hazari_ai._advice.results import Advice
+from hazari_ai._advice.results import Advice, Explorer
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import HazariError, OptionError
 from hazari_ai._base.running import Progress, announcing_to, on_threads, reporting_to
@@ -24,7 +24,6 @@ from hazari_ai._game.cards import Hand
 from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._game.ranking import rank_group
 from hazari_ai._game.rules import PRESETS, Rules
-from hazari_ai._views.explorer import Explorer
 
 _REMEMBERED = 32  # hands
 

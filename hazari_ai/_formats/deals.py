@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from hazari_ai._base.checks import nearest_name, quoted
+from hazari_ai._base.checks import folded, nearest_name, quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.running import alert, current_progress, screenful
 from hazari_ai._base.stored import check_version, errors_at
 from hazari_ai._formats.exports import read_rows
 from hazari_ai._formats.named_rules import NamedRules
-from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import group_texts, parse_cards, parse_partition
 from hazari_ai._formats.rows import LEADING, Row, RowReader, on_line
 from hazari_ai._formats.spellings import usual_cards

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TypeAlias, TypeGuard
 
-from hazari_ai._base.checks import check_range, nearest_name, quoted
+from hazari_ai._base.checks import check_range, folded, nearest_name, quoted
 from hazari_ai._base.errors import FileError, IllegalMoveError, OptionError, RulesError
 from hazari_ai._base.files import MAX_BYTES, PathLike, path_name
 from hazari_ai._base.running import current_progress
@@ -27,7 +27,6 @@ from hazari_ai._formats.deals import (
 )
 from hazari_ai._formats.lines import gathered, load_lines
 from hazari_ai._formats.named_rules import NamedRules
-from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import parse_partition
 from hazari_ai._formats.positions import read_deal
 from hazari_ai._formats.profiles import ProfileData

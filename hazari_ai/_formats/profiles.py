@@ -7,12 +7,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from hazari_ai._base import lazy
-from hazari_ai._base.checks import nearest_name, quoted
+from hazari_ai._base.checks import folded, nearest_name, quoted
 from hazari_ai._base.errors import FileError, StrategyError
 from hazari_ai._base.files import PathLike, path_name, read_text, write_atomically
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
-from hazari_ai._formats.names import folded
 from hazari_ai._game.rules import Rules
 
 FORMAT, VERSION = "hazari-profile", 1

@@ -7,12 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
-from hazari_ai._base.checks import check_range, quoted
+from hazari_ai._base.checks import check_range, folded, quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.files import PathLike, path_name, read_text, write_atomically
 from hazari_ai._base.shown import Shown
 from hazari_ai._base.stored import check_format, check_schema, errors_at, parse_json
-from hazari_ai._formats.names import folded
 from hazari_ai._formats.notation import parse_group, parse_hand, parse_partition
 from hazari_ai._formats.positions import read_deal
 from hazari_ai._game.cards import SEATS, Group, Hand, check_different

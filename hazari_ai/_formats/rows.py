@@ -16,12 +16,11 @@ from functools import lru_cache
 from itertools import chain, repeat
 from statistics import mode
 
-from hazari_ai._base.checks import plain, quoted
+from hazari_ai._base.checks import folded, plain, quoted
 from hazari_ai._base.errors import FileError
 from hazari_ai._base.stored import errors_at
 from hazari_ai._formats.lines import SheetStart
 from hazari_ai._formats.named_rules import NamedRules
-from hazari_ai._formats.names import folded
 from hazari_ai._formats.recognition import (
     DATE_OR_TIME,
     FEWEST_CARDS,

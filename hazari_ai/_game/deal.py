@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hazari_ai._base import lazy
 from hazari_ai._base.errors import IllegalMoveError
 from hazari_ai._base.shown import Shown
+from hazari_ai._base.statistics import Limits
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import bonus, is_troy, rank_group, strength
@@ -202,3 +204,21 @@ class Deal:
             raise IllegalMoveError("the deal is not over")
         declared, tricks = tuple(self.declared), tuple(self.tricks)
         return DealResult(self.rules, self.partitions, self.leader, declared, tricks)
+
+
+def trick_limits(rules: Rules) -> Limits:
+    return Limits(0, rules.small_groups + 1)
+
+
+@lru_cache(maxsize=64)
+def score_limits(rules: Rules, players: int = 1) -> Limits:
+    """Of some players' scores together. At best they take every trick with the top bonus."""
+    bonus = max(rules.bonus_ace_troy, rules.bonus_face_troy, rules.bonus_top_colour_run)
+    lowest = min(-rules.bust_penalty, ALL_INDI_SCORE if rules.all_indi else 0)
+    points = sum(card.points for card in rules.deck)
+    return Limits(players * lowest, points + trick_limits(rules).high * bonus)
+
+
+def gain_limits(rules: Rules) -> Limits:
+    """Of what one choice gains over another, for the chooser's side."""
+    return score_limits(rules, len(rules.side_of(0))).of_difference

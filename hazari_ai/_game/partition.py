@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
 
 from hazari_ai._base.errors import PartitionError
 from hazari_ai._base.shown import Shown
-from hazari_ai._game.cards import BIG, SMALL, Card, Group, Hand
+from hazari_ai._game.cards import Group, Hand
 from hazari_ai._game.ranking import best_three, category, strength
 from hazari_ai._game.rules import Rules
 
@@ -84,22 +83,3 @@ def check_valid(partition: Partition) -> Partition:
             f"({category(weakest, rules)})"
         )
     return partition
-
-
-def valid_partitions(hand: Hand, rules: Rules) -> Iterator[Partition]:
-    """Every valid partition of a hand, slowly: the kernels are checked against this."""
-    for big in combinations(hand, BIG):
-        for small in _splits_in_threes([card for card in hand if card not in big]):
-            partition = Partition.of([*small, big], rules)
-            if is_valid(partition):
-                yield partition
-
-
-def _splits_in_threes(cards: list[Card]) -> Iterator[list[tuple[Card, ...]]]:
-    if not cards:
-        yield []
-        return
-    first, *others = cards
-    for mates in combinations(others, SMALL - 1):
-        for rest in _splits_in_threes([card for card in others if card not in mates]):
-            yield [(first, *mates), *rest]

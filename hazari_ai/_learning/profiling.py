@@ -1,24 +1,27 @@
-"""From deals to a profile: observe each choice once, fit, and check the fit on held-out deals."""
+"""From deals to a profile: observe each choice once, fit, and check the fit on held-out deals.
+
+A strategy that is too slow to simulate is fitted in the same way, and the fit is its surrogate.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
 
 import numpy as np
 
+from hazari_ai._base.checks import folded
 from hazari_ai._base.errors import OptionError
-from hazari_ai._base.running import Run
+from hazari_ai._base.running import Run, current_progress
 from hazari_ai._base.statistics import Estimate
 from hazari_ai._engine.dealing import deal_hands, deal_keys, generator
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.packing import BIG_SLOT, STRENGTH_SHIFT
 from hazari_ai._engine.tables import pack_partition, pack_small, tables_for
 from hazari_ai._formats.deals import NOBODY
-from hazari_ai._formats.names import folded
 from hazari_ai._formats.played import Played
 from hazari_ai._formats.profiles import GRADES, MAX_PLAYERS, Habits, Predicted, ProfileData, Style
 from hazari_ai._game.cards import SEATS, SMALL, Card, Group, Hand
@@ -27,7 +30,7 @@ from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import CATEGORIES, strength
 from hazari_ai._game.rules import Rules
 from hazari_ai._game.view import View, choices_in
-from hazari_ai._strategies.base import Strategy
+from hazari_ai._strategies.base import Role, Speed, Strategy
 from hazari_ai._strategies.baselines import CompiledArranger, CompiledPlayer, with_noise
 from hazari_ai._strategies.fitted import KIND_OF_GRADE, Prior
 from hazari_ai._strategies.inference import (
@@ -39,7 +42,9 @@ from hazari_ai._strategies.inference import (
     see_deal,
     see_partition,
 )
+from hazari_ai._strategies.mixed import mixture
 from hazari_ai._strategies.seated import Seated, play_dealt
+from hazari_ai._strategies.users import UserRole
 
 _FOLDS = 4
 _MANY_PARTITIONS = 400  # With more, one held-out fifth is enough, and far quicker than folds.
@@ -47,6 +52,10 @@ _MANY_PARTITIONS = 400  # With more, one held-out fifth is enough, and far quick
 # A habit that could have been shown, and whether it was. Habits describe a profile to people, and
 # the fit does not use them.
 Sighting = tuple[str, bool]
+_DEALS = 64  # A surrogate is fitted to this many of the strategy's own deals.
+_MOST_KEPT = 64
+
+_kept: dict[Hashable, Strategy] = {}
 
 
 @dataclass(frozen=True)
@@ -324,3 +333,54 @@ def _counts_of(sightings: Iterable[Sighting]) -> dict[str, tuple[int, int]]:
 def _troys_in(cards: Iterable[Card]) -> set[int]:
     ranks = Counter(card.rank for card in cards)
     return {rank for rank, count in ranks.items() if count >= SMALL}
+
+
+def surrogate(strategy: Strategy, prior: Prior) -> Strategy:
+    """The strategy, with a compiled role in place of each that is not."""
+    styles = [_for_style(style, prior) for style in strategy.styles]
+    if len(styles) == 1 and len(styles[0].styles) == 1:
+        return replace(styles[0].styles[0], name=strategy.name)
+    return mixture(strategy.name, zip(styles, strategy.chances, strict=True))
+
+
+def _for_style(style: Strategy, prior: Prior) -> Strategy:
+    """`equilibrium` stands in for our own roles that simulate, and a profile for a user's."""
+    usual = prior.arrangers["equilibrium"]
+    arranger = usual.arranger if style.arranger.speed is Speed.SIMULATING else style.arranger
+    player = usual.player if style.player.speed is Speed.SIMULATING else style.player
+    quick = Strategy(style.name, arranger, player)
+    if quick.speed is Speed.COMPILED:
+        return quick
+    roles = (_identity(quick.arranger), _identity(quick.player))
+    if None in roles:
+        return _fitted(quick, prior)
+    if (key := (prior, *roles)) not in _kept:
+        if len(_kept) >= _MOST_KEPT:
+            _kept.clear()
+        _kept[key] = _fitted(quick, prior)
+    return _kept[key]
+
+
+def _identity(role: Role) -> Hashable | None:
+    """None for a user's object, which may have changed since it was last seen."""
+    if not isinstance(role, UserRole):
+        return role
+    return None if role.is_object else (role.name, role.fingerprint, role.file_hashes)
+
+
+def _fitted(style: Strategy, prior: Prior) -> Strategy:
+    progress = current_progress()
+    progress.note(
+        f"'{style.name}' runs in Python, so a profile of {_DEALS} of its deals stands in "
+        "for it where millions of decisions are needed."
+    )
+    deals = own_deals(style, prior.rules, _DEALS, Run(progress=progress))
+    seen = sum((see_deal(each, at, prior) for each in deals for at in range(SEATS)), Seen())
+    profile = prior.strategy(style.name, fit(seen, prior).styles)
+    weights: dict[Strategy, float] = {}
+    for fitted, chance in zip(profile.styles, profile.chances, strict=True):
+        arranger = style.arranger if style.arranger.speed is Speed.COMPILED else fitted.arranger
+        player = style.player if style.player.speed is Speed.COMPILED else fitted.player
+        each = Strategy(style.name, arranger, player)
+        weights[each] = weights.get(each, 0) + chance
+    return mixture(style.name, weights.items())

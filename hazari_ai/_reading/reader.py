@@ -23,7 +23,7 @@ from hazari_ai._engine.arranging import records
 from hazari_ai._engine.dealing import generator
 from hazari_ai._engine.jit import Array, Record, record_type
 from hazari_ai._engine.packing import STRENGTH_SHIFT
-from hazari_ai._engine.playing.position import position_of
+from hazari_ai._engine.playing.stepping import position_of
 from hazari_ai._engine.reading.likelihood import HOLDING, weigh_sets
 from hazari_ai._engine.reading.pairing import (
     WeightedSets,

@@ -66,7 +66,7 @@ class Bot:
         return Arrangement(partition.groups, self.rules, declares)
 
     def lay(self, view: View) -> Group:
-        from hazari_ai._engine.playing.position import compiled_move
+        from hazari_ai._engine.playing.stepping import compiled_move
 
         if len(view.legal) == 1:
             return view.legal[0]

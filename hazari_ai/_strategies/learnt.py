@@ -22,7 +22,7 @@ from hazari_ai._engine.network import LANES, fixed_quantiles, fixed_weights
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
 from hazari_ai._engine.playing import players
 from hazari_ai._engine.playing.players import PLAYER_ROWS
-from hazari_ai._engine.playing.position import compiled_move
+from hazari_ai._engine.playing.stepping import compiled_move
 from hazari_ai._engine.tables import percentiles
 from hazari_ai._game.cards import Group
 from hazari_ai._game.rules import FREE_ORDER, TRADITIONAL, Rules

@@ -116,7 +116,7 @@ class Resolver:
         """The strategy if it is compiled, and else a compiled one that chooses much as it does."""
         if strategy.speed is Speed.COMPILED:
             return strategy
-        from hazari_ai._learning.surrogates import surrogate
+        from hazari_ai._learning.profiling import surrogate
 
         return surrogate(strategy, self.prior())
 

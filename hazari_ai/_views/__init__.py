@@ -12,7 +12,7 @@ from functools import singledispatch
 from typing import Any
 
 from hazari_ai._base import lazy
-from hazari_ai._formats.names import printable
+from hazari_ai._base.checks import printable
 
 
 @singledispatch

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import pairwise
 
 from hazari_ai._arena.results import ArenaResult, Row, SweepResult, TableResult, TournamentResult
+from hazari_ai._base.checks import printable
 from hazari_ai._base.statistics import Estimate
-from hazari_ai._formats.names import printable
 from hazari_ai._game.cards import Hand
 from hazari_ai._game.deal import DealResult
 from hazari_ai._game.view import View

@@ -18,8 +18,8 @@ from matplotlib.transforms import ScaledTranslation
 
 from hazari_ai._arena.results import ArenaResult, SweepResult, TournamentResult
 from hazari_ai._base import lazy
+from hazari_ai._base.checks import printable
 from hazari_ai._base.statistics import Estimate
-from hazari_ai._formats.names import printable
 from hazari_ai._views import plot_of
 from hazari_ai._views.arena_display import amount_text
 from hazari_ai._views.colours import BLUE, GREEN, GREY, ORANGE, PURPLE

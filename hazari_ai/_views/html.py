@@ -13,7 +13,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from html import escape
 
 from hazari_ai._base import lazy
-from hazari_ai._formats.names import printable
+from hazari_ai._base.checks import printable
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
 from hazari_ai._views.colours import BLUE, SUIT_INKS
 from hazari_ai._views.wording import Grid, Report

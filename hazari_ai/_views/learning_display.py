@@ -3,8 +3,8 @@
 import shlex
 from pathlib import PurePath
 
+from hazari_ai._base.checks import printable
 from hazari_ai._base.statistics import Estimate
-from hazari_ai._formats.names import printable
 from hazari_ai._formats.profiles import Habits, Likeness, Predicted
 from hazari_ai._game.rules import Rules
 from hazari_ai._learning.results import Exploit, Profile, Training, Worth

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from hazari_ai._formats.names import printable
+from hazari_ai._base.checks import printable
 from hazari_ai._game.match import MatchResult, by_side
 from hazari_ai._review.results import Review
 from hazari_ai._views import plot_of

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from hazari_ai._base.checks import printable
 from hazari_ai._base.statistics import Estimate
-from hazari_ai._formats.names import printable
 from hazari_ai._game.cards import SUIT_SYMBOLS, Card
 from hazari_ai._game.partition import Partition
 from hazari_ai._game.ranking import rank_group

@@ -13,8 +13,8 @@ import hazari_ai as hz
 from hazari_ai._advice.adviser import UNKNOWN_TABLE
 from hazari_ai._base.checks import quoted
 from hazari_ai._base.errors import HazariError, OptionError
-from hazari_ai._export.app import MEDIA_TYPES, app_files
 from hazari_ai._export.engine import engine_data
+from hazari_ai._export.package import MEDIA_TYPES, app_files
 from hazari_ai._formats.requests import read_fields
 from hazari_ai._game.rules import PRESETS, Rules
 from hazari_ai._strategies.registry import QUICK_ARRANGERS

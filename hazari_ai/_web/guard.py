@@ -20,7 +20,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hazari_ai._base.checks import quoted
-from hazari_ai._export.app import MEDIA_TYPES, PAGE
+from hazari_ai._export.package import MEDIA_TYPES, PAGE
 
 MAX_BODY = 16_384  # bytes; the longest position takes about 2,000
 BODY_SECONDS = 10

@@ -13,9 +13,9 @@ from hazari_ai._advice.adviser import Adviser
 from hazari_ai._advice.simulation import sample_deals
 from hazari_ai._engine.tables import pack_partition
 from hazari_ai._formats.notation import parse_hand, parse_partition
-from hazari_ai._game.partition import is_valid, valid_partitions
+from hazari_ai._game.partition import is_valid
 from tests.support.examples import BASELINES, HAND, PARTITION, TEN_CARDS
-from tests.support.plain import greedy_partition, play_plainly
+from tests.support.plain import greedy_partition, play_plainly, valid_partitions
 from tests.support.rules import random_hands, random_rules
 from tests.support.tiers import first_quick
 

@@ -13,9 +13,9 @@ from hazari_ai._engine.candidates import to_partition
 from hazari_ai._engine.dealing import deal_keys
 from hazari_ai._engine.tables import pack_partition, tables_for
 from hazari_ai._formats.notation import parse_hand
-from hazari_ai._game.partition import is_valid, valid_partitions
+from hazari_ai._game.partition import is_valid
 from hazari_ai._strategies.resolver import Resolver
-from tests.support.plain import EveryPartition, greedy_partition, mirrored_hands
+from tests.support.plain import EveryPartition, greedy_partition, mirrored_hands, valid_partitions
 from tests.support.rules import random_hands, random_rules
 from tests.support.tiers import first_quick
 

@@ -9,8 +9,7 @@ from hazari_ai import Rules
 from hazari_ai._engine.candidates import find_candidates, to_partition
 from hazari_ai._engine.tables import layout_for, pack_partition
 from hazari_ai._formats.notation import parse_hand
-from hazari_ai._game.partition import valid_partitions
-from tests.support.plain import EveryPartition
+from tests.support.plain import EveryPartition, valid_partitions
 from tests.support.rules import random_hands, random_rules
 from tests.support.tiers import first_quick
 

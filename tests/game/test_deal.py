@@ -6,10 +6,10 @@ import pytest
 from hazari_ai._base.errors import IllegalMoveError
 from hazari_ai._formats.notation import parse_group, parse_hand, parse_partition
 from hazari_ai._game.deal import Deal, Trick
-from hazari_ai._game.partition import valid_partitions
 from hazari_ai._game.rules import FREE_ORDER, Rules
 from hazari_ai._game.view import View, view_during
 from tests.support.deals import played_out, random_deal
+from tests.support.plain import valid_partitions
 from tests.support.rules import random_rules
 
 # Strongest first, the tricks hold 95, 95, 65 and 105 points, and go to seats 0, 0, 1 and 3.

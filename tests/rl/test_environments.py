@@ -15,8 +15,9 @@ import hazari_ai as hz
 from hazari_ai import rl
 from hazari_ai._game import match as match_rules
 from hazari_ai._game.deal import Deal
-from hazari_ai._game.partition import is_valid, valid_partitions
+from hazari_ai._game.partition import is_valid
 from tests.support.arena import quick_first
+from tests.support.plain import valid_partitions
 from tests.support.rules import random_hands, random_rules
 
 EXTRAS = "ten-card,partnership,bust,all-indi,short"

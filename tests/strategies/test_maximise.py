@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._game.partition import valid_partitions
 from tests.support.examples import HAND
-from tests.support.plain import EveryPartition
+from tests.support.plain import EveryPartition, valid_partitions
 from tests.support.tiers import first_quick
 
 

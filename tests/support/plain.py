@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from hazari_ai._game.cards import DECK, SEATS, Hand
+from hazari_ai._game.cards import BIG, DECK, SEATS, SMALL, Hand
 from hazari_ai._game.deal import Deal
-from hazari_ai._game.partition import Partition
+from hazari_ai._game.partition import Partition, is_valid
 from hazari_ai._game.ranking import best_three, rank_group, strength
 
 
@@ -129,3 +129,22 @@ class EveryPartition:
 
     def percentiles_of(self, partition):
         return self._shares[[_mask(map(self.hand.index, group)) for group in partition]]
+
+
+def valid_partitions(hand, rules):
+    """Every valid partition of a hand, slowly: the kernels are checked against this."""
+    for big in combinations(hand, BIG):
+        for small in _splits_in_threes([card for card in hand if card not in big]):
+            partition = Partition.of([*small, big], rules)
+            if is_valid(partition):
+                yield partition
+
+
+def _splits_in_threes(cards):
+    if not cards:
+        yield []
+        return
+    first, *others = cards
+    for mates in combinations(others, SMALL - 1):
+        for rest in _splits_in_threes([card for card in others if card not in mates]):
+            yield [(first, *mates), *rest]

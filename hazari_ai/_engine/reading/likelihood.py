@@ -22,7 +22,7 @@ from hazari_ai._engine.packing import (
 )
 from hazari_ai._engine.playing import players, state
 from hazari_ai._engine.playing.playout import PLAYOUT
-from hazari_ai._engine.playing.position import Position, move_made
+from hazari_ai._engine.playing.stepping import Position, move_made
 from hazari_ai._engine.reading.hidden_groups import (
     SPLIT,
     WAYS,

@@ -18,7 +18,7 @@ from hazari_ai._engine.jit import (
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, slot_of
 from hazari_ai._engine.playing import players, state
 from hazari_ai._engine.playing.playout import Players, play_on
-from hazari_ai._engine.playing.position import Position, replay
+from hazari_ai._engine.playing.stepping import Position, replay
 from hazari_ai._engine.reading.likelihood import SCRATCH, TableModel
 from hazari_ai._game.cards import SEATS
 
