@@ -140,7 +140,8 @@ def interval(name: str, values: Sequence[float] | np.ndarray) -> dict[str, float
 def clustered(name: str, values: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
     """A mean as the columns NAME, NAME_low and NAME_high, where each cluster is one observation."""
     if len(np.unique(clusters)) < 2:
-        return dict.fromkeys((name, f"{name}_low", f"{name}_high"), np.nan)
+        mean = np.mean(values) if len(values) else np.nan
+        return {name: mean, f"{name}_low": np.nan, f"{name}_high": np.nan}
     values = np.asarray(values, float)
     residuals = np.bincount(np.unique(clusters, return_inverse=True)[1], values - values.mean())
     count = len(residuals)

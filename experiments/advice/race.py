@@ -16,13 +16,14 @@ from hazari_ai._advice.choosing import choose
 from hazari_ai._base.running import Run
 from hazari_ai._engine.candidates import find_candidates
 
-SAMPLES, TIMES, IDEAS = 4096, 16, 50
+TIMES, IDEAS = 16, 50
 FIGURES = ("loss", "margin_of_the_best")
 
 
-def measured(rules: hz.Rules, samples: int, seed: int, number: int) -> tuple[float, float]:
+def measured(rules: hz.Rules, samples: int | None, seed: int, number: int) -> tuple[float, float]:
     hand = hz.random_hand(rules=rules, seed=seed, number=number)
     advice = hz.best_partition(hand, rules=rules, samples=samples, seed=3 * number, threads=1)
+    samples = advice.samples
     candidates, long_run = find_candidates(hand, rules), Run(3 * number + 1)
     chosen = choose(advice._situation, candidates, TIMES * samples, long_run, [advice.best], IDEAS)
     margin, loss = 1.96 * advice.partitions[0].stderr, 0.0
@@ -34,7 +35,7 @@ def measured(rules: hz.Rules, samples: int, seed: int, number: int) -> tuple[flo
 
 
 def race(experiment: Experiment) -> None:
-    rows, hands, samples = [], experiment.count(80, 2), experiment.size(SAMPLES, 16)
+    rows, hands, samples = [], experiment.count(80, 2), experiment.size(None, 16)
     for preset in PRESETS:
         measure = partial(measured, hz.Rules.parse(preset), samples, experiment.seed)
         row = {"rules": preset, "hands": hands}

@@ -12,18 +12,10 @@ from typing import Any, TypeVar
 
 from hazari_ai._advice.adviser import Adviser, read_totals
 from hazari_ai._advice.results import Advice
-from hazari_ai._base import lazy
+from hazari_ai._base import lazy, running
 from hazari_ai._base.checks import check_range, check_seed, quoted
 from hazari_ai._base.errors import CardError, OptionError
 from hazari_ai._base.files import PathLike, lock_file
-from hazari_ai._base.running import (
-    SILENT,
-    alert,
-    current_progress,
-    open_workers,
-    reporting_to,
-    screenful,
-)
 from hazari_ai._base.stored import errors_at
 from hazari_ai._base.workers import Workers
 from hazari_ai._formats.data_set import COLUMNS, GROUPS, DataSetFile, Row, check_path, whole_row
@@ -59,8 +51,8 @@ def random_lines(count: int, rules: Rules, seed: int) -> Iterator[HandLine]:
 def lines_of(hands: Any, rules: Rules, seed: int) -> Iterable[HandLine]:
     """The lines for whatever `best_partitions` takes as its hands."""
     if isinstance(hands, str | os.PathLike):
-        lines = list(read_hands(hands, rules, lambda _: None, alert))
-        with screenful(alert, "bad lines") as complain:
+        lines = list(read_hands(hands, rules, lambda _: None, running.alert))
+        with running.screenful(running.alert, "bad lines") as complain:
             for line in lines:
                 if line.hand is None:
                     complain(f"line {line.line}: {line.error}")
@@ -102,7 +94,7 @@ def _advise_with(
     `present` runs on the worker, because advice holds its strategies and is costly to send back.
     """
     in_python = adviser.situation.speed < Speed.BATCHED
-    with open_workers(threads, scheduler, in_python) as workers:
+    with running.open_workers(threads, scheduler, in_python) as workers:
         yield from _answer_each(lines, partial(_advise, adviser, present), workers)
 
 
@@ -118,19 +110,19 @@ def arrange_each(
     """`arrange` for each line, or None for a bad one."""
     by_seat = read_totals(totals, rules)
     bot = Bot.of(strategy, rules, seat, seed, threads)
-    with open_workers(threads if bot.strategy.speed is Speed.SIMULATING else 1) as workers:
+    with running.open_workers(threads if bot.strategy.speed is Speed.SIMULATING else 1) as workers:
         yield from _answer_each(lines, partial(bot.arrange, totals=by_seat), workers)
 
 
 def _advise(adviser: Adviser, present: Callable[[Advice], _Answer], hand: Hand) -> _Answer:
-    with reporting_to(SILENT):
+    with running.reporting_to(running.SILENT):
         return present(adviser.advise(hand))
 
 
 def _answer_each(
     lines: Iterable[HandLine], answer: Callable[[Hand], _Answer], workers: Workers
 ) -> Iterator[tuple[HandLine, _Answer | None]]:
-    progress = current_progress()
+    progress = running.current_progress()
     progress.start("Hands", 0)
     for answered in workers.map(partial(_answer_line, answer), lines):
         yield answered

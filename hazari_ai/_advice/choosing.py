@@ -10,15 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from hazari_ai._advice.simulation import (
-    OwnPartitions,
-    SampledDeals,
-    Situation,
-    play_for_scores,
-    sample_deals,
-    score_quickly,
-    utilities_on,
-)
+from hazari_ai._advice import simulation
+from hazari_ai._advice.simulation import OwnPartitions, SampledDeals, Situation
 from hazari_ai._base.running import Run, chunked
 from hazari_ai._engine.advice import race as racing
 from hazari_ai._engine.advice.ideas import best_all_indi
@@ -57,7 +50,7 @@ def choose(
     screened = min(deals, max(_SCREENING_DEALS, deals // _SCREENING_SHARE))
     run.progress.start("Scoring every partition", screened)
     common = SampledDeals.joined(list(_dealt(situation, range(screened), run)))
-    totals = score_quickly(situation, candidates, common.__getitem__, screened, run)
+    totals = simulation.score_quickly(situation, candidates, common.__getitem__, screened, run)
 
     included = np.array(candidates.numbers_of(include), np.int64)
     race = racing.new_race(candidates.groups, totals, len(included), wanted, deals)
@@ -76,14 +69,16 @@ def choose(
 
 
 def _dealt(situation: Situation, numbers: range, run: Run) -> Iterator[SampledDeals]:
-    sample = partial(sample_deals, situation, run.seed, "choose")
+    sample = partial(simulation.sample_deals, situation, run.seed, "choose")
     for part in run.workers.map(sample, chunked(numbers, situation.chunk_deals)):
         run.progress.advance(0)  # this lets a listener stop slow work
         yield part
 
 
 def _utilities(situation: Situation, own: OwnPartitions, deals: SampledDeals) -> Array:
-    return utilities_on(situation, play_for_scores(situation, own, deals), deals)
+    return simulation.utilities_on(
+        situation, simulation.play_for_scores(situation, own, deals), deals
+    )
 
 
 def best_to_declare(candidates: Candidates, chosen: Chosen) -> Partition | None:

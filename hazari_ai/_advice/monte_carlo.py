@@ -1,7 +1,5 @@
 """The strategies that simulate: the evaluator as an arranger."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self

@@ -21,19 +21,12 @@ from hazari_ai._advice.simulation import (
 )
 from hazari_ai._base.running import Run, chunked
 from hazari_ai._base.statistics import Moments, add_up
+from hazari_ai._engine import tables
 from hazari_ai._engine.advice import screening
 from hazari_ai._engine.advice.figures import TRICK_POINTS
 from hazari_ai._engine.candidates import Candidates, find_candidates
 from hazari_ai._engine.jit import Array
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SMALL_STRENGTHS
-from hazari_ai._engine.tables import (
-    MAX_CARDS,
-    PICKS,
-    groups_of,
-    pack_partition,
-    shares_beaten,
-    tables_for,
-)
 from hazari_ai._game.cards import SEATS, Group
 from hazari_ai._strategies.base import Speed
 
@@ -102,7 +95,7 @@ def _points_of_every(
 
 
 def _has_proxies(situation: Situation) -> bool:
-    is_many = situation.rules.cards == MAX_CARDS  # ten cards have few candidates to a proxy
+    is_many = situation.rules.cards == tables.MAX_CARDS  # ten cards have few candidates to a proxy
     return is_many and situation.speed is Speed.COMPILED and not situation.is_quickly_scored
 
 
@@ -110,9 +103,9 @@ def _find_proxies(situation: Situation, candidates: Candidates, run: Run) -> tup
     """Candidates to stand for those whose groups are about as strong, and which stands for each."""
     deals = sample_deals(situation, run.seed, "grades", range(_GRADING_DEALS))
     # The steps are finest where strength matters most.
-    small = shares_beaten(deals.groups[:, 1:, :BIG_SLOT], SMALL_STRENGTHS) ** 2 * _GRADES
+    small = tables.shares_beaten(deals.groups[:, 1:, :BIG_SLOT], SMALL_STRENGTHS) ** 2 * _GRADES
     big = (
-        np.sqrt(shares_beaten(deals.groups[:, 1:, BIG_SLOT].max(axis=1), BIG_STRENGTHS))
+        np.sqrt(tables.shares_beaten(deals.groups[:, 1:, BIG_SLOT].max(axis=1), BIG_STRENGTHS))
         * _GRADES
         / 2
     )
@@ -126,10 +119,10 @@ def _find_proxies(situation: Situation, candidates: Candidates, run: Run) -> tup
 
 def _texts(candidates: Candidates, picks: Array) -> list[str]:
     """Each partition's machine-readable text. Each distinct group is formatted only once."""
-    by_pick = np.empty(PICKS, object)
+    by_pick = np.empty(tables.PICKS, object)
     for pick in np.unique(picks):
         by_pick[pick] = "".join(
-            str(Group(cards)) for cards in groups_of(candidates.hand, pick[None])
+            str(Group(cards)) for cards in tables.groups_of(candidates.hand, pick[None])
         )
     slots = [*range(candidates.rules.small_groups), BIG_SLOT]
     return [" | ".join(groups) for groups in by_pick[picks[:, slots]].tolist()]
@@ -153,7 +146,7 @@ def all_losses_of(advice: Advice, run: Run) -> AllLosses:
         means = score_quickly(situation, candidates, sample, deals, run) / deals
     else:
         means = score_every(situation, candidates, deals, run).mean
-    (best,) = np.flatnonzero((candidates.groups == pack_partition(advice.best)).all(axis=1))
+    (best,) = np.flatnonzero((candidates.groups == tables.pack_partition(advice.best)).all(axis=1))
     return AllLosses(means[best] - means[candidates.candidate_of], deals, has_surrogates)
 
 
@@ -163,7 +156,7 @@ def score_every(situation: Situation, candidates: Candidates, samples: int, run:
     if not situation.is_quickly_scored:
         return _play_out(situation, candidates, np.arange(len(candidates)), "all", samples, run)
     sample = partial(sample_deals, situation, run.seed, "all")
-    layout = screening.index_candidates(tables_for(situation.rules), candidates.groups)
+    layout = screening.index_candidates(tables.tables_for(situation.rules), candidates.groups)
     # A multiple of 4, so that every batch has the same mix of leaders, which then adds no variance.
     size = min(BATCH_DEALS, samples // _BATCHES // 4 * 4) or 1
     batches = quick_batches(situation, layout, sample, chunked(range(samples), size), run)

@@ -1,7 +1,5 @@
 """The rules of a deal, asked one question at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Learning a strategy by self-play, a best reply to one, and the profile of a table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any

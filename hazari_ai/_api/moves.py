@@ -1,7 +1,5 @@
 """Which group to lay, and the review of the choices in finished deals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Listing, mixing and running strategies, and helpers for those who write their own."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -11,15 +11,9 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hazari_ai._arena import entries
+from hazari_ai._arena import entries, results
 from hazari_ai._arena.entries import Cell, DealsLike, EntriesLike, Entry, VaryLike
-from hazari_ai._arena.results import (
-    ArenaResult,
-    SweepResult,
-    TableResult,
-    TournamentResult,
-    find_deal,
-)
+from hazari_ai._arena.results import ArenaResult, SweepResult, TableResult, TournamentResult
 from hazari_ai._base.checks import check_range, check_seed, quoted
 from hazari_ai._base.errors import OptionError
 from hazari_ai._base.files import PathLike
@@ -191,7 +185,7 @@ def replay_deal(deal: int, command: str, arguments: Mapping[str, Any]) -> tuple[
     """
     own = dict(arguments)
     options = ContestOptions(*(own.pop(each.name) for each in fields(ContestOptions)))
-    return find_deal(getattr(options, command)(**own).plan, deal)
+    return results.find_deal(getattr(options, command)(**own).plan, deal)
 
 
 def _check_precision(precision: float, whole_matches: bool) -> None:

@@ -18,17 +18,10 @@ import numpy as np
 from hazari_ai._arena.designs import main_buckets
 from hazari_ai._arena.estimates import Tally
 from hazari_ai._arena.plan import Plan
+from hazari_ai._base import files
 from hazari_ai._base.checks import printable, quoted
 from hazari_ai._base.errors import FileError
-from hazari_ai._base.files import (
-    PathLike,
-    as_file_error,
-    lock_folder,
-    path_name,
-    read_text,
-    retrying,
-    write_atomically,
-)
+from hazari_ai._base.files import PathLike
 from hazari_ai._base.running import alert
 from hazari_ai._base.stored import check_format, errors_at, parse_json
 from hazari_ai._engine.jit import Array
@@ -87,7 +80,7 @@ class _Folder(Store):
         self._open()
 
     def __str__(self) -> str:
-        return f"the folder {path_name(self.folder)}"
+        return f"the folder {files.path_name(self.folder)}"
 
     def tally(self, stage: str, plan: Plan) -> Tally:
         tally, stored = Tally.empty(plan), self._stored.get(stage, {})
@@ -119,8 +112,8 @@ class _Folder(Store):
         tallies, raw_bytes = self._state
         if raw:
             with (
-                as_file_error(_WRITE, self.folder),
-                retrying(lambda: (self.folder / RAW).open("ab")) as file,
+                files.as_file_error(_WRITE, self.folder),
+                files.retrying(lambda: (self.folder / RAW).open("ab")) as file,
             ):
                 file.write(raw)
                 file.flush()
@@ -180,13 +173,13 @@ class _Folder(Store):
 
     def _read(self, name: str) -> dict[str, Any]:
         path, (kind, version) = self.folder / name, FORMATS[name]
-        text, called = read_text(path, max_bytes=200_000_000), f"a {kind} file"
-        with errors_at(path_name(path)):
+        text, called = files.read_text(path, max_bytes=200_000_000), f"a {kind} file"
+        with errors_at(files.path_name(path)):
             return check_format(parse_json(text, called), kind, version, called)
 
     def _write(self, name: str, fields: dict[str, Any], **layout: Any) -> None:
         head = dict(zip(("format", "version"), FORMATS[name], strict=True))
-        write_atomically(self.folder / name, json.dumps(head | fields, **layout) + "\n")
+        files.write_atomically(self.folder / name, json.dumps(head | fields, **layout) + "\n")
 
     def _checksum(self, stages: object, raw_bytes: object) -> str:
         text = json.dumps([self._about, stages, raw_bytes], sort_keys=True)
@@ -205,7 +198,7 @@ class _Folder(Store):
     def _cut_raw(self) -> None:
         """Drop the rows that a killed run wrote after its last tally."""
         path, length = self.folder / RAW, self._state[1]
-        with as_file_error(_WRITE, self.folder):
+        with files.as_file_error(_WRITE, self.folder):
             if (path.stat().st_size if path.exists() else 0) < length:
                 raise FileError(f"{RAW} in {self} has lost rows, so the run cannot go on there")
             if path.exists():
@@ -223,5 +216,5 @@ def open_store(path: PathLike | None, about: Mapping[str, Any]) -> Iterator[Stor
     if path is None:
         yield Store(about["raw"])
         return
-    with lock_folder(path) as folder:
+    with files.lock_folder(path) as folder:
         yield _Folder(folder, about)

@@ -1,7 +1,5 @@
 """`hazari match`, `hazari tournament` and `hazari sweep`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Annotated, Any
 

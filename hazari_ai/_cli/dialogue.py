@@ -1,7 +1,5 @@
 """The dialogue of a match: tell what happened, ask the person, save."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """`hazari play` and `hazari review`."""
 
-from __future__ import annotations
-
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated

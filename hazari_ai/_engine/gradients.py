@@ -8,24 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari_ai._engine import jit
 from hazari_ai._engine.arranging import records
 from hazari_ai._engine.arranging.arrange import card_set, write_picks
 from hazari_ai._engine.arranging.learnt import add_groups, add_hand, best_of_shortlist, quantile_of
 from hazari_ai._engine.arranging.meld_search import fill_shortlist, summed_value
 from hazari_ai._engine.arranging.records import ARRANGER_INPUTS, HAND_INPUTS, OUTPUT_ROW, POINT
 from hazari_ai._engine.dealing import draw_below, subkey
-from hazari_ai._engine.jit import (
-    Array,
-    Record,
-    as_index,
-    as_int,
-    as_single,
-    helper,
-    inlined,
-    kernel,
-    new_record,
-    record_type,
-)
+from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel
 from hazari_ai._engine.network import LANES, ROW, WEIGHT, read_output, store
 from hazari_ai._engine.packing import BIG_SLOT, BIG_STRENGTHS, SLOTS, strength_of, units_of
 from hazari_ai._engine.picks import pack_picks, swap_two_cards
@@ -46,7 +36,7 @@ VALUE_KNOTS, UNIT_KNOTS = 32, 4
 SLOT_TERMS = VALUE_KNOTS + 1 + UNIT_KNOTS + 1
 TERMS = SLOTS * SLOT_TERMS
 _GROUP_TERMS = 4  # the terms that can be other than zero for one group
-FIT_SCRATCH = record_type(
+FIT_SCRATCH = jit.record_type(
     terms=(np.uint16, 2 * SLOTS * _GROUP_TERMS), sizes=(np.float64, 2 * SLOTS * _GROUP_TERMS)
 )
 SMALL_MIDDLE, BIG_MIDDLE = 4.5, 6.0  # typical card points in units, to centre the fit on
@@ -57,14 +47,14 @@ _WIDER, _SWAP_ATTEMPTS = 4, 7
 _PLAYED_WITH = (0, 1, TRIED - 1)  # which of them the player learns on
 _EXPLORATION = 8  # one move in this many is random, so that the player meets rare positions too
 
-GRADIENT_SUMS = record_type(
+GRADIENT_SUMS = jit.record_type(
     arranger=(np.float32, (records.ARRANGER_ROWS, LANES)),  # gradients of the squared error
     player=(np.float32, (PLAYER_ROWS, LANES)),
     normal=(np.float64, (TERMS, TERMS + 1)),  # the normal equations of the fit of values
     counts=(np.float64, (2, 2, BIG_STRENGTHS)),  # [laid or won, small or big, strength]
 )
 
-_TRAINING_SCRATCH = record_type(
+_TRAINING_SCRATCH = jit.record_type(
     search=records.MELD_SEARCH,
     tried=(np.int32, (SEATS, TRIED, SLOTS)),
     table=(np.int32, (SEATS, SLOTS)),
@@ -85,18 +75,18 @@ def add_to_output(
     weights: Array, gradients: Array, hidden: Array, row: int, error: float, of_hidden: Array
 ) -> None:
     """Add a squared error's gradient to an output row, and that of the hidden layer to its own."""
-    scaled, row = as_single(error / WEIGHT), as_index(row)
+    scaled, row = jit.as_single(error / WEIGHT), jit.as_index(row)
     for lane in range(LANES):
-        gradients[row, lane] += as_single(max(hidden[lane], 0)) * scaled
+        gradients[row, lane] += jit.as_single(max(hidden[lane], 0)) * scaled
     for lane in range(LANES):
-        of_hidden[lane] += as_single(weights[row, lane] * (hidden[lane] > 0)) * scaled
+        of_hidden[lane] += jit.as_single(weights[row, lane] * (hidden[lane] > 0)) * scaled
 
 
 @inlined
 def add_to_inputs(gradients: Array, of_hidden: Array, inputs: Array) -> None:
     """Add the hidden layer's gradient to the rows that these inputs read."""
     for at in range(len(inputs)):
-        row, share = as_index(inputs[at] // ROW), as_single(inputs[at] % ROW / ROW)
+        row, share = jit.as_index(inputs[at] // ROW), jit.as_single(inputs[at] % ROW / ROW)
         for lane in range(LANES):
             gradients[row, lane] += of_hidden[lane] - of_hidden[lane] * share
         if share:
@@ -137,7 +127,7 @@ def _list_terms(
 
 @inlined
 def _between_knots(scratch: Record, at: int, first: int, knot: float, size: float) -> None:
-    below = as_int(knot)
+    below = jit.as_int(knot)
     scratch.terms[at], scratch.terms[at + 1] = first + below, first + below + 1
     scratch.sizes[at], scratch.sizes[at + 1] = (1 - (knot - below)) * size, (knot - below) * size
 
@@ -154,12 +144,12 @@ def sum_gradients(
     tables: Record, arranger: Record, player: Record, rival: Record, batch: Batch
 ) -> Record:
     """Sum these deals' gradients for an arranger and a player, whose rivals play as `rival`."""
-    sums, playouts = new_record(GRADIENT_SUMS), np.zeros(2, PLAYOUT)
+    sums, playouts = jit.new_record(GRADIENT_SUMS), np.zeros(2, PLAYOUT)
     lineups = tuple(
         tuple(player if seat == learner else rival for seat in range(SEATS))
         for learner in range(SEATS)
     )
-    _learn(tables, arranger, lineups, batch, new_record(_TRAINING_SCRATCH), playouts, sums)
+    _learn(tables, arranger, lineups, batch, jit.new_record(_TRAINING_SCRATCH), playouts, sums)
     return sums
 
 
@@ -221,7 +211,7 @@ def _best_of_a_few(search: Record, key: int, which: int) -> int:
     for draw in range(max(3 - which, which - _FROM_SHORTLIST)):
         entry = draw_below(key, draw + 1, search.listed)
         best = entry if search.shortlist[entry].value > search.shortlist[best].value else best
-    return as_int(best)
+    return jit.as_int(best)
 
 
 @inlined

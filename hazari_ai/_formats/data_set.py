@@ -4,8 +4,6 @@ Every row names its format and the options that made it, so the file needs no ot
 and any table reader opens it. A row is one line, so a killed run can tear only the last.
 """
 
-from __future__ import annotations
-
 import csv
 import io
 import re

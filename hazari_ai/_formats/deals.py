@@ -1,7 +1,5 @@
 """Deals typed in from a real table: a line a player, with the groups in the order laid."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The rows of a file, of which any part may be a program's export: JSON, or bridge deals (PBN)."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator

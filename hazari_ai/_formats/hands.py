@@ -1,7 +1,5 @@
 """A file of hands: a hand a row, or as programs export them, in JSON or as bridge deals (PBN)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 

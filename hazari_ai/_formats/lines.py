@@ -1,7 +1,5 @@
 """The lines of any file of cards. In a workbook a row is a line, with tabs between its cells."""
 
-from __future__ import annotations
-
 import csv
 import io
 import warnings

@@ -1,7 +1,5 @@
 """The rules that a file of cards names, and the check that it speaks of no others."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """Hands, groups and partitions from what a user gives: text, a sequence, or the value itself."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import islice

@@ -1,7 +1,5 @@
 """A deal under way as people and apps give it: a whole position, or the move typed at a turn."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Telling cards from names, numbers and prose, even where the cards are mistyped."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache

@@ -4,8 +4,6 @@ Every line and cell is cards, a name, a mark, a setting or a remark. A remark is
 after it has been searched for cards, for rules and for who led.
 """
 
-from __future__ import annotations
-
 import csv
 import io
 import re

@@ -8,16 +8,8 @@ from typing import Any
 
 from hazari_ai._base.checks import plain, quoted
 from hazari_ai._base.errors import CardError
-from hazari_ai._game.cards import (
-    BIG,
-    DECK,
-    MAX_TEXT,
-    SUIT_SYMBOLS,
-    SUITS,
-    Card,
-    read_cards,
-    words_of,
-)
+from hazari_ai._game import cards
+from hazari_ai._game.cards import Card
 
 _SPELLINGS = {
     "A": "ace টেক্কা এক্কা",
@@ -47,9 +39,9 @@ _WORD = re.compile("[A-Z][a-z]+|[a-z]{2,}|[A-Z]{2,}|[\u0980-\u09e3]+")
 _ZERO_FOR_TEN = re.compile(r"\b0(?=[SHDC]\b)", re.IGNORECASE)
 _USUAL = {
     case(rank + suit): card
-    for card in DECK
+    for card in cards.DECK
     for rank in (str(card)[0], card.rank_name)
-    for suit in (SUITS[card.suit], SUIT_SYMBOLS[card.suit])
+    for suit in (cards.SUITS[card.suit], cards.SUIT_SYMBOLS[card.suit])
     for case in (str.upper, str.lower)
 }
 
@@ -57,21 +49,21 @@ _USUAL = {
 @lru_cache
 def usual_cards(text: str) -> list[Card]:
     """The words of a text that are cards in their usual spelling, such as `AS` or `10♥`."""
-    return [_USUAL[word] for word in words_of(text) if word in _USUAL]
+    return [_USUAL[word] for word in cards.words_of(text) if word in _USUAL]
 
 
 def read_any_cards(text: str) -> list[Card]:
     """The cards in a text of any spelling, in the order written."""
-    if len(text) > MAX_TEXT:
-        return read_cards(text)  # This refuses the text as too long.
+    if len(text) > cards.MAX_TEXT:
+        return cards.read_cards(text)  # This refuses the text as too long.
     with suppress(KeyError):  # Nearly all text is this simple, and this way is far quicker.
         return [_USUAL[word] for word in text.split()]
-    if are_bare_numbers(words_of(plain(text))):
+    if are_bare_numbers(cards.words_of(plain(text))):
         raise CardError(
             f"bare numbers such as {quoted(text.strip(), 20)} are ambiguous, since programs "
             "number cards differently; expected a rank and a suit, such as AS or 10H"
         )
-    return read_cards(respelt(text))
+    return cards.read_cards(respelt(text))
 
 
 def respelt(text: str) -> str:
@@ -82,8 +74,8 @@ def respelt(text: str) -> str:
 
 def are_bare_numbers(words: list[str]) -> bool:
     """Whether words are cards' numbers. Four would not show it, as a bridge hand has four."""
-    return len(words) > BIG and all(
-        word.isdecimal() and len(word) < 3 and int(word) <= len(DECK) for word in words
+    return len(words) > cards.BIG and all(
+        word.isdecimal() and len(word) < 3 and int(word) <= len(cards.DECK) for word in words
     )
 
 

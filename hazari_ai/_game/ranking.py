@@ -1,7 +1,5 @@
 """How groups rank: their category, their strength, their bonus, and the ranking in brief."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement, groupby

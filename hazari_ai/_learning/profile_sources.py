@@ -1,7 +1,5 @@
 """What a profile is fitted to: the deals of a table, or a strategy's own choices."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path

@@ -3,8 +3,6 @@
 A strategy that is too slow to simulate is fitted in the same way, and the fit is its surrogate.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

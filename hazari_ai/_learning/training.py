@@ -28,18 +28,10 @@ from hazari_ai._game.cards import SEATS
 from hazari_ai._game.rules import Rules
 from hazari_ai._learning.learner import Learner
 from hazari_ai._learning.results import CurvePoint, Training
+from hazari_ai._strategies import learnt
 from hazari_ai._strategies.base import Speed, Strategy
 from hazari_ai._strategies.baselines import THRIFTY, Percentile
-from hazari_ai._strategies.learnt import (
-    ARRAYS,
-    Model,
-    arranger_record,
-    as_learnt,
-    carried_over,
-    learnt_strategy,
-    nearest_shipped_model,
-    player_record,
-)
+from hazari_ai._strategies.learnt import Model
 from hazari_ai._strategies.lockstep import Dealt, arrange_alone, play_alone
 from hazari_ai._strategies.resolver import Resolver, StrategyLike
 from hazari_ai._strategies.views import opening_views
@@ -94,14 +86,14 @@ class Opponent:
 
 def quick_trained(rules: Rules, threads: int | None) -> Model:
     """A model for rules that are far from every shipped one: cached, or from a short training."""
-    rules = as_learnt(rules)
+    rules = learnt.as_learnt(rules)
     if rules not in _quick_models:
         _quick_models[rules] = _load_or_train(rules, threads)
     return _quick_models[rules]
 
 
 def _load_or_train(rules: Rules, threads: int | None) -> Model:
-    start = nearest_shipped_model(rules)
+    start = learnt.nearest_shipped_model(rules)
     recipe = json.dumps([rules.to_dict(), start.fingerprint, QUICK_STEPS, __version__])
     path = cache_path(f"models/{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.npz")
     with suppress(FileError):  # A model that is missing or damaged is made again.
@@ -120,7 +112,7 @@ def _load_or_train(rules: Rules, threads: int | None) -> Model:
 
 def adapt(start: Model, rules: Rules, steps: int, run: Run) -> Model:
     """A model for these rules, by self-play that starts from a model for others."""
-    return train_on(carried_over(start, rules), Schedule(steps, run.seed), run)
+    return train_on(learnt.carried_over(start, rules), Schedule(steps, run.seed), run)
 
 
 def train(
@@ -156,7 +148,7 @@ def train(
 def _measured_against(opponent: Strategy, trained: Training, run: Run) -> Training:
     deals = max(deals_to_afford(opponent, 4 * _curve_deals(trained.steps)), _FEWEST_DUEL_DEALS)
     run.progress.start("Playing the trained reply", 0)
-    gain = gain_against(learnt_strategy(trained._model), opponent, trained.rules, deals, run)
+    gain = gain_against(learnt.learnt_strategy(trained._model), opponent, trained.rules, deals, run)
     return replace(trained, against=opponent.name, gain=gain, deals=deals)
 
 
@@ -175,7 +167,7 @@ def train_on(start: Model, schedule: Schedule, run: Run) -> Model:
 
 def take_step(learner: Learner, schedule: Schedule, workers: Workers) -> None:
     first, done = learner.step * STEP_DEALS, learner.step / schedule.steps
-    arrays = {name: learner.arrays[name] for name in ARRAYS}
+    arrays = {name: learner.arrays[name] for name in learnt.ARRAYS}
     play = partial(_chunk_sums, learner.rules, arrays, schedule)
     sums = list(workers.map(play, chunked(range(first, first + STEP_DEALS), _CHUNK_DEALS)))
     move_quantiles = schedule.against is None and done < _FREEZE_QUANTILES
@@ -188,7 +180,7 @@ def _chunk_sums(
     tables, against = tables_for(rules), schedule.against
     keys = deal_keys(schedule.seed, "self-play" if against is None else "reply", numbers)
     hands = deal_hands(rules.deck, rules.cards, keys)
-    arranger, player = arranger_record(arrays, rules), player_record(arrays)
+    arranger, player = learnt.arranger_record(arrays, rules), learnt.player_record(arrays)
     rival, rivals = player, np.empty((0, SEATS, SLOTS), np.int32)
     if against is not None:
         against = against.drawn(keys[0])  # a mixture keeps one style for a whole chunk
@@ -200,12 +192,12 @@ def _chunk_sums(
 
 def _measure(model: Model, earlier: Model, steps: int, run: Run) -> CurvePoint:
     """A point of the learning curve: the gains against `percentile` and the previous point."""
-    rules, now = model.rules, learnt_strategy(model)
+    rules, now = model.rules, learnt.learnt_strategy(model)
     deals = _curve_deals(steps)
     yardstick = Strategy("percentile", Percentile("percentile", rules), THRIFTY)
     first, second = (
         gain_against(now, other, rules, deals, run, "curve")
-        for other in (yardstick, learnt_strategy(earlier))
+        for other in (yardstick, learnt.learnt_strategy(earlier))
     )
     return CurvePoint(model.steps, first.value, first.stderr, second.value, second.stderr)
 

@@ -1,7 +1,5 @@
 """Which group to lay: each move is played on to the end, over a reading of the hidden hands."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What a reading assumes of the opponents: their styles, and how often each of them errs."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -6,8 +6,6 @@ many sets, pairs or deals, the heavy ones are kept and the light ones are drawn 
 the weight of those left out. So listing and sampling are one method, and value a position alike.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

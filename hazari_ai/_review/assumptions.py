@@ -3,8 +3,6 @@
 A record is data from anywhere, so its names alone never make us load code or open a file.
 """
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 

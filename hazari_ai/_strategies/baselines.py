@@ -1,7 +1,5 @@
 """What all compiled arrangers and players share, and the built-in ones that need no training."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, ClassVar, Self

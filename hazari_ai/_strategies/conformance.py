@@ -1,7 +1,5 @@
 """Checking a user's class: it keeps the rules, repeats from its seed, and judges each row alone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from numpy.random import Generator

@@ -1,7 +1,5 @@
 """The arranger and the player that a profile's numbers describe, and a profile as a strategy."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache

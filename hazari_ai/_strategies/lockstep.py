@@ -4,8 +4,6 @@ Kernels play until a strategy in Python must decide. It is then asked once for a
 wait on it. A class with plain `arrange` or `play` is asked for the same batch, row by row.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """A strategy that draws one of several styles by weight."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

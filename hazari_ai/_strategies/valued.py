@@ -4,8 +4,6 @@ A `value` method is asked once, for every kind of group, and becomes a compiled 
 of `maximise` is asked for each hand, about all its partitions.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache

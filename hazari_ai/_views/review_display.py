@@ -100,7 +100,7 @@ def opponents_text(opponents: Sequence[Opponent]) -> str:
 def _method_text(review: Review) -> str:
     return (
         f"A loss with ±, its 95% interval, is from {review.samples:,} fresh deals, seed "
-        f"{review.seed}. A loss within it is no mistake. A loss without ± is exact."
+        f"{review.seed}. A loss within it is no mistake. A loss without ± is from listed deals."
     )
 
 

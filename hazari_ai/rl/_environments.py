@@ -1,7 +1,5 @@
 """The environments: PettingZoo's for four agents, and Gymnasium's for seat 0 against three bots."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any

@@ -14,18 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari_ai._engine import jit
 from hazari_ai._engine.advice.ideas import GUESS, guess_junk, guessed_idea, name_of
-from hazari_ai._engine.jit import (
-    Array,
-    Record,
-    as_index,
-    as_int,
-    helper,
-    inlined,
-    kernel,
-    new_record,
-    record_type,
-)
+from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel
 from hazari_ai._engine.packing import BIG_SLOT, units_of
 
 _ENTRANTS = 40  # ideas, besides two for each one that is wanted
@@ -38,7 +29,7 @@ _ERRORS = 1.5  # standard errors from a mean to its upper confidence bound
 # A rival is dropped if its bound leads by less than this share of the leader's final error.
 _NEGLIGIBLE = 0.15
 
-RACE_STATE = record_type(
+RACE_STATE = jit.record_type(
     wanted=np.int64,  # ideas
     most_deals=np.int64,
     round=np.int64,
@@ -48,7 +39,7 @@ RACE_STATE = record_type(
     end_deal=np.int64,
     guess=GUESS,
 )
-CONTENDER = record_type(
+CONTENDER = jit.record_type(
     candidate=np.int64,
     deals=np.int64,  # that it has played
     mean=np.float64,
@@ -70,7 +61,10 @@ class Race(NamedTuple):
 
 
 def new_race(groups: Array, totals: Array, included: int, wanted: int, most_deals: int) -> Race:
-    state, most = new_record(RACE_STATE), included + _ENTRANTS + 2 * wanted + sum(_LATE_ENTRANTS)
+    state, most = (
+        jit.new_record(RACE_STATE),
+        included + _ENTRANTS + 2 * wanted + sum(_LATE_ENTRANTS),
+    )
     state["wanted"], state["most_deals"] = wanted, most_deals
     return Race(
         state,
@@ -153,7 +147,7 @@ def _enter_best_of_each_key(race: Race, most: int) -> None:
         if keys[candidate]:
             # The product overflows, which the compiler allows only for unsigned numbers.
             hashed = np.uint64(keys[candidate]) * np.uint64(0x2545F4914F6CDD1D) >> np.uint64(40)
-            cell = as_int(hashed) & len(cells) - 1
+            cell = jit.as_int(hashed) & len(cells) - 1
             while cells[cell] != empty and keys[cells[cell]] != keys[candidate]:
                 cell = cell + 1 & len(cells) - 1
             if cells[cell] == empty or totals[candidate] > totals[cells[cell]]:
@@ -193,7 +187,7 @@ def _enter_late(tables: Record, race: Race) -> None:
 
 @inlined
 def _idea_of(race: Race, place: int) -> int:
-    return as_int(race.ideas[as_index(race.contenders[place].candidate)])
+    return jit.as_int(race.ideas[jit.as_index(race.contenders[place].candidate)])
 
 
 @helper

@@ -4,20 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hazari_ai._engine import packing
 from hazari_ai._engine.arranging import baselines, records
 from hazari_ai._engine.arranging.learnt import best_of_shortlist
 from hazari_ai._engine.arranging.meld_search import fill_shortlist
 from hazari_ai._engine.arranging.valued import arrange_by_values
 from hazari_ai._engine.dealing import draw_fraction, subkey, subkeys
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, new_record
-from hazari_ai._engine.packing import (
-    BIG_SLOT,
-    BIG_STRENGTHS,
-    SLOTS,
-    SMALL_STRENGTHS,
-    count_bits,
-    highest_card,
-)
 from hazari_ai._engine.picks import load_hand, pack_picks, swap_two_cards
 from hazari_ai._engine.tables import NO_PICK
 from hazari_ai._game.cards import BIG, SMALL
@@ -31,8 +24,8 @@ def arrange_hands(
 ) -> tuple[Array, Array]:
     """Picks and packed groups, each [hand, slot], for sorted hands. Place 0 leads."""
     picks, groups = (
-        np.empty((len(hands), SLOTS), np.uint16),
-        np.empty((len(hands), SLOTS), np.int32),
+        np.empty((len(hands), packing.SLOTS), np.uint16),
+        np.empty((len(hands), packing.SLOTS), np.int32),
     )
     hands = np.ascontiguousarray(hands, np.uint8)
     places, keys = np.ascontiguousarray(places, np.int64), np.ascontiguousarray(keys, np.int64)
@@ -76,7 +69,7 @@ def arrange_each(
 
 @inlined
 def _copy_picks(source: Array, target: Array) -> None:
-    for slot in range(SLOTS):
+    for slot in range(packing.SLOTS):
         target[slot] = source[slot]
 
 
@@ -125,11 +118,11 @@ def card_set(tables: Record, hand: Array) -> int:
 @inlined
 def write_picks(tables: Record, hand: int, groups: Array, picks: Array) -> None:
     """Write the picks of a partition whose groups are sets of cards."""
-    for slot in range(SLOTS):
+    for slot in range(packing.SLOTS):
         cards, mask = groups[slot], 0
-        for _ in range(BIG if slot == BIG_SLOT else SMALL):
-            card = highest_card(cards)
-            cards, mask = cards ^ card, mask | (card != 0) << count_bits(hand & card - 1)
+        for _ in range(BIG if slot == packing.BIG_SLOT else SMALL):
+            card = packing.highest_card(cards)
+            cards, mask = cards ^ card, mask | (card != 0) << packing.count_bits(hand & card - 1)
         picks[slot] = tables.layout.pick[mask]
 
 
@@ -156,9 +149,9 @@ def card_sets(tables: Record, hands: Array, picks: Array) -> Array:
 @kernel
 def _set_each(tables: Record, hands: Array, picks: Array, sets: Array) -> None:
     for row in range(len(hands)):
-        for slot in range(SLOTS):
+        for slot in range(packing.SLOTS):
             pick = picks[row, slot]
-            for at in range(0 if pick == NO_PICK else BIG if slot == BIG_SLOT else SMALL):
+            for at in range(0 if pick == NO_PICK else BIG if slot == packing.BIG_SLOT else SMALL):
                 sets[row, slot] |= 1 << as_int(hands[row, tables.layout.indices[pick, at]])
 
 
@@ -171,12 +164,12 @@ def set_values(arranger: Record, small: Array, big: Array) -> None:
 @kernel
 def set_ceilings(arranger: Record) -> None:
     """Find the most that a group of each strength, or of any lower one, can be worth."""
-    for slot in range(BIG_SLOT):
+    for slot in range(packing.BIG_SLOT):
         most = arranger.small_value[slot, 1]  # Strength 0 is no group, and must not loosen it.
-        for strength in range(1, SMALL_STRENGTHS):
+        for strength in range(1, packing.SMALL_STRENGTHS):
             most = max(most, arranger.small_value[slot, strength])
             arranger.small_ceiling[slot, strength] = most
-    for strength in range(BIG_STRENGTHS):
+    for strength in range(packing.BIG_STRENGTHS):
         a_unit = arranger.big_unit_value[strength]
         value = arranger.big_value[strength] + max(a_unit * BIG, a_unit * 2 * BIG)
         below = arranger.big_ceiling[strength - 1] if strength else value

@@ -7,16 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
+from hazari_ai._engine import packing
 from hazari_ai._engine.arranging.catalogue import COLOUR, MELD, TEN_POINTS
 from hazari_ai._engine.jit import Array, Record, as_index, as_int, inlined, record_type
-from hazari_ai._engine.packing import (
-    SMALL_STRENGTHS,
-    SPADES,
-    count_bits,
-    lowest_bit,
-    rank_counts,
-    strength_of,
-)
 from hazari_ai._engine.tables import big_shape
 from hazari_ai._game.cards import BIG, SMALL
 
@@ -29,7 +22,7 @@ _THREES, _FOURS = (
     for size in (SMALL, BIG)
 )
 # With the top bit of each count set, one subtraction tests whether every rank is there.
-_GUARDS = 8 * SPADES
+_GUARDS = 8 * packing.SPADES
 _NO_CARD = 64  # what `lowest_bit` gives for an empty set
 
 HAND_MELDS = record_type(
@@ -48,7 +41,7 @@ def list_melds(tables: Record, catalogues: Record, size: int, hand: int, out: Re
     catalogue = catalogues.small if size == SMALL else catalogues.big
     out.count = 0
     _add_fitting(catalogue.above_colours, hand, out)
-    if size == BIG or catalogue.weakest_colour < SMALL_STRENGTHS:
+    if size == BIG or catalogue.weakest_colour < packing.SMALL_STRENGTHS:
         _add_colours(tables, catalogues, size, hand, out)
     _add_fitting(catalogue.below_colours, hand, out)
     out.count = min(out.count + 1, _MOST_MELDS)
@@ -58,8 +51,8 @@ def list_melds(tables: Record, catalogues: Record, size: int, hand: int, out: Re
     for at in range(out.count - 1):
         copies, cards = out.melds[at].copies, out.melds[at].cards
         for _ in range(size):
-            out.needing[as_index(lowest_bit(copies))] |= 1 << at
-            out.holding[as_index(lowest_bit(cards))] |= 1 << at
+            out.needing[as_index(packing.lowest_bit(copies))] |= 1 << at
+            out.holding[as_index(packing.lowest_bit(cards))] |= 1 << at
             copies, cards = copies & copies - 1, cards & cards - 1
     out.needing[_NO_CARD] = out.holding[_NO_CARD] = 0
 
@@ -69,9 +62,9 @@ def blocked_by(listed: Record, taken: Record, counts: int) -> int:
     """The melds that stop fitting when a small one is taken, which leaves these counts."""
     blocked, copies, cards = 0, taken.copies, taken.cards
     for _ in range(SMALL):
-        spade = lowest_bit(copies) & ~3
+        spade = packing.lowest_bit(copies) & ~3
         blocked |= listed.needing[as_index(spade + (counts >> (spade & 63) & 3))]
-        blocked |= listed.holding[as_index(lowest_bit(cards))]
+        blocked |= listed.holding[as_index(packing.lowest_bit(cards))]
         copies, cards = copies & copies - 1, cards & cards - 1
     return blocked
 
@@ -79,7 +72,7 @@ def blocked_by(listed: Record, taken: Record, counts: int) -> int:
 @inlined
 def _add_fitting(source: Record, hand: int, out: Record) -> None:
     """Every meld is written, and only those that fit are counted, so that there is no branch."""
-    counts, count = rank_counts(hand) | _GUARDS, as_index(out.count)
+    counts, count = packing.rank_counts(hand) | _GUARDS, as_index(out.count)
     for at in range(as_index(source.count)):
         meld = source.melds[at]
         out.melds[count] = meld
@@ -95,10 +88,10 @@ def _add_colours(tables: Record, catalogues: Record, size: int, hand: int, out: 
     for at in range(len(keys)):
         keys[at] = 0
     for suit in range(4):
-        cards = hand & SPADES << suit
-        length = min(count_bits(cards), _LONGEST_SUIT)
+        cards = hand & packing.SPADES << suit
+        length = min(packing.count_bits(cards), _LONGEST_SUIT)
         for at in range(_LONGEST_SUIT):
-            out.suit[at], cards = lowest_bit(cards), cards & cards - 1
+            out.suit[at], cards = packing.lowest_bit(cards), cards & cards - 1
         threes = length * (length - 1) * (length - 2) // 6
         for number in range(as_index(threes if size == SMALL else threes * (length - 3) // 4)):
             meld = out.colours[found]
@@ -107,7 +100,7 @@ def _add_colours(tables: Record, catalogues: Record, size: int, hand: int, out: 
             else:
                 strength = _colour_of_four(tables, out.suit, _FOURS[number], meld)
             meld.need = meld.copies = meld.cards >> suit
-            meld.units, meld.spare = size + count_bits(meld.cards & TEN_POINTS), BIG - size
+            meld.units, meld.spare = size + packing.count_bits(meld.cards & TEN_POINTS), BIG - size
             is_listed = strength > weakest
             keys[found] = (4 * strength + 3 - suit) * is_listed
             found = as_index(found + is_listed)
@@ -136,7 +129,7 @@ def _colour_of_three(
 def _colour_of_four(tables: Record, suit: Array, which: Array, meld: Record) -> int:
     a, b, c, d = suit[which[0]], suit[which[1]], suit[which[2]], suit[which[3]]
     shape = as_index(big_shape(tables, a, b, c, d))
-    strength = as_index(strength_of(tables.big_group[shape]))
+    strength = as_index(packing.strength_of(tables.big_group[shape]))
     meld.cards = 1 << as_int(a) | 1 << as_int(b) | 1 << as_int(c) | 1 << as_int(d)
     meld.strength, meld.big = tables.best_three[shape], strength
     return as_int(strength) * as_int(tables.big_kind[strength] == COLOUR)

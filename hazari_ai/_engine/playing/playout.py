@@ -5,17 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine.jit import (
-    Array,
-    Record,
-    as_index,
-    as_int,
-    helper,
-    inlined,
-    kernel,
-    new_record,
-    record_type,
-)
+from hazari_ai._engine import jit
+from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
 from hazari_ai._engine.playing import state
 from hazari_ai._engine.playing.players import PLAYER_INPUTS, choose_move
@@ -24,11 +15,11 @@ from hazari_ai._game.cards import SEATS
 
 Players = tuple[Record, ...]  # one a seat
 
-PLAYOUT = record_type(deal=state.DEAL, inputs=(np.int32, PLAYER_INPUTS))
+PLAYOUT = jit.record_type(deal=state.DEAL, inputs=(np.int32, PLAYER_INPUTS))
 
 # The opponents' recent moves, by a hash of what seat 0 had laid by then and of the move's number.
 _MEMORY_BITS = 12
-MOVE_MEMORY = record_type(
+MOVE_MEMORY = jit.record_type(
     histories=(np.int64, 1 << _MEMORY_BITS),
     deals=(np.int32, 1 << _MEMORY_BITS),  # counted from 1
     moves=(np.uint8, 1 << _MEMORY_BITS),
@@ -56,7 +47,7 @@ def play_deals(
     )
     leaders, keys = np.ascontiguousarray(leaders, np.int64), np.ascontiguousarray(keys, np.int64)
     out = (played.scores, played.gains, played.log)
-    play_each(tables, players, new_record(PLAYOUT), played.groups, leaders, keys, out)
+    play_each(tables, players, jit.new_record(PLAYOUT), played.groups, leaders, keys, out)
     return played
 
 
@@ -75,7 +66,7 @@ def play_candidates(
     Returns scores [candidate, deal, seat], and seat 0's gains [candidate, deal, slot].
     """
     scores, gains = np.empty((2, len(own), len(dealt.keys), SEATS), np.int16)
-    playout, memory = new_record(PLAYOUT), new_record(MOVE_MEMORY)
+    playout, memory = jit.new_record(PLAYOUT), jit.new_record(MOVE_MEMORY)
     play_in_seat_0(tables, players, playout, memory, own, dealt, (scores, gains))
     return scores, gains
 
@@ -149,9 +140,9 @@ def _play_from_memory(
         seat, history = mover(deal), laid << 4 | deal.moves
         # The product overflows, which the compiler allows only for unsigned numbers.
         hashed = np.uint64(history) * np.uint64(0x2545F4914F6CDD1D)
-        cell = as_index(hashed >> np.uint64(64 - _MEMORY_BITS))
+        cell = jit.as_index(hashed >> np.uint64(64 - _MEMORY_BITS))
         if seat and memory.histories[cell] == history and memory.deals[cell] == number:
-            move = as_int(memory.moves[cell])
+            move = jit.as_int(memory.moves[cell])
         else:
             move = choose_move(tables, players[seat], deal, key, playout.inputs)
         if seat:

@@ -7,16 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine.jit import (
-    Array,
-    Record,
-    as_int,
-    helper,
-    inlined,
-    kernel,
-    new_record,
-    record_type,
-)
+from hazari_ai._engine import jit
+from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of
 from hazari_ai._engine.playing import state
 from hazari_ai._engine.playing.players import PLAYER_INPUTS, choose_move
@@ -31,7 +23,7 @@ NO_MOVE = FINISHED = -1
 
 # What one seat can see. It has no room for a hidden card. A set of cards is an integer with bit
 # `card` set for each, and a column is a move, as in `state.DEAL`.
-SEAT_VIEW = record_type(
+SEAT_VIEW = jit.record_type(
     partition=(np.int64, SLOTS),  # its own groups' cards, by slot
     laid=(np.int64, SEATS * SLOTS),  # every group laid, in order, and then 0
     held=(np.int32, SLOTS),  # its groups still in hand, packed, by column; 0 for none
@@ -84,7 +76,7 @@ def _advance_each(
 ) -> None:
     records, in_python, seated = players
     for at in range(len(deals)):
-        deal, move = deals[at], as_int(moves[at])
+        deal, move = deals[at], jit.as_int(moves[at])
         waiting[at] = FINISHED
         while not state.is_over(deal):
             if move == NO_MOVE:
@@ -204,7 +196,7 @@ def replay(tables: Record, position: Position, groups: Array, deal: Record) -> N
 
 def compiled_move(player: Record, view: View, key: int = 0) -> Group:
     """What a compiled player lays. Any chance that it uses comes from the key."""
-    tables, playout = tables_for(view.rules), new_record(PLAYOUT)
+    tables, playout = tables_for(view.rules), jit.new_record(PLAYOUT)
     move = _choose_after(tables, player, playout, position_of(view), key)
     return view.legal[min(move, len(view.legal) - 1)]
 

@@ -4,17 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hazari_ai._engine import jit
 from hazari_ai._engine.dealing import subkey
-from hazari_ai._engine.jit import (
-    Array,
-    Record,
-    as_int,
-    helper,
-    inlined,
-    kernel,
-    new_record,
-    record_type,
-)
+from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, slot_of
 from hazari_ai._engine.playing import players, state
 from hazari_ai._engine.playing.playout import Players, play_on
@@ -23,7 +15,7 @@ from hazari_ai._engine.reading.likelihood import SCRATCH, TableModel
 from hazari_ai._game.cards import SEATS
 
 # One way in which a deal ends after one of the viewer's moves.
-OUTCOME = record_type(
+OUTCOME = jit.record_type(
     chance=np.float64,  # given the deal and the move
     scores=(np.int16, SEATS),
     trick_points=(np.int16, SLOTS),  # what the viewer's side won in each small trick, and the big
@@ -32,7 +24,7 @@ OUTCOME = record_type(
     takes=np.bool_,  # whether the move took its trick
 )
 # A deal that is yet to be played on, with the chance of getting there.
-_BRANCH = record_type(deal=state.DEAL, chance=np.float64)
+_BRANCH = jit.record_type(deal=state.DEAL, chance=np.float64)
 _MOST_BRANCHES = SEATS * SLOTS * SLOTS
 
 
@@ -55,7 +47,7 @@ def try_moves(model: TableModel, position: Position, rollouts: Rollouts) -> Arra
     room *= 8  # players who choose by chance give a deal several outcomes
     while True:
         outcomes = np.empty(room, OUTCOME)
-        count = _try_on_each(model, position, rollouts, new_record(SCRATCH), stack, outcomes)
+        count = _try_on_each(model, position, rollouts, jit.new_record(SCRATCH), stack, outcomes)
         if count <= room:
             return outcomes[:count]
         room = count
@@ -158,7 +150,7 @@ def _best_in_hindsight(
         scratch.lookahead.deal = deal
         state.lay(tables, scratch.lookahead.deal, move)
         play_on(tables, seated, scratch.lookahead, key)
-        score = state.side_score(tables, scratch.lookahead.deal, as_int(0))
+        score = state.side_score(tables, scratch.lookahead.deal, jit.as_int(0))
         if move == 0 or score > best_score:
             best, best_score = move, score
     return best
