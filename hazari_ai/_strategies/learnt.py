@@ -43,8 +43,9 @@ _SHIPPED_RULES = (
     "traditional,troy-bonus",
     "traditional,ten-card",
 )
-_AMOUNTS = ("bonus_ace_troy", "bonus_face_troy", "bonus_top_colour_run", "bust_penalty")
-_LARGE_AMOUNT = 200
+_BONUSES = ("bonus_ace_troy", "bonus_face_troy", "bonus_top_colour_run")
+_AMOUNTS = (*_BONUSES, "bust_penalty")
+_LARGE_BONUS = 200
 _NOT_LEARNT = ("target", "tie_break", "dealer_moves", "all_indi")  # It never declares All-Indi.
 # In points, how far behind the best a partition may be for the network to judge it, and the least
 # that a weaker meld must gain in the later groups to count as an alternative.
@@ -225,7 +226,7 @@ def gains_from_training(rules: Rules) -> bool:
         (rules.big_group == "extended") != (near.big_group == "extended")
         or rules.big_weakest != near.big_weakest
         or (rules.order == "free" and rules.partnership != near.partnership)
-        or max(abs(getattr(rules, name) - getattr(near, name)) for name in _AMOUNTS) > _LARGE_AMOUNT
+        or max(abs(getattr(rules, name) - getattr(near, name)) for name in _BONUSES) > _LARGE_BONUS
     )
 
 

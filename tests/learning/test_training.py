@@ -149,7 +149,7 @@ def test_no_model_ships_unused():
     [
         ("ace_low_run=highest", "free-order"),
         ("order=descending", "traditional"),
-        ("bust_penalty=200", "free-order"),
+        ("bust_penalty=500", "free-order"),
         ("traditional,troy-bonus,bust", "traditional,troy-bonus"),
         ("partnership,top-bonus", "free-order,partnership"),
         ("partnership,ten-card", "free-order,ten-card"),

@@ -19,7 +19,7 @@ from tests.support.examples import BASELINES, HAND, PARTITION
 from tests.support.server import LOOPBACK, PATIENCE, Served, reply_on
 
 GREEDY = {"hand": HAND, "strategy": "greedy"}
-UNUSUAL = {"hand": HAND, "rules": "traditional,bust_penalty=700"}
+UNUSUAL = {"hand": HAND, "rules": "traditional,bonus_face_troy=700"}
 
 
 def test_other_hosts_names_are_refused(server):
@@ -280,7 +280,7 @@ def test_a_training_outlives_its_caller_and_is_rationed(training):
         training.is_let_go.set()
         while served.post("/v1/arrange", UNUSUAL).status != 200:
             assert len(training.seeds) == 1
-        other = UNUSUAL | {"rules": "traditional,bust_penalty=800"}
+        other = UNUSUAL | {"rules": "traditional,bonus_face_troy=800"}
         assert "limit of 1" in served.post("/v1/arrange", other).refusal()
 
 
