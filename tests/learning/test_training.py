@@ -17,6 +17,7 @@ from hazari_ai._strategies.learnt import (
     Model,
     as_learnt,
     carried_over,
+    gains_from_training,
     nearest_shipped_model,
     shipped_files,
 )
@@ -157,6 +158,11 @@ def test_no_model_ships_unused():
 )
 def test_a_quick_training_starts_from_the_nearest_model(rules, nearest):
     assert nearest_shipped_model(hz.Rules.parse(rules)).rules.name == nearest
+
+
+def test_a_large_bonus_is_trained_for_and_a_large_penalty_is_not():
+    assert gains_from_training(hz.Rules(bonus_face_troy=500))
+    assert not gains_from_training(hz.Rules(bust_penalty=500))
 
 
 def test_a_model_carries_over_to_rules_that_number_the_strengths_otherwise():
