@@ -1,7 +1,7 @@
 """Choosing among a hand's candidates: screen them all, and drive the race of the best.
 
-A candidate is only ever dropped on its simulated score. The race decides who plays which deals,
-in `_engine/advice/race.py`; this file has them played.
+A candidate is only ever dropped on its simulated score. `_engine/advice/race.py` picks the
+candidates and the deals of each round, and this file plays them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,15 @@ from functools import partial
 
 import numpy as np
 
-from hazari_ai._advice import simulation
-from hazari_ai._advice.simulation import OwnPartitions, SampledDeals, Situation
+from hazari_ai._advice.simulation import (
+    OwnPartitions,
+    SampledDeals,
+    Situation,
+    play_for_scores,
+    sample_deals,
+    score_quickly,
+    utilities_on,
+)
 from hazari_ai._base.running import Run, chunked
 from hazari_ai._engine.advice import race as racing
 from hazari_ai._engine.advice.ideas import best_all_indi
@@ -21,7 +28,8 @@ from hazari_ai._engine.tables import tables_for
 from hazari_ai._game.partition import Partition
 
 _MOST_DEALS = 65_536  # a race holds its deals in memory
-_SCREENING_DEALS, _SCREENING_SHARE = 256, 16  # the fewest, and the share of a long race
+# Screening takes 256 deals, or a sixteenth of the race's if that is more.
+_SCREENING_DEALS, _SCREENING_SHARE = 256, 16
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,7 @@ def choose(
     screened = min(deals, max(_SCREENING_DEALS, deals // _SCREENING_SHARE))
     run.progress.start("Scoring every partition", screened)
     common = SampledDeals.joined(list(_dealt(situation, range(screened), run)))
-    totals = simulation.score_quickly(situation, candidates, common.__getitem__, screened, run)
+    totals = score_quickly(situation, candidates, common.__getitem__, screened, run)
 
     included = np.array(candidates.numbers_of(include), np.int64)
     race = racing.new_race(candidates.groups, totals, len(included), wanted, deals)
@@ -69,16 +77,14 @@ def choose(
 
 
 def _dealt(situation: Situation, numbers: range, run: Run) -> Iterator[SampledDeals]:
-    sample = partial(simulation.sample_deals, situation, run.seed, "choose")
+    sample = partial(sample_deals, situation, run.seed, "choose")
     for part in run.workers.map(sample, chunked(numbers, situation.chunk_deals)):
         run.progress.advance(0)  # this lets a listener stop slow work
         yield part
 
 
 def _utilities(situation: Situation, own: OwnPartitions, deals: SampledDeals) -> Array:
-    return simulation.utilities_on(
-        situation, simulation.play_for_scores(situation, own, deals), deals
-    )
+    return utilities_on(situation, play_for_scores(situation, own, deals), deals)
 
 
 def best_to_declare(candidates: Candidates, chosen: Chosen) -> Partition | None:

@@ -1,13 +1,22 @@
 """The figures of partitions, from deals that had no say in which of them is best."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from hazari_ai._advice import simulation
 from hazari_ai._advice.results import Reason, ScoredPartition, estimates_of
-from hazari_ai._advice.simulation import OwnPartitions, SampledDeals, Situation
+from hazari_ai._advice.simulation import (
+    OwnPartitions,
+    SampledDeals,
+    Situation,
+    match_chances,
+    play_in_full,
+    sample_deals,
+    side_points,
+)
 from hazari_ai._base.running import Run, chunked
 from hazari_ai._engine.advice import figures as kernels
 from hazari_ai._engine.advice.reason import KINDS, NO_SLOT, REASON, find_reason
@@ -97,21 +106,19 @@ class FreshDeals:
         )
 
     def _deal(self, numbers: range) -> SampledDeals:
-        return simulation.sample_deals(self.situation, self._seed, self._purpose, numbers)
+        return sample_deals(self.situation, self._seed, self._purpose, numbers)
 
     def _play(self, partitions: list[Partition], last_declares: bool, run: Run) -> Array:
         situation, own = self.situation, OwnPartitions.of(partitions)
 
         def play(numbers: range) -> tuple[Array, int]:
             deals, sums = self._deals(numbers), np.zeros((len(partitions), kernels.SUMS))
-            scores, gains = simulation.play_in_full(situation, own, deals)
+            scores, gains = play_in_full(situation, own, deals)
             if last_declares:
                 scores[-1, :, 0] = ALL_INDI_SCORE
-            objectives = [simulation.side_points(situation.rules, scores)]
+            objectives = [side_points(situation.rules, scores)]
             if situation.totals is not None:
-                objectives.append(
-                    simulation.match_chances(situation, scores, deals.leaders, deals.keys)
-                )
+                objectives.append(match_chances(situation, scores, deals.leaders, deals.keys))
             kernels.add_deals(np.array(objectives, float), np.ascontiguousarray(gains), sums)
             return sums, len(numbers)
 

@@ -43,15 +43,16 @@ _FEW_SETS = 3 * 18_564
 # A mix has several slow arrangers, so its unlikely ones wait until only 15 cards are hidden.
 _VERY_FEW_SETS = 455 + 2 * 5005
 _SLOW_KINDS = (records.BALANCED, records.PEAKS, records.VALUED)
-# More samples also buy full lists: this many sets for each sample, or fewer for a slow arranger.
+# Every set is also weighed if there are at most this many for each sample. A slow arranger gets
+# an eighth as many.
 _ALL_SETS_A_SAMPLE, _SLOWNESS = 50, 8
 _LONGEST_LIST_A_SAMPLE = 16  # a longer full list costs more than the precision that it buys
 _SETS_A_SAMPLE = 2  # that are arranged for a list which is not full
 _SCREENED_A_SET = 12  # sets that get a quick look, for each one that is arranged
 _LOOK_UPS_A_SET = 6  # pairs whose third set is looked up, for each one that would be arranged
 _FEWEST_SETS = 1024  # enough that two lists always have some sets without a card in common
-# A reading counts as listed if what it left to chance does no more harm than in a plain sample of
-# this many deals, which is about a tenth of a point.
+# A reading counts as listed if it is as precise as this many independent deals would be, which is
+# to about a tenth of a point.
 _AS_GOOD_AS_LISTED = 250_000
 
 DEAL = record_type(
@@ -191,7 +192,7 @@ class Reader:
         deals["chance"] /= deals["chance"].sum()
         deals["inclusion"] *= deals["set_inclusions"].prod(axis=1)
         for shared in chain(*self._arrangers.values()):
-            # A random arranger's hidden groups are only a draw, unless it has just one left.
+            # A random arranger's split of several hidden groups is sampled, so it is never listed.
             if shared.arranger["kind"] == records.RANDOM and self._sizes[shared.seat] > BIG:
                 deals["inclusion"][np.isin(deals["hypothesis"], shared.hypotheses)] = 0
         return Reading(deals)

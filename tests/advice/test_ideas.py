@@ -5,7 +5,7 @@ import re
 import pytest
 
 import hazari_ai as hz
-from hazari_ai._advice import choosing, evaluator, simulation
+from hazari_ai._advice import choosing, evaluator
 from hazari_ai._advice.measuring import measure
 from hazari_ai._base.running import Run
 from hazari_ai._formats.notation import parse_partition
@@ -80,13 +80,13 @@ def test_a_runner_up_that_clearly_wins_becomes_the_best_on_new_deals(monkeypatch
 
 
 def test_a_close_choice_gets_more_deals_than_a_plain_one(monkeypatch):
-    sample_deals, dealt = simulation.sample_deals, []
+    sample_deals, dealt = choosing.sample_deals, []
 
     def counting(*stream):
-        dealt.append(len(stream[-1]) * (stream[2] == "choose"))
+        dealt.append(len(stream[-1]))
         return sample_deals(*stream)
 
-    monkeypatch.setattr(simulation, "sample_deals", counting)
+    monkeypatch.setattr(choosing, "sample_deals", counting)
     hz.best_partition("AS AH AD KS KH KD QS QH QD JS JH JD 2C", rules="traditional")
     plain = sum(dealt)
     hz.best_partition(TWO_TROYS)

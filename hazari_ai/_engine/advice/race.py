@@ -1,11 +1,11 @@
 """The race for a hand's best partition: successive halving, behind an ask-and-tell interface.
 
 The best screened candidate of each leading idea enters. Each round doubles the deals and halves
-the field. After the third, other ways to place the junk of the leaders join, since real players
-read the junk and the screening's do not. The race ends early once no rival may still be better.
+the field. After the third, the leading ideas add partitions with other junk, since real players
+react to junk and the screening's do not. The race ends early once no rival may still be better.
 
-A driver calls `start`, and then for as long as `state.asked` is above zero: it plays the first
-that many `asked` contenders on the deals from `state.first_deal` up to `state.end_deal`, writes
+A driver calls `start`, and then for as long as `state.asked` is above zero: it plays the contenders
+in `asked[:state.asked]` on the deals from `state.first_deal` up to `state.end_deal`, writes
 what each scored in `utilities`, and calls `tell`. Last it calls `finish`.
 """
 
@@ -56,7 +56,7 @@ class Race(NamedTuple):
     asked: Array  # places in `contenders`
     utilities: Array  # [contender, deal]
     ideas: Array  # by candidate
-    keys: Array  # by candidate: those with one key are alike
+    keys: Array  # by candidate: of those with equal keys, only the best may enter
     cells: Array  # an open hash table of candidates, by their keys
 
 
