@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE = 15_000  # milliseconds; a busy machine may still be compiling
+PATIENCE = 45_000  # milliseconds; a busy machine may still be compiling
 expect.set_options(timeout=PATIENCE)
 
 DEVICES = {

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -49,9 +50,10 @@ def test_a_wrong_flag_gets_one_line(hazari, flags, cause):
 def test_it_prints_a_link_that_works_and_stops_on_ctrl_c(profile_file):
     flags = ["--port=0", "--token", "--rules=traditional", f"--profile={profile_file}"]
     command = [sys.executable, "-m", "hazari_ai", "serve", *flags]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as run:
+    # A shell's background job ignores Ctrl-C, and the server would inherit that.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, preexec_fn=heed_ctrl_c, **pipes) as run:
         try:
             (link,) = re.findall(r"http://127\.0\.0\.1:\d+/\?token=\S+", run.stdout.readline())
             with urlopen(link, timeout=PATIENCE) as page:
