@@ -6,9 +6,19 @@ An agent builds its partition card by card, in a BUILDER.
 
 import numpy as np
 
-from hazari_ai._engine import observations
 from hazari_ai._engine.dealing import draw_below, subkey, subkeys
 from hazari_ai._engine.jit import Array, Record, as_int, helper, inlined, kernel, record_type
+from hazari_ai._engine.observations import (
+    ARRANGING,
+    DECLARE,
+    DECLARING,
+    DECLINE,
+    IDLE,
+    LAY,
+    LAYING,
+    SEEN,
+    TRICKS,
+)
 from hazari_ai._engine.packing import (
     BIG_SLOT,
     SLOTS,
@@ -43,8 +53,8 @@ GAME = record_type(
     cards=(np.int64, (SEATS, SLOTS)),  # the same groups as sets of cards, or 0 until they are made
     declared=(np.uint8, SEATS),
     declined=(np.uint8, SEATS),
-    laid=(np.int64, observations.TRICKS * SEATS),
-    winners=(np.int64, observations.TRICKS),
+    laid=(np.int64, TRICKS * SEATS),
+    winners=(np.int64, TRICKS),
     stage=np.int64,  # IDLE once the deal is over
     turn=np.int64,  # the seat that is to act
     actions=np.int64,  # a bit for each action that it may take
@@ -102,16 +112,16 @@ def take_actions(
         game = games[rows[at]]
         action = actions[at] if game.actions >> actions[at] & 1 else _random_action(game)
         game.steps += 1
-        if game.stage == observations.ARRANGING:
+        if game.stage == ARRANGING:
             _pick_card(tables, game, builders[rows[at]], action)
-        elif game.stage == observations.DECLARING:
-            game.declared[game.turn] = action == observations.DECLARE
-            game.declined[game.turn] = action == observations.DECLINE
+        elif game.stage == DECLARING:
+            game.declared[game.turn] = action == DECLARE
+            game.declined[game.turn] = action == DECLINE
         else:
-            _lay(tables, game, _move_for(game.deal, action - observations.LAY))
-        if game.stage == observations.DECLARING:
+            _lay(tables, game, _move_for(game.deal, action - LAY))
+        if game.stage == DECLARING:
             _offer_all_indi(tables, all_indi, game)
-        if game.stage == observations.LAYING:
+        if game.stage == LAYING:
             _play_on(tables, players, game, inputs)
 
 
@@ -130,11 +140,11 @@ def _start_next_builder(tables: Record, game: Record, builder: Record) -> None:
         seat = (game.leader + place) % SEATS
         if not game.cards[seat, 0]:
             _start_builder(tables, builder, game.hands[seat, : tables.cards])
-            game.stage, game.turn = observations.ARRANGING, seat
+            game.stage, game.turn = ARRANGING, seat
             game.actions = _pickable_cards(tables, builder)
             return
     state.start_deal(tables, game.deal, game.groups, game.leader)
-    game.stage = observations.DECLARING
+    game.stage = DECLARING
 
 
 @inlined
@@ -163,12 +173,9 @@ def _offer_all_indi(tables: Record, all_indi: bool, game: Record) -> None:
         has_answered = game.declared[seat] or game.declined[seat]
         is_asked = game.players[seat] == BY_ACTIONS and not has_answered
         if is_asked and _is_all_indi(tables, game.groups[seat]):
-            game.turn, game.actions = (
-                seat,
-                (1 << observations.DECLINE) | (1 << observations.DECLARE),
-            )
+            game.turn, game.actions = seat, (1 << DECLINE) | (1 << DECLARE)
             return
-    game.stage = observations.LAYING
+    game.stage = LAYING
 
 
 @inlined
@@ -199,12 +206,12 @@ def _play_on(tables: Record, players: Array, game: Record, inputs: Array) -> Non
         elif game.players[seat] != BY_ACTIONS:
             move = choose_move(tables, players[game.players[seat]], deal, game.key, inputs)
         else:
-            game.turn, game.actions = seat, big << (observations.LAY + BIG_SLOT)
+            game.turn, game.actions = seat, big << (LAY + BIG_SLOT)
             for move in range(small):
-                game.actions |= 1 << (observations.LAY + slot_of(deal.held[seat, move]))
+                game.actions |= 1 << (LAY + slot_of(deal.held[seat, move]))
             return
         _lay(tables, game, move)
-    game.stage, game.actions = observations.IDLE, 0
+    game.stage, game.actions = IDLE, 0
 
 
 @helper
@@ -219,7 +226,7 @@ def _lay(tables: Record, game: Record, move: int) -> None:
 
 def seen_by(tables: Record, games: Array, builders: Array, seat: int) -> Array:
     """A SEEN for each game, with what this seat knows of it."""
-    seen = np.zeros(len(games), observations.SEEN)
+    seen = np.zeros(len(games), SEEN)
     _show_each(tables, games, builders, seat, seen)
     return seen
 
@@ -229,7 +236,7 @@ def _show_each(tables: Record, games: Array, builders: Array, seat: int, seen: A
     for row in range(len(games)):
         game, shown = games[row], seen[row]
         is_own_turn = game.turn == seat
-        shown.stage = game.stage if is_own_turn else observations.IDLE
+        shown.stage = game.stage if is_own_turn else IDLE
         shown.actions = game.actions if is_own_turn else 0
         laid = _show_table(game, seat, shown)
         if game.cards[seat, 0]:
@@ -247,10 +254,10 @@ def _show_table(game: Record, seat: int, seen: Record) -> int:
     for other in range(SEATS):
         seen.totals[other] = game.totals[(seat + other) % SEATS]
         seen.declared[other] = game.declared[(seat + other) % SEATS]
-    for trick in range(observations.TRICKS):
+    for trick in range(TRICKS):
         seen.winners[trick] = (game.winners[trick] - seat) % SEATS
     laid = 0
-    for number in range(observations.TRICKS * SEATS):
+    for number in range(TRICKS * SEATS):
         seen.laid[number] = game.laid[number]
         laid |= game.laid[number]
     return laid
@@ -261,7 +268,7 @@ def _show_partition(tables: Record, game: Record, seat: int, laid: int, seen: Re
     for slot in range(SLOTS):
         seen.groups[slot] = game.cards[seat, slot] & ~laid
     # Nobody has a choice in the big trick, so a trick under way is always one of small groups.
-    if game.stage == observations.LAYING and state.turn_of(game.deal) > 0:
+    if game.stage == LAYING and state.turn_of(game.deal) > 0:
         needed = state.strength_needed(tables, game.deal)
         for slot in range(BIG_SLOT):
             takes = strength_of(game.groups[seat, slot]) >= needed

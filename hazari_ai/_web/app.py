@@ -19,8 +19,16 @@ from hazari_ai._formats.requests import read_fields
 from hazari_ai._game.rules import PRESETS, Rules
 from hazari_ai._strategies.registry import QUICK_ARRANGERS
 from hazari_ai._views.phrases import Words
-from hazari_ai._web import guard
-from hazari_ai._web.guard import Access, RefusedError
+from hazari_ai._web.guard import (
+    APP_PATHS,
+    WRONG_INPUT,
+    Access,
+    RefusedError,
+    guards,
+    json_reply,
+    read_body,
+    refusal,
+)
 from hazari_ai._web.offer import Offer
 from hazari_ai._web.routes import DEFAULT_STRATEGY, ROUTES, ApiRoute, openapi
 from hazari_ai._web.work import Work
@@ -39,13 +47,13 @@ def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlet
         is_quick = "samples" not in route.fields and not offer.simulates(strategy)
         answer = partial(route.answer, words, **options, threads=threads)
         try:
-            return guard.json_reply(await work.do(answer, request, is_quick))
+            return json_reply(await work.do(answer, request, is_quick))
         except HazariError as error:
-            return guard.refusal(guard.WRONG_INPUT, words.refusal(str(error)))
+            return refusal(WRONG_INPUT, words.refusal(str(error)))
 
     async def schema(request: Request) -> Response:
-        await guard.read_body(request)
-        return guard.json_reply(await work.do(openapi, request, is_quick=True))
+        await read_body(request)
+        return json_reply(await work.do(openapi, request, is_quick=True))
 
     routes = [
         *(
@@ -57,7 +65,7 @@ def build_app(offer: Offer, access: Access, work: Work, threads: int) -> Starlet
     ]
     return Starlette(
         routes=routes,
-        middleware=guard.guards(access),
+        middleware=guards(access),
         exception_handlers=dict.fromkeys((HazariError, RefusedError, HTTPException), _refuse),
     )
 
@@ -71,16 +79,16 @@ def _app_routes(offer: Offer, access: Access, work: Work, threads: int) -> list[
         return app_files(engine_data(rules, offer.profiles if has_token else {}, threads))
 
     async def send(name: str, request: Request) -> Response:
-        await guard.read_body(request)
+        await read_body(request)
         found = await work.do(partial(files, access.admits(request)), request, is_quick=True)
         return Response(found[name], headers=_APP_HEADERS, media_type=MEDIA_TYPES[name])
 
-    return [Route(path, partial(send, name)) for path, name in guard.APP_PATHS.items()]
+    return [Route(path, partial(send, name)) for path, name in APP_PATHS.items()]
 
 
 async def _body_of(request: Request) -> object:
     try:
-        return json.loads(await guard.read_body(request) or "null")
+        return json.loads(await read_body(request) or "null")
     except json.JSONDecodeError as error:
         raise OptionError(f"the body is not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
@@ -91,10 +99,8 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         asked = f"{request.method} {quoted(request.scope['path'])}"
         message = f"there is no route {asked}; /openapi.json lists them"
-        return guard.refusal(error.status_code, message, error.headers)
-    return guard.refusal(
-        error.status if isinstance(error, RefusedError) else guard.WRONG_INPUT, str(error)
-    )
+        return refusal(error.status_code, message, error.headers)
+    return refusal(error.status if isinstance(error, RefusedError) else WRONG_INPUT, str(error))
 
 
 def warm_up(offer: Offer, threads: int | None) -> None:

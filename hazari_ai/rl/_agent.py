@@ -1,5 +1,7 @@
 """What an agent's author uses: the parts of an observation, and a policy as a strategy."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,9 +10,22 @@ import numpy as np
 from numpy.random import Generator
 
 from hazari_ai._base.errors import OptionError
-from hazari_ai._engine import environment, observations
+from hazari_ai._engine import environment
 from hazari_ai._engine.jit import Array
-from hazari_ai._engine.observations import Observation
+from hazari_ai._engine.observations import (
+    ARRANGING,
+    DECLARE,
+    DECLARING,
+    DECLINE,
+    LAY,
+    LAYING,
+    SEEN,
+    SHAPES,
+    SIZE,
+    STARTS,
+    Observation,
+    observe_each,
+)
 from hazari_ai._engine.tables import tables_for
 from hazari_ai._formats.notation import hand_and_rules
 from hazari_ai._game.cards import SMALL, Group
@@ -44,15 +59,11 @@ def unpack(observation: Mapping[str, Any] | Array) -> dict[str, Array]:
     """
     given = observation["observation"] if isinstance(observation, Mapping) else observation
     vector = np.asarray(given)
-    if vector.shape[-1:] != (observations.SIZE,):
-        raise OptionError(
-            f"an observation has {observations.SIZE} numbers, not the shape {vector.shape}"
-        )
+    if vector.shape[-1:] != (SIZE,):
+        raise OptionError(f"an observation has {SIZE} numbers, not the shape {vector.shape}")
     return {
         name: vector[..., start:end].reshape(vector.shape[:-1] + shape)
-        for (name, shape), start, end in zip(
-            observations.SHAPES.items(), observations.STARTS, observations.STARTS[1:], strict=False
-        )
+        for (name, shape), start, end in zip(SHAPES.items(), STARTS, STARTS[1:], strict=False)
     }
 
 
@@ -81,7 +92,7 @@ class Agent(ABC):
     def arrange(self, view: View, rng: Generator) -> Partition:
         """Build a partition of `view.hand`, asking `act` for one card at a time."""
         self.__rng = rng  # kept for `declares`, which is passed no generator
-        (hand, rules), seen = hand_and_rules(view), _seen_in(view, observations.ARRANGING)
+        (hand, rules), seen = hand_and_rules(view), _seen_in(view, ARRANGING)
         builder, picked = np.zeros(1, environment.BUILDER)[0], list[int]()
         while len(picked) < SMALL * rules.small_groups:
             cards = np.array(hand, np.uint8), np.array(picked, np.int64)
@@ -92,19 +103,19 @@ class Agent(ABC):
 
     def declares(self, view: View) -> bool:
         """Ask `act` whether to declare All-Indi."""
-        seen = _seen_in(view, observations.DECLARING)
-        seen["actions"] = _as_bits([observations.DECLINE, observations.DECLARE])
-        return self.__ask(view, seen, self.__rng) == observations.DECLARE
+        seen = _seen_in(view, DECLARING)
+        seen["actions"] = _as_bits([DECLINE, DECLARE])
+        return self.__ask(view, seen, self.__rng) == DECLARE
 
     def play(self, view: View, rng: Generator) -> Group:
         """Ask `act` which of `view.legal` to lay."""
-        by_action = {observations.LAY + slot_of(group, view): group for group in view.legal}
-        seen = _seen_in(view, observations.LAYING)
+        by_action = {LAY + slot_of(group, view): group for group in view.legal}
+        seen = _seen_in(view, LAYING)
         seen["actions"] = _as_bits(by_action)
         return by_action[self.__ask(view, seen, rng)]
 
     def __ask(self, view: View, seen: Array, rng: Generator) -> int:
-        batch = observations.observe_each(seen, view.rules.target)
+        batch = observe_each(seen, view.rules.target)
         action = self.act({name: part[0] for name, part in batch.items()}, rng)
         return check_action(action, int(seen["actions"][0]))
 
@@ -116,7 +127,7 @@ def _as_bits(numbers: Iterable[int]) -> int:
 def _seen_in(view: View, stage: int) -> Array:
     """An array of one SEEN with what the view holds. The caller fills in the actions."""
     seats = seats_from(view.seat)
-    batch = np.zeros(1, observations.SEEN)
+    batch = np.zeros(1, SEEN)
     seen = batch[0]
     seen["stage"], seen["leader"] = stage, seats.index(view.leader)
     seen["totals"] = [view.totals[seat] for seat in seats]

@@ -1,5 +1,7 @@
 """The runner of episodes, and its options. Each of the three environments is a layer over it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,11 +9,21 @@ import numpy as np
 
 from hazari_ai._base.checks import check_range, nearest_name, quoted
 from hazari_ai._base.errors import IllegalMoveError, OptionError
-from hazari_ai._engine import environment, matches, observations
+from hazari_ai._engine import environment, matches
 from hazari_ai._engine.arranging.arrange import arrange_hands
 from hazari_ai._engine.dealing import MATCH_PURPOSE, deal_hands, generator, subkeys
 from hazari_ai._engine.jit import Array, Record
-from hazari_ai._engine.observations import Observation
+from hazari_ai._engine.observations import (
+    ACTIONS,
+    ARRANGING,
+    DECLARE,
+    DECLARING,
+    DECLINE,
+    IDLE,
+    LAY,
+    Observation,
+    observe_each,
+)
 from hazari_ai._engine.packing import BIG_SLOT
 from hazari_ai._engine.playing.players import PLAYER, PLAYER_INPUTS
 from hazari_ai._engine.tables import tables_for
@@ -126,7 +138,7 @@ class Episodes:
 
     @property
     def is_over(self) -> Array:
-        over: Array = self._games["stage"] == observations.IDLE
+        over: Array = self._games["stage"] == IDLE
         return over
 
     def turn(self, row: int) -> int:
@@ -137,12 +149,12 @@ class Episodes:
         return int(self._games["actions"][row])
 
     def masks(self) -> Array:
-        bits: Array = (self._games["actions"][:, None] >> np.arange(observations.ACTIONS)) & 1
+        bits: Array = (self._games["actions"][:, None] >> np.arange(ACTIONS)) & 1
         return bits.astype(np.bool_)
 
     def observe(self, seat: int, rows: Array | slice = slice(None)) -> Observation:
         seen = environment.seen_by(self._tables, self._games[rows], self._builders[rows], seat)
-        return observations.observe_each(seen, self.rules.target)
+        return observe_each(seen, self.rules.target)
 
     def state(self) -> Array:
         return np.hstack([self.observe(seat)["observation"] for seat in range(SEATS)])
@@ -180,7 +192,7 @@ class Episodes:
 
     def record(self, row: int) -> MatchRecord:
         game, in_progress = self._games[row], None
-        if game["stage"] != observations.IDLE:
+        if game["stage"] != IDLE:
             views = [self._view(row, seat) for seat in range(SEATS)]
             hands, partitions = zip(*((view.hand, view.partition) for view in views), strict=True)
             declined = _seats_marked(game, "declined")
@@ -259,17 +271,13 @@ class Episodes:
 
     def _ask_bot(self, row: int, seat: int) -> list[int]:
         bot, view, stage = self._seated[row][seat], self._view(row, seat), self._games["stage"][row]
-        if stage == observations.DECLARING:
-            return [observations.DECLARE if bot.declares(view) else observations.DECLINE]
-        purpose = (
-            f"seat {seat}"
-            if stage == observations.ARRANGING
-            else f"seat {seat}, trick {len(view.tricks)}"
-        )
+        if stage == DECLARING:
+            return [DECLARE if bot.declares(view) else DECLINE]
+        purpose = f"seat {seat}" if stage == ARRANGING else f"seat {seat}, trick {len(view.tricks)}"
         rng = generator(self._keys(np.array([row]), purpose)[0])
-        if stage == observations.ARRANGING:
+        if stage == ARRANGING:
             return [card for group in bot.arrange(view, rng).small for card in group]
-        return [observations.LAY + slot_of(bot.play(view, rng), view)]
+        return [LAY + slot_of(bot.play(view, rng), view)]
 
     def _view(self, row: int, seat: int) -> View:
         game, rules = self._games[row], self.rules
@@ -305,9 +313,9 @@ class Episodes:
 
 def check_action(action: Any, allowed: int = -1) -> int:
     """The action as a number, if it is in the space and among the bits of `allowed`."""
-    number = check_range("an action", action, 0, observations.ACTIONS - 1)
+    number = check_range("an action", action, 0, ACTIONS - 1)
     if not (allowed >> number) & 1:
-        legal = [each for each in range(observations.ACTIONS) if (allowed >> each) & 1]
+        legal = [each for each in range(ACTIONS) if (allowed >> each) & 1]
         raise IllegalMoveError(f"action {number} is masked out; expected one of {legal}")
     return number
 

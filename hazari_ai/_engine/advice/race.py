@@ -14,9 +14,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine import jit
 from hazari_ai._engine.advice.ideas import GUESS, guess_junk, guessed_idea, name_of
-from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel
+from hazari_ai._engine.jit import (
+    Array,
+    Record,
+    as_index,
+    as_int,
+    helper,
+    inlined,
+    kernel,
+    new_record,
+    record_type,
+)
 from hazari_ai._engine.packing import BIG_SLOT, units_of
 
 _ENTRANTS = 40  # ideas, besides two for each one that is wanted
@@ -29,7 +38,7 @@ _ERRORS = 1.5  # standard errors from a mean to its upper confidence bound
 # A rival is dropped if its bound leads by less than this share of the leader's final error.
 _NEGLIGIBLE = 0.15
 
-RACE_STATE = jit.record_type(
+RACE_STATE = record_type(
     wanted=np.int64,  # ideas
     most_deals=np.int64,
     round=np.int64,
@@ -39,7 +48,7 @@ RACE_STATE = jit.record_type(
     end_deal=np.int64,
     guess=GUESS,
 )
-CONTENDER = jit.record_type(
+CONTENDER = record_type(
     candidate=np.int64,
     deals=np.int64,  # that it has played
     mean=np.float64,
@@ -61,10 +70,7 @@ class Race(NamedTuple):
 
 
 def new_race(groups: Array, totals: Array, included: int, wanted: int, most_deals: int) -> Race:
-    state, most = (
-        jit.new_record(RACE_STATE),
-        included + _ENTRANTS + 2 * wanted + sum(_LATE_ENTRANTS),
-    )
+    state, most = new_record(RACE_STATE), included + _ENTRANTS + 2 * wanted + sum(_LATE_ENTRANTS)
     state["wanted"], state["most_deals"] = wanted, most_deals
     return Race(
         state,
@@ -147,7 +153,7 @@ def _enter_best_of_each_key(race: Race, most: int) -> None:
         if keys[candidate]:
             # The product overflows, which the compiler allows only for unsigned numbers.
             hashed = np.uint64(keys[candidate]) * np.uint64(0x2545F4914F6CDD1D) >> np.uint64(40)
-            cell = jit.as_int(hashed) & len(cells) - 1
+            cell = as_int(hashed) & len(cells) - 1
             while cells[cell] != empty and keys[cells[cell]] != keys[candidate]:
                 cell = cell + 1 & len(cells) - 1
             if cells[cell] == empty or totals[candidate] > totals[cells[cell]]:
@@ -187,7 +193,7 @@ def _enter_late(tables: Record, race: Race) -> None:
 
 @inlined
 def _idea_of(race: Race, place: int) -> int:
-    return jit.as_int(race.ideas[jit.as_index(race.contenders[place].candidate)])
+    return as_int(race.ideas[as_index(race.contenders[place].candidate)])
 
 
 @helper

@@ -16,8 +16,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine import jit
-from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel
+from hazari_ai._engine.jit import (
+    Array,
+    Record,
+    as_index,
+    helper,
+    inlined,
+    kernel,
+    new_record,
+    record_type,
+)
 from hazari_ai._engine.packing import (
     BIG_SLOT,
     BIG_STRENGTHS,
@@ -46,7 +54,7 @@ _LEVELS = FIRST_FOUR + 2
 _BANDS = 26  # nine opposing groups make 19; bonuses and the empty slot add a few
 _BOXES = _BANDS * (_BANDS + 1) * (_BANDS + 2) // 6
 
-BANDING = jit.record_type(
+BANDING = record_type(
     bands=np.int64,
     cut=(np.uint8, _LEVELS),  # whether a band starts at this level
     band=(np.uint8, _LEVELS),
@@ -61,7 +69,7 @@ BANDING = jit.record_type(
     previous=(np.int64, (_BANDS, _BANDS)),  # the plane's differences at the last middle band
     by_leader=(np.int64, SEATS),  # the big trick's outcome
 )
-HAND_LEVELS = jit.record_type(
+HAND_LEVELS = record_type(
     count=np.int64,
     strengths=(np.int64, _LEVELS),
     level_at=(np.uint16, SMALL_STRENGTHS),  # by strength: the first level that is no stronger
@@ -85,9 +93,7 @@ class CandidateIndex(NamedTuple):
 def index_candidates(tables: Record, groups: Array) -> CandidateIndex:
     order, by_middle = np.empty((2, len(groups)), np.uint32)
     levels = np.empty((len(groups), BIG_SLOT), np.uint16)
-    own = CandidateIndex(
-        jit.new_record(HAND_LEVELS), order, np.empty_like(groups), levels, by_middle
-    )
+    own = CandidateIndex(new_record(HAND_LEVELS), order, np.empty_like(groups), levels, by_middle)
     fill_index(tables, groups, own)
     return own
 
@@ -119,7 +125,7 @@ def fill_index(tables: Record, groups: Array, own: CandidateIndex) -> None:
 @inlined
 def _next_place(starts: Array, key: int) -> int:
     starts[key + 1] += 1
-    return jit.as_index(starts[key + 1] - 1)
+    return as_index(starts[key + 1] - 1)
 
 
 @inlined
@@ -148,7 +154,7 @@ def score_batch(
         np.zeros((levels, deals, 2), np.int32),  # which changes belong to this level and deal
     )
     totals, big_changes = np.empty(count, np.int64), np.zeros(count + 1, np.int64)
-    play_boxes(tables, thrifty, own, groups, leaders, jit.new_record(BANDING), changes, big_changes)
+    play_boxes(tables, thrifty, own, groups, leaders, new_record(BANDING), changes, big_changes)
     add_up_changes(own, changes, big_changes, np.zeros((2, levels * levels), np.int64), totals)
     return totals
 
@@ -212,7 +218,7 @@ def _list_boxes(own: CandidateIndex, banding: Record) -> None:
             upper = marks | fields[top] | fields[middle] << FIELD_BITS
             banding.first_box[middle, top] = boxes - max(middle, first_low)
             for low in range(max(middle, first_low), end_low):
-                banding.hands[jit.as_index(boxes)] = upper | fields[low] << 2 * FIELD_BITS
+                banding.hands[as_index(boxes)] = upper | fields[low] << 2 * FIELD_BITS
                 boxes += 1
     banding.boxes = boxes
 
@@ -353,8 +359,8 @@ def _sum_plane(differences: Array, sums: Array, levels: int, middle: int) -> Non
         along = 0
         for step in range(levels - middle):
             cell = (top + 1) * levels - 1 - step
-            along += differences[jit.as_index(cell)]
-            sums[jit.as_index(cell)] = along + (sums[jit.as_index(cell - levels)] if top else 0)
+            along += differences[as_index(cell)]
+            sums[as_index(cell)] = along + (sums[as_index(cell - levels)] if top else 0)
 
 
 @inlined

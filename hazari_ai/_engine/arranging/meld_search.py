@@ -6,12 +6,19 @@ shortlist only if it clearly improves the slots after it. Cards are handed out a
 few plans that are near the best.
 """
 
-from hazari_ai._engine import packing
 from hazari_ai._engine.arranging.catalogue import TEN_POINTS
 from hazari_ai._engine.arranging.junk import complete
 from hazari_ai._engine.arranging.melds import blocked_by, list_melds
 from hazari_ai._engine.arranging.records import SHORTLIST
 from hazari_ai._engine.jit import Array, Record, as_index, as_int, helper, inlined
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
+    lowest_bit,
+    rank_counts,
+    strength_of,
+    units_of,
+)
 from hazari_ai._game.cards import BIG, SMALL
 
 _NOTHING = -(1 << 24)  # below any value
@@ -39,8 +46,8 @@ def fill_shortlist(
     for number in range(search.planned):
         if search.plans[number].value >= least:
             entry = search.shortlist[search.listed]
-            for slot in range(packing.SLOTS):
-                listed = _big_melds(arranger, search) if slot == packing.BIG_SLOT else search.small
+            for slot in range(SLOTS):
+                listed = _big_melds(arranger, search) if slot == BIG_SLOT else search.small
                 search.melds[slot] = listed.melds[search.plans[number].melds[slot]]
             complete(tables, arranger, hand, search.melds, entry)
             entry.value = summed_value(arranger, entry.groups)
@@ -50,12 +57,10 @@ def fill_shortlist(
 
 @inlined
 def summed_value(arranger: Record, groups: Array) -> int:
-    big = as_index(packing.strength_of(groups[packing.BIG_SLOT]))
-    value = arranger.big_value[big] + arranger.big_unit_value[big] * packing.units_of(
-        groups[packing.BIG_SLOT]
-    )
-    for slot in range(packing.BIG_SLOT):
-        value += arranger.small_value[slot, as_index(packing.strength_of(groups[slot]))]
+    big = as_index(strength_of(groups[BIG_SLOT]))
+    value = arranger.big_value[big] + arranger.big_unit_value[big] * units_of(groups[BIG_SLOT])
+    for slot in range(BIG_SLOT):
+        value += arranger.small_value[slot, as_index(strength_of(groups[slot]))]
     return as_int(value)
 
 
@@ -80,7 +85,7 @@ def _take(arranger: Record, search: Record, left: Left, number: int) -> Left:
 @inlined
 def _big_bound(arranger: Record, search: Record, bigs: int, strength: int) -> int:
     """The most that one of these big melds can be worth, beside a small group of this strength."""
-    big = _big_melds(arranger, search).melds[as_index(packing.lowest_bit(bigs))].big
+    big = _big_melds(arranger, search).melds[as_index(lowest_bit(bigs))].big
     if search.big_weakest:
         big = min(big, arranger.catalogues.as_big[as_index(strength)])
     return as_int(arranger.big_ceiling[as_index(big)])
@@ -90,7 +95,7 @@ def _big_bound(arranger: Record, search: Record, bigs: int, strength: int) -> in
 def _plan_first(tables: Record, arranger: Record, search: Record, hand: int) -> None:
     small, ceiling, best_after = search.small, arranger.small_ceiling, _NOTHING
     bigs = (1 << _big_melds(arranger, search).count) - 1
-    whole = (packing.rank_counts(hand), (1 << small.count) - 1, bigs)
+    whole = (rank_counts(hand), (1 << small.count) - 1, bigs)
     if tables.smalls == 2:
         search.plan[0] = small.count - 1
         _plan_second(tables, arranger, search, whole, 0, _NOTHING)
@@ -115,7 +120,7 @@ def _plan_second(
     slot, ceiling, (_, untried, bigs) = tables.smalls - 2, arranger.small_ceiling, left
     best, best_rest = _NOTHING, _NOTHING
     while untried:
-        number, untried = packing.lowest_bit(untried), untried & untried - 1
+        number, untried = lowest_bit(untried), untried & untried - 1
         strength = as_index(search.small.melds[as_index(number)].strength)
         rest_bound = ceiling[slot + 1, strength] + _big_bound(arranger, search, bigs, strength)
         bound = ceiling[slot, strength] + rest_bound
@@ -137,7 +142,7 @@ def _plan_rest(
     slot, (_, untried, bigs) = tables.smalls - 1, left
     best_rest, best_big = _NOTHING, _NOTHING
     while untried:
-        number, untried = packing.lowest_bit(untried), untried & untried - 1
+        number, untried = lowest_bit(untried), untried & untried - 1
         strength = as_index(search.small.melds[as_index(number)].strength)
         big_bound = _big_bound(arranger, search, bigs, strength)
         bound = arranger.small_ceiling[slot, strength] + big_bound
@@ -148,7 +153,7 @@ def _plan_rest(
         worth = _worth_as_big(arranger, _big_melds(arranger, search).melds[as_index(big)], counts)
         rest = arranger.small_value[slot, strength] + worth
         if not _is_hopeless(arranger, search, so_far + rest, min(rest - rival, worth - best_big)):
-            search.plan[2], search.plan[packing.BIG_SLOT] = number, big
+            search.plan[2], search.plan[BIG_SLOT] = number, big
             _keep_plan(search, so_far + rest)
         best_rest, best_big = max(best_rest, rest), max(best_big, worth)
     return best_rest
@@ -166,9 +171,9 @@ def _is_hopeless(arranger: Record, search: Record, value: int, lead: int) -> boo
 def _strongest_allowed(arranger: Record, search: Record, bigs: int, weakest: int) -> int:
     """The strongest of these big melds that the rules allow. The last is junk, which always is."""
     if search.big_weakest and arranger.catalogues.is_extended:
-        while search.big.melds[as_index(packing.lowest_bit(bigs))].strength > weakest:
+        while search.big.melds[as_index(lowest_bit(bigs))].strength > weakest:
             bigs &= bigs - 1
-    return packing.lowest_bit(bigs)
+    return lowest_bit(bigs)
 
 
 @inlined
@@ -187,5 +192,5 @@ def _keep_plan(search: Record, value: int) -> None:
         search.planned = min(search.planned + 1, SHORTLIST)
         plan = search.plans[search.planned - 1]
         plan.value, search.best_value = value, max(search.best_value, value)
-        for slot in range(packing.SLOTS):
+        for slot in range(SLOTS):
             plan.melds[slot] = search.plan[slot]

@@ -2,10 +2,19 @@
 
 import numpy as np
 
-from hazari_ai._engine import network
 from hazari_ai._engine.dealing import draw_below, draw_fraction
 from hazari_ai._engine.jit import Array, Record, as_index, helper, inlined, record_type
-from hazari_ai._engine.network import Lanes
+from hazari_ai._engine.network import (
+    LANES,
+    QUANTILES,
+    ROW,
+    Lanes,
+    add_inputs,
+    add_whole_inputs,
+    offsets,
+    read_output,
+    zeros,
+)
 from hazari_ai._engine.packing import BIG_SLOT, SLOTS, strength_of, units_of
 from hazari_ai._engine.playing import state
 from hazari_ai._engine.playing.state import mover, turn_of
@@ -29,12 +38,12 @@ FINE, COARSE = 16, 8  # intervals between the knots of a quantile's piecewise-li
     FLAG_INPUT,  # whether the partner holds the trick, and whether a bust still threatens
     LED_INPUT,  # who led the first two small tricks
     PLAYER_INPUTS,
-) = network.offsets(SLOTS, 1, 3 * 3, 1, 1, BIG_SLOT, 1, 1, 2)
+) = offsets(SLOTS, 1, 3 * 3, 1, 1, BIG_SLOT, 1, 1, 2)
 FINE_INPUTS, COARSE_INPUTS = SHOWN_INPUT, POT_INPUT - SHOWN_INPUT
 # Where the inputs have their rows among one situation's weights. MOVE_ROWS are the outputs, by how
 # many groups could take the trick and by move.
-FINE_ROWS, COARSE_ROWS, UNIT_ROWS, POT_ROWS, ABLE_ROWS, FLAG_ROWS, LED_ROWS, MOVE_ROWS = (
-    network.offsets(FINE_INPUTS * (FINE + 1), COARSE_INPUTS * (COARSE + 1), 3 * 7, 2, 4, 4, 8)
+FINE_ROWS, COARSE_ROWS, UNIT_ROWS, POT_ROWS, ABLE_ROWS, FLAG_ROWS, LED_ROWS, MOVE_ROWS = offsets(
+    FINE_INPUTS * (FINE + 1), COARSE_INPUTS * (COARSE + 1), 3 * 7, 2, 4, 4, 8
 )
 SITUATION_ROWS = MOVE_ROWS + 4 * SLOTS
 PLAYER_ROWS = SITUATIONS * SITUATION_ROWS
@@ -44,10 +53,10 @@ PLAYER_ROWS = SITUATIONS * SITUATION_ROWS
 POLICY_SHAPE = (SLOTS, 2, 4, SLOTS, SLOTS)
 
 PLAYER = record_type(
-    weights=(np.int16, (PLAYER_ROWS, network.LANES)),
+    weights=(np.int16, (PLAYER_ROWS, LANES)),
     kind=np.int64,
     noise=np.float64,  # the share of its moves that it makes at random
-    quantiles=network.QUANTILES,
+    quantiles=QUANTILES,
     policy=(np.float32, POLICY_SHAPE),
 )
 
@@ -123,8 +132,8 @@ def is_obvious(tables: Record, deal: Record, small: int) -> bool:
 
 @inlined
 def hidden_layer(player: Record, inputs: Array) -> Lanes:
-    hidden = network.add_inputs(network.zeros(), player.weights, inputs, 0, UNIT_INPUT)
-    return network.add_whole_inputs(hidden, player.weights, inputs, UNIT_INPUT, PLAYER_INPUTS)
+    hidden = add_inputs(zeros(), player.weights, inputs, 0, UNIT_INPUT)
+    return add_whole_inputs(hidden, player.weights, inputs, UNIT_INPUT, PLAYER_INPUTS)
 
 
 @helper
@@ -133,10 +142,10 @@ def _best_move(
 ) -> int:
     first_output = encode_turn(tables, player, deal, inputs)
     hidden = hidden_layer(player, inputs)
-    best, best_value = 0, network.read_output(hidden, player.weights, first_output)
+    best, best_value = 0, read_output(hidden, player.weights, first_output)
     for at in range(1, small + big):
         move = at if at < small else BIG_SLOT
-        value = network.read_output(hidden, player.weights, first_output + move)
+        value = read_output(hidden, player.weights, first_output + move)
         best, best_value = (move if value > best_value else best), max(value, best_value)
     return best
 
@@ -150,7 +159,7 @@ def _partner_holds(tables: Record, deal: Record) -> bool:
 @inlined
 def _input(quantiles: Array, group: int, first_row: int, knots: int) -> int:
     """The input for a group: its quantile, scaled to a place among `knots` + 1 rows."""
-    coordinate: int = first_row * network.ROW + quantiles[as_index(strength_of(group))] * knots
+    coordinate: int = first_row * ROW + quantiles[as_index(strength_of(group))] * knots
     return coordinate
 
 
@@ -162,7 +171,7 @@ def encode_turn(tables: Record, player: Record, deal: Record, inputs: Array) -> 
     held, fine, coarse = deal.held[seat], base + FINE_ROWS, base + COARSE_ROWS
     for at in range(BIG_SLOT):
         inputs[HELD_INPUT + at] = _input(small, held[at], fine + at * (FINE + 1), FINE)
-        inputs[UNIT_INPUT + at] = (base + UNIT_ROWS + 7 * at + units_of(held[at])) * network.ROW
+        inputs[UNIT_INPUT + at] = (base + UNIT_ROWS + 7 * at + units_of(held[at])) * ROW
     inputs[HELD_INPUT + BIG_SLOT] = _input(big, held[BIG_SLOT], fine + BIG_SLOT * (FINE + 1), FINE)
     inputs[BEST_INPUT] = _input(small, deal.best, fine + BEST_INPUT * (FINE + 1), FINE)
     for other in range(3):
@@ -174,13 +183,13 @@ def encode_turn(tables: Record, player: Record, deal: Record, inputs: Array) -> 
     inputs[OWN_SHOWN_INPUT] = _input(small, deal.shown[seat, 0], coarse + 9 * (COARSE + 1), COARSE)
     able = state.small_groups_able(tables, deal)
     bust_threatens = tables.bust_penalty > 0 and state.points_won(deal, seat) == 0
-    inputs[POT_INPUT] = (base + POT_ROWS) * network.ROW + deal.pot * (network.ROW // _LARGEST_POT)
-    inputs[ABLE_INPUT] = (base + ABLE_ROWS + able) * network.ROW
+    inputs[POT_INPUT] = (base + POT_ROWS) * ROW + deal.pot * (ROW // _LARGEST_POT)
+    inputs[ABLE_INPUT] = (base + ABLE_ROWS + able) * ROW
     inputs[FLAG_INPUT] = (
         base + FLAG_ROWS + 2 * _partner_holds(tables, deal) + bust_threatens
-    ) * network.ROW
+    ) * ROW
     for trick in range(2):
         leader = deal.led[trick] - seat & 3 if BIG_SLOT - tables.smalls <= trick < deal.stage else 0
-        inputs[LED_INPUT + trick] = (base + LED_ROWS + 4 * trick + leader) * network.ROW
+        inputs[LED_INPUT + trick] = (base + LED_ROWS + 4 * trick + leader) * ROW
     first_output: int = base + MOVE_ROWS + able * SLOTS
     return first_output

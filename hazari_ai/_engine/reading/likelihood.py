@@ -9,9 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hazari_ai._engine import packing
 from hazari_ai._engine.arranging.arrange import arrange_hands, card_sets
 from hazari_ai._engine.jit import Array, Record, helper, inlined, kernel, new_record, record_type
+from hazari_ai._engine.packing import (
+    BIG_SLOT,
+    SLOTS,
+    SPADES,
+    count_bits,
+    highest_card,
+    lowest_bit,
+    strength_of,
+)
 from hazari_ai._engine.playing import players, state
 from hazari_ai._engine.playing.playout import PLAYOUT
 from hazari_ai._engine.playing.stepping import Position, move_made
@@ -31,7 +39,7 @@ _INDI = CATEGORIES.index("indi")
 STYLE = record_type(
     arranger=np.int64,  # indices into the model's arrangers and players
     player=np.int64,
-    weakest_meld=(np.int64, packing.SLOTS),  # its strength, by slot
+    weakest_meld=(np.int64, SLOTS),  # its strength, by slot
     as_arranged=np.float64,  # the chance that it makes its arranger's melds
     otherwise=np.float64,  # the chance that it makes particular other melds of the same worth
     gap_scale=np.float64,  # the difference in worth at which that chance falls to a quarter
@@ -49,10 +57,10 @@ HOLDING = record_type(
 SCRATCH = record_type(
     playout=PLAYOUT,
     lookahead=PLAYOUT,
-    table=(np.int32, (SEATS, packing.SLOTS)),  # the four partitions of a deal to replay
+    table=(np.int32, (SEATS, SLOTS)),  # the four partitions of a deal to replay
     laid=SPLIT,
     split=SPLIT,
-    chances=(np.float64, packing.SLOTS),  # by move
+    chances=(np.float64, SLOTS),  # by move
 )
 
 
@@ -87,7 +95,7 @@ def _list_cards(sets: Array, hands: Array) -> None:
     for row in range(len(sets)):
         cards = sets[row]
         for at in range(hands.shape[1]):
-            hands[row, at], cards = packing.lowest_bit(cards), cards & cards - 1
+            hands[row, at], cards = lowest_bit(cards), cards & cards - 1
 
 
 @kernel
@@ -105,7 +113,7 @@ def _weigh_each(
         hidden = holdings[0, row].hidden
         is_valid = split_around(tables, weakest_meld, arranged[row], scratch.laid, hidden, split)
         is_as_arranged, gap = True, 0.0
-        for slot in range(packing.SLOTS):
+        for slot in range(SLOTS):
             scratch.table[seat, slot] = split.groups[slot]
             made = meld_strength(weakest_meld, slot, split.groups[slot])
             meant = meld_strength(weakest_meld, slot, arranged[row].groups[slot])
@@ -131,15 +139,15 @@ def _weigh_each(
 def _chance_of_junk(tables: Record, weakest_meld: Array, split: Record, hidden: int) -> float:
     """The chance that junk which is split at random makes the junk groups that were laid."""
     cards = small_groups = 0
-    for slot in range(packing.SLOTS):
+    for slot in range(SLOTS):
         if split.cards[slot] and not meld_strength(weakest_meld, slot, split.groups[slot]):
-            cards += BIG if slot == packing.BIG_SLOT else SMALL
-            small_groups += slot != packing.BIG_SLOT
+            cards += BIG if slot == BIG_SLOT else SMALL
+            small_groups += slot != BIG_SLOT
     chance = 1.0
-    for slot in range(packing.SLOTS):
+    for slot in range(SLOTS):
         was_laid = split.cards[slot] & ~hidden
         if was_laid and not meld_strength(weakest_meld, slot, split.groups[slot]):
-            size, places = (BIG, 1) if slot == packing.BIG_SLOT else (SMALL, small_groups)
+            size, places = (BIG, 1) if slot == BIG_SLOT else (SMALL, small_groups)
             chance *= places / WAYS[cards, size]
             cards, small_groups = cards - size, small_groups - 1
     return chance
@@ -152,26 +160,26 @@ def _chance_of_suits(weakest_meld: Array, split: Record, hidden: int) -> float:
     A hand with two sevens and a run that needs one would have laid this seven half of the time.
     """
     melds, free = 0, 0  # a bit for each slot whose meld is not of one suit; the cards left to them
-    for slot in range(packing.SLOTS):
+    for slot in range(SLOTS):
         cards = split.cards[slot]
         is_meld = meld_strength(weakest_meld, slot, split.groups[slot]) > 0
-        if not is_meld or cards & ~(packing.SPADES << packing.lowest_bit(cards) % 4):
+        if not is_meld or cards & ~(SPADES << lowest_bit(cards) % 4):
             melds, free = melds | is_meld << slot, free | cards
     agreeing = possible = 1
-    for slot in range(packing.SLOTS):
+    for slot in range(SLOTS):
         cards = split.cards[slot] * (melds >> slot & 1)
         allowed = hidden if cards & hidden else cards
         while cards:
-            card, cards = packing.highest_card(cards), cards & cards - 1
-            possible *= packing.count_bits(free & of_same_rank(card))
-            agreeing *= packing.count_bits(free & of_same_rank(card) & allowed)
+            card, cards = highest_card(cards), cards & cards - 1
+            possible *= count_bits(free & of_same_rank(card))
+            agreeing *= count_bits(free & of_same_rank(card) & allowed)
             free ^= card
     return agreeing / possible
 
 
 @inlined
 def _is_all_indi(tables: Record, groups: Array) -> bool:
-    small, big = packing.strength_of(groups[0]), packing.strength_of(groups[packing.BIG_SLOT])
+    small, big = strength_of(groups[0]), strength_of(groups[BIG_SLOT])
     is_indi: bool = max(tables.small_kind[small], tables.big_kind[big]) <= _INDI
     return is_indi
 
@@ -194,12 +202,10 @@ def _chance_of_moves(
             players.intended_moves(tables, player, deal, scratch.playout.inputs, scratch.chances)
             intended, alike, held = 0.0, 0, deal.held[seat]
             for move in range(small):
-                if made != packing.BIG_SLOT and packing.strength_of(
-                    held[move]
-                ) == packing.strength_of(held[made]):
+                if made != BIG_SLOT and strength_of(held[move]) == strength_of(held[made]):
                     intended, alike = intended + scratch.chances[move], alike + 1
-            if made == packing.BIG_SLOT:
-                intended, alike = scratch.chances[packing.BIG_SLOT], 1
+            if made == BIG_SLOT:
+                intended, alike = scratch.chances[BIG_SLOT], 1
             slip = style.slip if small + big > 1 else 0.0
             chance *= (1 - slip) * intended + slip * alike / (small + big) if alike else IMPOSSIBLE
             without_slips *= (1 - slip) * intended
